@@ -1,0 +1,38 @@
+# shellcheck shell=bash
+# The build steps that the scripts share. Each installs what it lacks.
+
+# shellcheck source=scripts/lib/toolchain.sh
+source "$(dirname "${BASH_SOURCE[0]}")/toolchain.sh"
+
+MUSL=$EMSCRIPTEN_PREFIX/lib/emscripten-$EMSCRIPTEN_VERSION/system/lib/libc/musl
+
+# Usage: build_native FOLDER TARGET [CMAKE_OPTION]...
+build_native() {
+  local folder=$ROOT/build/$1 target=$2
+  need_native_llvm
+  need_emscripten
+  quietly cmake -G Ninja -S "$ROOT" -B "$folder" -DCMAKE_BUILD_TYPE=Release -DIRLENS_MUSL="$MUSL" \
+    -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22 -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld-22 "${@:3}"
+  quietly cmake --build "$folder" --target "$target"
+}
+
+build_wasm() {
+  need_wasm_llvm
+  quietly with_emscripten emcmake cmake -G Ninja -S "$ROOT" -B "$ROOT/build/wasm" -DCMAKE_BUILD_TYPE=Release \
+    -DIRLENS_MUSL="$MUSL" -DIRLENS_LLVM_SOURCE="$LLVM_SOURCE" -DIRLENS_LLVM_WASM="$LLVM_WASM"
+  quietly with_emscripten cmake --build "$ROOT/build/wasm"
+}
+
+need_web_packages() {
+  need_node
+  cmp -s "$ROOT/web/package-lock.json" "$ROOT/web/node_modules/.installed" && return
+  say "installing the page's packages"
+  quietly npm ci --prefix "$ROOT/web" --no-audit --no-fund
+  cp "$ROOT/web/package-lock.json" "$ROOT/web/node_modules/.installed"
+}
+
+build_site() {
+  build_wasm
+  need_web_packages
+  quietly npm run --prefix "$ROOT/web" build
+}
