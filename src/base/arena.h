@@ -1,0 +1,61 @@
+// Memory that is freed all at once, and growable arrays that live in it.
+#pragma once
+
+#include <stddef.h>
+#include <stdint.h>
+
+// The index that names nothing.
+#define NONE UINT32_MAX
+
+#define COUNT_OF(array) (sizeof(array) / sizeof(*(array)))
+#define MIN(a, b) ((a) < (b) ? (a) : (b))
+#define MAX(a, b) ((a) > (b) ? (a) : (b))
+
+typedef struct ArenaChunk ArenaChunk;
+
+// A zeroed Arena is ready for use.
+typedef struct {
+  ArenaChunk *chunk;
+  char *next, *end;
+} Arena;
+
+// The one place where running out of memory aborts.
+void *checked_realloc(void *memory, size_t size);
+
+void *arena_alloc_raw(Arena *arena, size_t size);
+void *arena_alloc(Arena *arena, size_t size); // zeroed
+void *arena_copy(Arena *arena, const void *source, size_t size);
+uint32_t *arena_indices(Arena *arena, size_t count); // filled with NONE
+// Frees every allocation, but keeps the newest chunk for the next ones.
+void arena_reset(Arena *arena);
+void arena_free(Arena *arena);
+
+#define NEW(arena, Type, count) ((Type *)arena_alloc(arena, sizeof(Type) * (size_t)(count)))
+#define NEW_RAW(arena, Type, count) ((Type *)arena_alloc_raw(arena, sizeof(Type) * (size_t)(count)))
+
+#define VEC(Type)                                                                                            \
+  struct {                                                                                                   \
+    Type *data;                                                                                              \
+    uint32_t count, capacity;                                                                                \
+  }
+
+typedef VEC(uint32_t) IndexVec;
+
+void *vec_grow(Arena *arena, const void *data, uint32_t *capacity, uint32_t needed, size_t element_size);
+
+#define VEC_RESERVE(arena, vec, needed)                                                                      \
+  ((needed) > (vec)->capacity ? (void)((vec)->data = (__typeof__((vec)->data))vec_grow(                      \
+                                           arena, (const void *)(vec)->data, &(vec)->capacity, needed,       \
+                                           sizeof(__typeof__(*(vec)->data))))                                \
+                              : (void)0)
+
+// The pushed expression must not itself change the array.
+#define PUSH(arena, vec, ...)                                                                                \
+  (VEC_RESERVE(arena, vec, (vec)->count + 1), (vec)->data[(vec)->count] = (__VA_ARGS__), (void)(vec)->count++)
+#define POP(vec) ((vec)->data[--(vec)->count])
+#define LAST(vec) ((vec)->data[(vec)->count - 1])
+
+// Runs the body with `element` pointing at each element in turn; the body must not grow the array.
+#define EACH(element, vec)                                                                                   \
+  for (__typeof__(*(vec)->data) *element = (vec)->data; element && element < (vec)->data + (vec)->count;     \
+       element++)

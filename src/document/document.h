@@ -1,0 +1,111 @@
+// A document: its text, and whatever has been read and analysed of it so far.
+#pragma once
+
+#include "irlens.h"
+#include "flow/facts.h"
+#include "libcalls/libcalls.h"
+#include "shaderflags/shader.h"
+#include "source/items.h"
+
+typedef struct {
+  bool is_quick, wants_timings;
+  LibcallOptions libcalls;
+  Str shader_profile;
+  Str function;      // the only one to report on, if set
+  uint8_t denormals; // replaces every function's mode, unless 0
+} Options;
+
+typedef enum { FUNCTION_UNREAD, FUNCTION_READ, FUNCTION_BROKEN } FunctionState;
+
+// What holds only until the next edit.
+typedef struct {
+  uint32_t search_order, lowest_reached, component; // of the search for cycles of calls
+  bool is_recursive;
+  IndexVec callees;
+  const Facts *general[2], *reported[2]; // quick and deep; `general` holds for any arguments
+} Analysis;
+
+typedef struct {
+  Arena arena;
+  uint32_t item;
+  uint64_t text_hash;
+  FunctionState state;
+  Item read_as; // its text is set only if a repair changed it
+  const IrFunction *ir;
+  Diagnostics diagnostics; // with lines counted from the function's first
+  StrVec internal_mentions;
+  bool needed_help; // a repair or a stand-in
+  Analysis analysis;
+} Function;
+
+typedef struct {
+  uint32_t function;
+  ValueId call;
+} CallSite;
+
+// Who calls each internal function, when the paste can be taken for a whole module.
+typedef struct {
+  bool is_built;
+  VEC(CallSite) *sites;
+  bool *are_all_known;
+} Callers;
+
+struct IrlensDocument {
+  Options options;
+  Arena option_arena;
+
+  Arena text_arena;
+  Text pasted;
+  IndexVec line_starts;
+  Str refusal; // why the text is not read at all
+
+  Arena source_arena; // until the text is split again
+  Str readable;       // `pasted`, or its repair, which has the same lines
+  Source source;
+  Diagnostics diagnostics; // of all but the functions' bodies
+  uint64_t environment_hash;
+  bool needed_help, mentions_dxil;
+  IrModule module;
+  StrVec escaped_internals;
+  VEC(Function *) functions;
+  uint32_t *function_of_item;
+  uint32_t unread_from; // no function before this one is unread
+  TypeTable types;
+
+  Arena analysis_arena; // until the next edit
+  IndexVec analysed;
+  uint32_t searches;
+  Callers callers;
+  const Shader *shader;
+  Diagnostics analysis_notes; // of the last text that was written
+
+  Arena scratch, unit_scratch;
+  double parse_time, analysis_time;
+};
+
+typedef IrlensDocument Document;
+
+// text.c
+Str document_line(const Document *document, uint32_t line); // as pasted, without its line break
+uint32_t document_line_count(const Document *document);
+// The item as it was read, which a repair may have changed.
+Item function_item(const Document *document, const Function *function);
+uint32_t function_named(const Document *document, Str name); // NONE unless there is exactly one
+void document_forget_reading(Document *document);
+
+// options.c
+bool document_wants(const Document *document, uint32_t function);
+
+// reading.c
+void document_read_module(Document *document);
+// Reads those of these functions that are still unread.
+void document_read(Document *document, uint32_t first, uint32_t end);
+double milliseconds_now(void);
+
+// analyses.c
+void document_forget_analyses(Document *document);
+// NULL if the function is broken.
+const Facts *document_facts(Document *document, uint32_t function);
+bool document_assumes_callers(Document *document, uint32_t function);
+const Shader *document_shader(Document *document); // NULL unless it is a shader
+Libcalls document_libcalls(Document *document, const Facts *facts, uint32_t function, Arena *arena);

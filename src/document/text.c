@@ -1,0 +1,261 @@
+// Takes new text and edits, and decides what of the earlier work still holds.
+#include "document/document.h"
+
+#include "base/limits.h"
+#include "repair/repair.h"
+#include "source/files.h"
+
+#include <stdlib.h>
+
+static void reset_function(Function *function) {
+  arena_free(&function->arena);
+  *function = (Function){.item = function->item, .text_hash = function->text_hash};
+}
+
+static void delete_function(Function *function) {
+  if (function)
+    arena_free(&function->arena);
+  free(function);
+}
+
+Document *irlens_document_new(void) {
+  Document *document = checked_realloc(NULL, sizeof *document);
+  *document = (Document){.pasted.arena = &document->text_arena};
+  irlens_set_text(document, "", 0);
+  return document;
+}
+
+void irlens_document_delete(Document *document) {
+  if (!document)
+    return;
+  EACH(function, &document->functions)
+    delete_function(*function);
+  Arena *arenas[] = {&document->option_arena, &document->text_arena,     &document->source_arena,
+                     &document->types.arena,  &document->analysis_arena, &document->scratch,
+                     &document->unit_scratch};
+  for (size_t i = 0; i < COUNT_OF(arenas); i++)
+    arena_free(arenas[i]);
+  free(document);
+}
+
+void document_forget_reading(Document *document) {
+  document_forget_analyses(document);
+  EACH(function, &document->functions)
+    reset_function(*function);
+  document->unread_from = 0;
+}
+
+uint32_t document_line_count(const Document *document) { return document->line_starts.count; }
+
+Str document_line(const Document *document, uint32_t line) {
+  const IndexVec *starts = &document->line_starts;
+  uint32_t end = line + 1 < starts->count ? starts->data[line + 1] - 1 : document->pasted.count;
+  Str text = {document->pasted.data + starts->data[line], end - starts->data[line]};
+  text.length -= str_ends(text, "\r");
+  return text;
+}
+
+Item function_item(const Document *document, const Function *function) {
+  Item item = document->source.items.data[function->item];
+  if (!function->read_as.text.data)
+    return item;
+  item.text = function->read_as.text;
+  item.header_length = function->read_as.header_length;
+  item.is_partial = function->read_as.is_partial;
+  item.has_gaps = function->read_as.has_gaps;
+  item.lacks_types = function->read_as.lacks_types;
+  return item;
+}
+
+uint32_t function_named(const Document *document, Str name) {
+  const Item *item = source_find(&document->source, &document->source.globals, name);
+  return item && !item->is_contested ? document->function_of_item[item - document->source.items.data] : NONE;
+}
+
+// Everything that reading a function can depend on, other than its own text.
+static uint64_t hash_environment(const Source *source) {
+  uint64_t hash = source->has_dangling_attributes;
+  EACH(item, &source->items) {
+    Str text = {item->text.data, item->header_length};
+    hash = (hash * 31 + str_hash(text)) * 4 + (uint64_t)item->is_contested * 2 + item->is_wrapped;
+  }
+  return hash;
+}
+
+// Gives each definition a function, which is an old one if neither it nor its surroundings have changed.
+static void match_functions(Document *document, Function **old, uint32_t old_count, bool may_reuse) {
+  Arena *arena = &document->source_arena;
+  Map by_hash = {0};
+  for (uint32_t i = 0; may_reuse && i < old_count; i++)
+    map_put(&document->scratch, &by_hash, old[i]->text_hash, i);
+  document->function_of_item = arena_indices(arena, document->source.items.count);
+  for (uint32_t index = 0; index < document->source.items.count; index++) {
+    const Item *item = &document->source.items.data[index];
+    if (item->kind != ITEM_DEFINE)
+      continue;
+    uint64_t hash = str_hash(item->text);
+    uint32_t match = map_get(&by_hash, hash);
+    Function *function = match == NONE ? NULL : old[match];
+    if (function)
+      old[match] = NULL;
+    else
+      function = memset(checked_realloc(NULL, sizeof *function), 0, sizeof *function);
+    function->item = index;
+    function->text_hash = hash;
+    document->function_of_item[index] = document->functions.count;
+    PUSH(arena, &document->functions, function);
+  }
+  for (uint32_t i = 0; i < old_count; i++)
+    delete_function(old[i]);
+}
+
+static bool mentions_dxil(Str text) { return str_find(text, "@dx.op.") || str_find(text, "@llvm.dx."); }
+
+static void split_text(Document *document) {
+  document_forget_analyses(document);
+  Arena previous = document->source_arena, *arena = &document->source_arena;
+  Function **old = document->functions.data;
+  uint32_t old_count = document->functions.count;
+  *arena = (Arena){0};
+  document->functions = (__typeof__(document->functions)){0};
+  document->diagnostics = (Diagnostics){0};
+  document->unread_from = 0;
+  if (document->refusal.length)
+    diagnose(arena, &document->diagnostics, SEVERITY_ERROR, 0, "%.*s", STR_ARG(document->refusal));
+
+  Str pasted = document->refusal.length ? STR("") : text_str(&document->pasted);
+  document->readable = repair_and_split(arena, pasted, &document->source, &document->diagnostics);
+  document->needed_help = document->readable.data != pasted.data || document->source.has_dangling_attributes;
+  document->mentions_dxil = mentions_dxil(document->readable);
+  uint64_t environment = hash_environment(&document->source);
+  match_functions(document, old, old_count, environment == document->environment_hash);
+  document->environment_hash = environment;
+  arena_free(&previous);
+  document_read_module(document);
+}
+
+static void index_lines(Document *document, IndexVec *starts, uint32_t from, uint32_t to) {
+  const char *text = document->pasted.data;
+  for (const char *at = text + from; (at = memchr(at, '\n', (size_t)(text + to - at)));)
+    PUSH(&document->text_arena, starts, (uint32_t)(++at - text));
+}
+
+static Str size_refusal(Arena *arena) {
+  return str_format(arena, "irlens reads at most %d MiB of input", LIMIT_INPUT_BYTES >> 20);
+}
+
+static void store_text(Document *document, Str before, Str middle, Str after) {
+  Arena previous = document->text_arena;
+  document->text_arena = (Arena){0};
+  document->pasted = (Text){.arena = &document->text_arena};
+  // The spare room lets typing go on without moving the text.
+  VEC_RESERVE(&document->text_arena, &document->pasted, before.length + middle.length + after.length + 4096);
+  text_add(&document->pasted, before);
+  text_add(&document->pasted, middle);
+  text_add(&document->pasted, after);
+  arena_free(&previous);
+  document->refusal =
+      document->pasted.count > LIMIT_INPUT_BYTES ? size_refusal(&document->text_arena) : (Str){0};
+  document->line_starts = (IndexVec){0};
+  VEC_RESERVE(&document->text_arena, &document->line_starts,
+              str_count(text_str(&document->pasted), '\n') + 256);
+  PUSH(&document->text_arena, &document->line_starts, 0);
+  index_lines(document, &document->line_starts, 0, document->pasted.count);
+}
+
+void irlens_set_text(Document *document, const char *text, size_t length) {
+  double start = milliseconds_now();
+  Arena arena = {0};
+  Str error = length > LIMIT_INPUT_BYTES ? size_refusal(&arena) : (Str){0};
+  store_text(document, error.length ? STR("") : decode_file(&arena, (Str){text, (uint32_t)length}, &error),
+             (Str){0}, (Str){0});
+  if (error.length)
+    document->refusal = str_copy(&document->text_arena, error);
+  arena_free(&arena);
+  split_text(document);
+  document->parse_time = milliseconds_now() - start;
+  document->analysis_time = 0;
+}
+
+// The function whose body holds all of these bytes, if an edit there can affect nothing else.
+static Function *function_around(const Document *document, uint32_t start, uint32_t end) {
+  if (document->readable.data != document->pasted.data || document->source.has_dangling_attributes)
+    return NULL;
+  uint32_t low = 0, high = document->functions.count;
+  while (low < high) {
+    uint32_t middle = (low + high) / 2;
+    Function *function = document->functions.data[middle];
+    const Item *item = &document->source.items.data[function->item];
+    uint32_t first = (uint32_t)(item->text.data - document->pasted.data);
+    if (end >= first + item->text.length)
+      low = middle + 1;
+    else if (start <= first + item->header_length)
+      high = middle;
+    else
+      return item->is_contested || item->is_repeat || item->has_repeat || item->is_unclosed ? NULL : function;
+  }
+  return NULL;
+}
+
+static void splice_in_place(Document *document, uint32_t first_line, uint32_t line_count, uint32_t start,
+                            uint32_t end, Str text) {
+  Text *pasted = &document->pasted;
+  uint32_t shift = text.length - (end - start), new_lines = str_count(text, '\n') + 1;
+  memmove(pasted->data + start + text.length, pasted->data + end, pasted->count - end);
+  memcpy(pasted->data + start, text.data, text.length);
+  document->readable.length = pasted->count += shift;
+
+  IndexVec *starts = &document->line_starts;
+  uint32_t later = starts->count - first_line - line_count;
+  VEC_RESERVE(&document->text_arena, starts, first_line + new_lines + later);
+  memmove(starts->data + first_line + new_lines, starts->data + first_line + line_count,
+          later * sizeof *starts->data);
+  starts->count = first_line + 1;
+  index_lines(document, starts, start, start + text.length);
+  for (uint32_t i = 0; i < later; i++)
+    starts->data[starts->count++] += shift;
+}
+
+// Moves all that follows an edited function. False if the edit did more than change that function's body.
+static bool update_function(Document *document, Function *function, int32_t shift, int32_t line_shift) {
+  Item *item = &document->source.items.data[function->item], edited;
+  Str text = {item->text.data, item->text.length + (uint32_t)shift};
+  arena_reset(&document->scratch);
+  if (!source_split_definition(&document->source, &document->scratch, text, &edited) ||
+      edited.header_length != item->header_length || (!document->mentions_dxil && mentions_dxil(text)))
+    return false;
+  item->text = text;
+  for (Item *later = item + 1; later <= &LAST(&document->source.items); later++) {
+    if (!later->is_repaired)
+      later->text.data += shift;
+    later->line += (uint32_t)line_shift;
+  }
+  EACH(diagnostic, &document->diagnostics)
+    diagnostic->line += diagnostic->line > item->line ? (uint32_t)line_shift : 0;
+  document_forget_analyses(document);
+  function->text_hash = str_hash(text);
+  reset_function(function);
+  document->unread_from = MIN(document->unread_from, document->function_of_item[function->item]);
+  return true;
+}
+
+void irlens_replace_lines(Document *document, uint32_t first_line, uint32_t line_count, const char *data,
+                          size_t length) {
+  uint32_t lines = document_line_count(document), first = MIN(MAX(first_line, 1), lines) - 1;
+  line_count = MIN(MAX(line_count, 1), lines - first);
+  uint32_t start = document->line_starts.data[first];
+  uint32_t end = first + line_count < lines ? document->line_starts.data[first + line_count] - 1
+                                            : document->pasted.count;
+  Str pasted = text_str(&document->pasted), text = {data, (uint32_t)MIN(length, LIMIT_INPUT_BYTES + 1)};
+  uint32_t new_length = pasted.length - (end - start) + text.length;
+  Function *function = function_around(document, start, end);
+  if (function && new_length <= MIN(document->pasted.capacity, LIMIT_INPUT_BYTES)) {
+    splice_in_place(document, first, line_count, start, end, text);
+    if (update_function(document, function, (int32_t)(new_length - pasted.length),
+                        (int32_t)(document_line_count(document) - lines)))
+      return;
+  } else {
+    store_text(document, (Str){pasted.data, start}, text, str_skip(pasted, end));
+  }
+  split_text(document);
+}

@@ -1,0 +1,341 @@
+// The deep pass. It splits the set of a value that several others depend on, reruns those dependants for each
+// part, and joins the results. A part is split further while it shows a class that no single point has shown.
+#include "flow/flow.h"
+
+#include "fpclass/conversions.h"
+
+// Budgets count steps, never time, so that every machine gives the same answer.
+enum {
+  BASE_BUDGET = 4000,
+  BUDGET_PER_INSTRUCTION = 24,
+  MAX_BUDGET = 4000000,
+  FEWEST_RUNS = 8,
+  MAX_PARTS_QUEUED = 512
+};
+
+typedef struct {
+  Flow *flow;
+  Uses uses;
+  bool *is_active, *was_dependant;
+  ValueFact *ceilings;
+  Fact *joined;
+  uint16_t *settled; // classes that splitting cannot be expected to exclude
+  IndexVec slice;
+  uint64_t limit;
+  bool has_split;
+
+  ValueId pivot;
+  const IrType *type;
+  uint32_t first_position, last_position;
+  bool has_run;
+  VEC(Fact) queue;
+} Deep;
+
+static const IrType *type_of(const Deep *deep, ValueId id) {
+  return fact_type(deep->flow->function, ir_value(deep->flow->function, id));
+}
+
+static void activate(Deep *deep, ValueId id) {
+  deep->is_active[id] = true;
+  PUSH(deep->flow->arena, &deep->slice, id);
+}
+
+// Each lane of a vector can lie in another part, so only what works lane by lane may follow it.
+static bool may_depend(const Deep *deep, const IrValue *user) {
+  const IrFunction *function = deep->flow->function;
+  uint32_t position = ir_block(function, user->block)->position;
+  bool is_above = user->op == OP_PHI && user->block == ir_value(function, deep->pivot)->block;
+  if (position < deep->first_position || position > deep->last_position || is_above || user->op == OP_STORE)
+    return false;
+  return !deep->type->lanes || user->op == OP_PHI || user->op == OP_RET || flow_is_lanewise(function, user);
+}
+
+static void activate_later_phis(Deep *deep, uint32_t after_position) {
+  const IrFunction *function = deep->flow->function;
+  for (uint32_t position = after_position + 1; position <= deep->last_position; position++)
+    EACH(id, &ir_block(function, function->order.data[position])->instructions) {
+      if (ir_value(function, *id)->op != OP_PHI)
+        break;
+      if (!deep->is_active[*id])
+        activate(deep, *id);
+    }
+  deep->flow->steps += deep->last_position - after_position;
+}
+
+// Finds the pivot's dependants. Returns whether two paths from it meet in an FP value with a class left to
+// lose.
+static bool find_slice(Deep *deep) {
+  const IrFunction *function = deep->flow->function;
+  bool paths_meet = false, has_branch = false, has_fp = false;
+  deep->slice.count = 0;
+  for (uint32_t next = 0; next <= deep->slice.count; next++) {
+    IndexVec users = users_of(&deep->uses, next ? deep->slice.data[next - 1] : deep->pivot);
+    deep->flow->steps += 1 + users.count / 4;
+    EACH(id, &users) {
+      const IrValue *user = ir_value(function, *id);
+      if (!may_depend(deep, user))
+        continue;
+      if (deep->is_active[*id]) {
+        paths_meet |= id == users.data || id[-1] != *id;
+        continue;
+      }
+      activate(deep, *id);
+      unsigned classes = type_is_fp(user->type) ? deep->flow->facts[*id].whole.fp.classes : 0;
+      has_fp |= (classes & (classes - 1)) != 0;
+      if ((user->op == OP_BRANCH || user->op == OP_SWITCH) && !has_branch) {
+        paths_meet = has_branch = true;
+        activate_later_phis(deep, deep->first_position);
+      }
+    }
+  }
+  return paths_meet && has_fp;
+}
+
+static void run_with(Deep *deep, const Fact *part) {
+  Flow *flow = deep->flow;
+  ValueFact *pivot = &flow->facts[deep->pivot];
+  value_copy(flow->arena, pivot, &deep->ceilings[deep->pivot], deep->type);
+  value_meet(flow->arena, pivot, &(ValueFact){.whole = *part}, deep->type);
+  // The blocks before the pivot are the same for every part.
+  flow_run(flow, deep->has_run ? deep->first_position : 0, deep->last_position);
+  deep->has_run = true;
+}
+
+static unsigned classes_of(const Deep *deep, ValueId id) {
+  return type_is_fp(type_of(deep, id)) ? deep->flow->facts[id].whole.fp.classes : 0;
+}
+
+static void settle(Deep *deep) {
+  EACH(id, &deep->slice)
+    deep->settled[*id] |= (uint16_t)classes_of(deep, *id);
+}
+
+static bool shows_unsettled_class(const Deep *deep) {
+  EACH(id, &deep->slice) {
+    if (classes_of(deep, *id) & ~(unsigned)deep->settled[*id])
+      return true;
+  }
+  return false;
+}
+
+static void queue_part(Deep *deep, Fact part) {
+  fact_meet(&part, &deep->ceilings[deep->pivot].whole, deep->type);
+  if (!fact_is_empty(&part, deep->type))
+    PUSH(deep->flow->arena, &deep->queue, part);
+}
+
+// A part has one sign, and is halved by its bit patterns: for FP, first by exponent and then by mantissa.
+static BitRange patterns_of(const Deep *deep, const Fact *part) {
+  if (!type_is_fp(deep->type))
+    return part->integer.half[range_is_empty(part->integer.half[0])];
+  const FpFormat *format = format_of(deep->type);
+  if (!fp_has(&part->fp, FC_SIZED) || format->is_wide)
+    return (BitRange){0, 0};
+  Magnitudes sizes = part->fp.side[fp_has_side(&part->fp, 1)];
+  return (BitRange){format_encode(format, sizes.low), format_encode(format, sizes.high)};
+}
+
+static Fact piece_of(const Deep *deep, Fact part, uint64_t first, uint64_t last) {
+  if (!type_is_fp(deep->type)) {
+    IntSet range = int_range(deep->type->bits, first, last);
+    int_meet(&part.integer, &range, deep->type->bits);
+    return part;
+  }
+  const FpFormat *format = format_of(deep->type);
+  part.fp.side[fp_has_side(&part.fp, 1)] =
+      (Magnitudes){format_decode(format, first), format_decode(format, last)};
+  fp_tidy(&part.fp, format);
+  return part;
+}
+
+static void queue_first_parts(Deep *deep) {
+  static const unsigned groups[] = {
+      FC_NAN, FC_PINF, FC_NINF, FC_PZERO, FC_NZERO, FC_PSUB | FC_PNORM, FC_NSUB | FC_NNORM};
+  deep->queue.count = 0;
+  if (type_is_fp(deep->type)) {
+    for (size_t i = 0; i < COUNT_OF(groups); i++)
+      queue_part(deep, (Fact){.fp = fp_of_classes(format_of(deep->type), groups[i])});
+    return;
+  }
+  uint32_t bits = deep->type->bits;
+  queue_part(deep, (Fact){.integer = int_constant(bits, 0)});
+  queue_part(deep, (Fact){.integer = int_range(bits, 1, sign_bit(bits) - 1)});
+  queue_part(deep, (Fact){.integer = int_range(bits, sign_bit(bits), bit_mask(bits))});
+}
+
+static void sample(Deep *deep, const Fact *part, uint64_t pattern) {
+  Fact point = piece_of(deep, *part, pattern, pattern);
+  if (fact_is_empty(&point, deep->type))
+    return;
+  run_with(deep, &point);
+  settle(deep);
+}
+
+static void explore(Deep *deep, uint64_t limit) {
+  Flow *flow = deep->flow;
+  queue_first_parts(deep);
+  uint32_t first_parts = deep->queue.count, runs = 0;
+  uint64_t start = flow->steps;
+  for (uint32_t next = 0; next < deep->queue.count; next++) {
+    Fact part = deep->queue.data[next];
+    BitRange patterns = patterns_of(deep, &part);
+    run_with(deep, &part);
+    uint64_t run_cost = (flow->steps - start) / ++runs;
+    bool can_afford = deep->queue.count < MAX_PARTS_QUEUED &&
+                      flow->steps + run_cost * (deep->queue.count - next + 2) < limit;
+    if (patterns.first == patterns.last || !can_afford || !shows_unsettled_class(deep)) {
+      settle(deep);
+      EACH(id, &deep->slice)
+        fact_join(&deep->joined[*id], &flow->facts[*id].whole, type_of(deep, *id));
+      continue;
+    }
+    uint64_t middle = patterns.first + (patterns.last - patterns.first) / 2;
+    queue_part(deep, piece_of(deep, part, patterns.first, middle));
+    queue_part(deep, piece_of(deep, part, middle + 1, patterns.last));
+    sample(deep, &part, middle);
+    runs++;
+    if (next < first_parts) {
+      sample(deep, &part, patterns.first);
+      sample(deep, &part, patterns.last);
+      runs += 2;
+    }
+  }
+}
+
+static void split_pivot(Deep *deep, uint64_t limit) {
+  Flow *flow = deep->flow;
+  value_copy(flow->arena, &deep->ceilings[deep->pivot], &flow->facts[deep->pivot], deep->type);
+  EACH(id, &deep->slice) {
+    value_copy(flow->arena, &deep->ceilings[*id], &flow->facts[*id], type_of(deep, *id));
+    deep->joined[*id] = fact_empty(type_of(deep, *id));
+    deep->settled[*id] = 0;
+    deep->was_dependant[*id] = true;
+  }
+  deep->has_run = false;
+  deep->has_split = true;
+  explore(deep, limit);
+  value_copy(flow->arena, &flow->facts[deep->pivot], &deep->ceilings[deep->pivot], deep->type);
+  EACH(id, &deep->slice) {
+    const IrType *type = type_of(deep, *id);
+    ValueFact *fact = &flow->facts[*id];
+    value_copy(flow->arena, fact, &deep->ceilings[*id], type);
+    if (!type_is_number(type))
+      continue;
+    value_meet(flow->arena, fact, &(ValueFact){.whole = deep->joined[*id]}, type);
+    fact->whole.notes &= deep->joined[*id].notes;
+    fact->whole.taint &= deep->joined[*id].taint;
+  }
+}
+
+static bool can_be_pivot(const Deep *deep, ValueId id) {
+  const IrType *type = ir_value(deep->flow->function, id)->type;
+  const Fact *fact = &deep->flow->facts[id].whole;
+  if (users_of(&deep->uses, id).count < 2 || (fact->taint & MAY_BE_UNDEF) || !type_is_number(type) ||
+      fact_is_empty(fact, type))
+    return false;
+  if (type_is_int(type))
+    return type->bits <= 64 && !int_is_constant(&fact->integer);
+  return (fact->fp.classes & (fact->fp.classes - 1)) || fact->fp.side[0].low != fact->fp.side[0].high ||
+         fact->fp.side[1].low != fact->fp.side[1].high;
+}
+
+// In a loop each iteration's pivot can lie in another part, so its dependants end where the iteration does.
+static void try_pivot(Deep *deep, ValueId id, uint32_t rivals) {
+  Flow *flow = deep->flow;
+  const IrFunction *function = flow->function;
+  const IrValue *pivot = ir_value(function, id);
+  const IrBlock *block = ir_block(function, pivot->block == NONE ? 0 : pivot->block);
+  deep->pivot = id;
+  deep->type = pivot->type;
+  deep->first_position = block->position;
+  deep->last_position =
+      block->loop == NONE ? function->order.count - 1 : function->loops.data[block->loop].last_position;
+  if (find_slice(deep)) {
+    uint64_t least = FEWEST_RUNS * ((uint64_t)deep->slice.count + deep->last_position - deep->first_position);
+    uint64_t left = deep->limit - MIN(flow->steps, deep->limit);
+    if (least <= left)
+      split_pivot(deep, flow->steps + MAX(least, left / rivals));
+  }
+  EACH(dependant, &deep->slice)
+    deep->is_active[*dependant] = false;
+}
+
+static IndexVec find_candidates(const Deep *deep) {
+  const IrFunction *function = deep->flow->function;
+  IndexVec candidates = {0};
+  for (ValueId id = 0; id < function->argument_count; id++)
+    if (can_be_pivot(deep, id))
+      PUSH(deep->flow->arena, &candidates, id);
+  EACH(block, &function->order)
+    EACH(id, &ir_block(function, *block)->instructions) {
+      if (can_be_pivot(deep, *id))
+        PUSH(deep->flow->arena, &candidates, *id);
+    }
+  return candidates;
+}
+
+// The number of candidates that do not follow from an earlier one, and so have first call on the budget.
+static uint32_t count_roots(const Deep *deep, IndexVec candidates) {
+  const IrFunction *function = deep->flow->function;
+  bool *follows = NEW(deep->flow->arena, bool, function->values.count);
+  bool *is_candidate = NEW(deep->flow->arena, bool, function->values.count);
+  EACH(id, &candidates)
+    is_candidate[*id] = true;
+  EACH(block, &function->order)
+    EACH(id, &ir_block(function, *block)->instructions) {
+      const IrValue *value = ir_value(function, *id);
+      for (uint32_t i = 0; i < value->operand_count; i++)
+        follows[*id] |= follows[value->operands[i]] || is_candidate[value->operands[i]];
+    }
+  uint32_t roots = 0;
+  EACH(id, &candidates)
+    roots += !follows[*id];
+  return roots;
+}
+
+void flow_deepen(Flow *flow) {
+  const IrFunction *function = flow->function;
+  uint32_t count = function->values.count;
+  bool has_fp = false;
+  for (ValueId id = function->argument_count; id < function->instruction_end; id++)
+    has_fp |= type_is_fp(ir_value(function, id)->type);
+  if (!has_fp || function->irreducible_entry != NONE || function->has_gaps)
+    return;
+  Deep deep = {
+      flow,
+      ir_find_uses(function, flow->arena),
+      NEW(flow->arena, bool, count),
+      NEW(flow->arena, bool, count),
+      NEW(flow->arena, ValueFact, count),
+      NEW_RAW(flow->arena, Fact, count),
+      NEW_RAW(flow->arena, uint16_t, count),
+      .limit = flow->steps +
+               MIN(BASE_BUDGET + (uint64_t)BUDGET_PER_INSTRUCTION * function->instruction_end, MAX_BUDGET)};
+  IndexVec candidates = find_candidates(&deep), later = {0};
+  uint32_t roots = count_roots(&deep, candidates);
+  flow->is_active = deep.is_active;
+  flow->ceilings = deep.ceilings;
+  EACH(id, &candidates) {
+    if (deep.was_dependant[*id]) {
+      PUSH(flow->arena, &later, *id);
+    } else if (flow->steps < deep.limit && can_be_pivot(&deep, *id)) {
+      try_pivot(&deep, *id, MAX(roots, 1));
+      roots -= roots > 0;
+    }
+  }
+  for (uint32_t i = 0; i < later.count && flow->steps < deep.limit; i++)
+    if (can_be_pivot(&deep, later.data[i]))
+      try_pivot(&deep, later.data[i], later.count - i);
+
+  // One more run carries the gains to all other values, and leaves the state of blocks and loops whole again.
+  flow->is_active = NULL;
+  if (!deep.has_split)
+    return;
+  for (ValueId id = 0; id < count; id++)
+    value_copy(flow->arena, &deep.ceilings[id], &flow->facts[id], type_of(&deep, id));
+  flow_run(flow, 0, function->order.count - 1);
+  for (ValueId id = 0; id < count; id++) {
+    flow->facts[id].whole.notes &= deep.ceilings[id].whole.notes;
+    flow->facts[id].whole.taint &= deep.ceilings[id].whole.taint;
+  }
+}

@@ -1,0 +1,267 @@
+// The phis of a loop's header: how they grow from pass to pass, and what makes them settle.
+#include "flow/flow.h"
+
+#include "fpclass/transfer.h"
+#include "intrange/transfer.h"
+#include "ir/counter.h"
+
+enum {
+  PASSES_BEFORE_WIDENING = 2,
+  PASSES_WITH_GROWTH_BOUNDS = 12,
+  MAX_PASSES = 40,
+  MAX_FOLLOWED_TRIPS = 16, // an innermost loop this short is followed one iteration at a time
+  MAX_NARROWED_DEPTH = 3,  // each level that narrows doubles the passes over those inside it
+  MAX_STEPS_PER_VALUE = 4000,
+};
+
+static ValueFact *held_by(const Flow *flow, ValueId phi) {
+  return &flow->inputs[phi][ir_value(flow->function, phi)->operand_count];
+}
+static ValueFact *start_of(const Flow *flow, ValueId phi) { return held_by(flow, phi) + 1; }
+
+static IndexVec header_phis(const Flow *flow, const IrLoop *loop) {
+  IndexVec phis = ir_block(flow->function, loop->header)->instructions;
+  for (phis.count = 0; ir_value(flow->function, phis.data[phis.count])->op == OP_PHI;)
+    phis.count++;
+  return phis;
+}
+
+static void join_inputs(Flow *flow, const IrLoop *loop, ValueId id, bool only_entries, ValueFact *into) {
+  const IrValue *phi = ir_value(flow->function, id);
+  value_set(into, fact_empty(phi->type));
+  for (uint32_t i = 0; i < phi->operand_count; i++)
+    if (!only_entries || !ir_loop_contains(flow->function, loop, phi->incoming[i]))
+      value_join(flow->arena, into, &flow->inputs[id][i], phi->type);
+}
+
+static IntSet apply(Op op, uint32_t bits, const IntSet *a, const IntSet *b) {
+  return int_transfer(&(IntStep){op, 0, bits, bits, {a, b}});
+}
+
+// How many times the test can pass, or -1 if there is no telling.
+static Wide most_passed_tests(const Counter *counter, const IntSet *first, const IntSet *bound,
+                              uint32_t bits) {
+  bool is_signed = counter->predicate & CMP_SIGNED, rises = counter->step > 0;
+  unsigned outcomes = counter->predicate & CMP_ORDERED;
+  uint64_t stride = rises ? (uint64_t)counter->step : -(uint64_t)counter->step;
+  if (outcomes == (CMP_LESS | CMP_GREATER)) {
+    IntSet distance = rises ? apply(OP_SUB, bits, bound, first) : apply(OP_SUB, bits, first, bound);
+    bool lands = int_is_constant(&distance) ? distance.ones % stride == 0
+                                            : !(stride & (stride - 1)) && !(~distance.zeros & (stride - 1));
+    return lands ? (Wide)((uint64_t)int_greatest(&distance, bits, false) / stride) : -1;
+  }
+  if ((outcomes & ~(unsigned)CMP_EQUAL) != (rises ? CMP_LESS : CMP_GREATER))
+    return -1;
+  IntSet any = int_any(bits);
+  Wide slack = outcomes & CMP_EQUAL ? 0 : 1;
+  Wide last =
+      rises ? int_greatest(bound, bits, is_signed) - slack : int_least(bound, bits, is_signed) + slack;
+  Wide room = rises ? int_greatest(&any, bits, is_signed) - last : last - int_least(&any, bits, is_signed);
+  Wide distance =
+      rises ? last - int_least(first, bits, is_signed) : int_greatest(first, bits, is_signed) - last;
+  if (room < stride && !counter->cannot_wrap)
+    return -1;
+  return distance < 0 ? 0 : (Wide)((uint64_t)distance / stride) + 1;
+}
+
+static uint64_t find_trip_bound(const Flow *flow, const IrLoop *loop) {
+  Counter counter;
+  if (!loop_counter(flow->function, loop, &counter))
+    return 0;
+  const IrValue *phi = ir_value(flow->function, counter.phi);
+  uint32_t bits = phi->type->bits;
+  const Fact *start = flow_is_active(flow, counter.phi) ? &start_of(flow, counter.phi)->whole : NULL;
+  ValueId start_id = phi_start(flow->function, loop, phi);
+  if (!start)
+    start = &flow->facts[start_id == NONE ? counter.phi : start_id].whole;
+  const Fact *bound = &flow->facts[counter.bound].whole;
+  if (int_is_empty(&start->integer) || int_is_empty(&bound->integer) ||
+      ((start->taint | bound->taint) & MAY_BE_UNDEF))
+    return 0;
+  IntSet step = int_constant(bits, (uint64_t)counter.step & bit_mask(bits));
+  IntSet first = counter.tests_next ? apply(OP_ADD, bits, &start->integer, &step) : start->integer;
+  Wide passed = most_passed_tests(&counter, &first, &bound->integer, bits);
+  return passed < 0 || passed >= UINT64_MAX ? 0 : (uint64_t)passed + 1;
+}
+
+static bool is_followed(const LoopState *state) {
+  return !state->has_inner_loop && state->trip_bound && state->trip_bound <= MAX_FOLLOWED_TRIPS;
+}
+
+// All that a counter can hold within the loop's trip bound.
+static bool bound_counter(const Flow *flow, const IrLoop *loop, ValueId id, uint64_t trips, IntSet *bound) {
+  int64_t step;
+  if (!trips || !phi_constant_step(flow->function, loop, id, &step))
+    return false;
+  uint32_t bits = ir_value(flow->function, id)->type->bits;
+  IntSet iterations = int_range(bits, 0, trips - 1),
+         stride = int_constant(bits, (uint64_t)step & bit_mask(bits));
+  IntSet travelled = apply(OP_MUL, bits, &iterations, &stride);
+  const IntSet *start = &start_of(flow, id)->whole.integer;
+  IntSet passed = {{{1, 0}, {1, 0}}, 0, 0};
+  Wide farthest = (Wide)step * (trips - 1);
+  for (int half = 0; half < 2; half++)
+    if (!range_is_empty(start->half[half]))
+      int_include(&passed, bits, start->half[half].first + MIN(farthest, 0),
+                  start->half[half].last + MAX(farthest, 0));
+  *bound = apply(OP_ADD, bits, start, &travelled);
+  int_meet(bound, &passed, bits);
+  return true;
+}
+
+static double greatest_size(const FpSet *set) { return MAX(set->side[0].high, set->side[1].high); }
+
+// A running sum is off by no more than the term each time it rounds, so it grows by at most twice the term.
+static void bound_sum(const Flow *flow, const IrLoop *loop, ValueId id, uint64_t trips, FpSet *sum) {
+  const IrFunction *function = flow->function;
+  const IrValue *phi = ir_value(function, id);
+  const FpFormat *format = format_of(phi->type);
+  ValueId next_id = phi_next(function, loop, phi);
+  if (!trips || next_id == NONE || format->is_wide || phi->type->kind == TYPE_BFLOAT || function->is_dxil)
+    return;
+  const IrValue *next = ir_value(function, next_id);
+  bool is_fused = next->op == OP_FMA || next->op == OP_FMULADD;
+  if ((!is_fused && next->op != OP_FADD && next->op != OP_FSUB) || next->rounding != ROUND_NEAREST ||
+      next->promise)
+    return;
+  uint32_t own = is_fused ? 2 : next->operands[1] == id;
+  const FpSet *start = &start_of(flow, id)->whole.fp;
+  double term = 1;
+  for (uint32_t i = 0; i < next->operand_count; i++) {
+    if (i != own && fp_has(&flow_operand(flow, next, i)->fp, FC_INF))
+      return;
+    term *= i == own ? 1 : greatest_size(&flow_operand(flow, next, i)->fp);
+  }
+  double limit =
+      format_round(format, (greatest_size(start) + 2 * (double)trips * (term + format->least)) * 1.01);
+  if (next->operands[own] != id || fp_has(start, FC_INF) || isinf(limit))
+    return;
+  for (int sign = 0; sign < 2; sign++)
+    sum->side[sign].high = MIN(sum->side[sign].high, limit);
+  sum->classes &= (uint16_t)~FC_INF;
+  fp_tidy(sum, format);
+}
+
+static void widen_part(Fact *grown, const Fact *previous, const IrType *type) {
+  if (type_is_fp(type))
+    fp_widen(&grown->fp, &previous->fp, format_of(type));
+  else
+    int_widen(&grown->integer, &previous->integer, fact_bits(type));
+}
+
+static void widen(Flow *flow, uint32_t index, ValueId id, ValueFact *grown) {
+  const IrLoop *loop = &flow->function->loops.data[index];
+  const IrType *type = ir_value(flow->function, id)->type;
+  LoopState *state = &flow->loops[index];
+  const ValueFact *held = held_by(flow, id);
+  state->was_widened = true;
+  if (grown->is_split) {
+    Fact parts[MAX_PARTS];
+    for (uint32_t i = 0; i < part_count(type); i++) {
+      Fact previous = value_part(held, type, i);
+      parts[i] = grown->parts[i];
+      widen_part(&parts[i], &previous, part_type(type, i));
+    }
+    value_set_parts(flow->arena, grown, type, parts);
+    return;
+  }
+  widen_part(&grown->whole, &held->whole, type);
+  if (type_is_fp(type) && state->passes < PASSES_WITH_GROWTH_BOUNDS) {
+    bound_sum(flow, loop, id, state->trip_bound, &grown->whole.fp);
+    fp_join(&grown->whole.fp, &held->whole.fp);
+  }
+}
+
+void flow_enter_loop(Flow *flow, uint32_t index) {
+  const IrLoop *loop = &flow->function->loops.data[index];
+  LoopState *state = &flow->loops[index];
+  IndexVec phis = header_phis(flow, loop);
+  // Starting an outer loop afresh each time would take time exponential in the depth.
+  bool resumes = state->was_entered && state->has_inner_loop;
+  *state = (LoopState){resumes ? state->passes : 0, 0, state->has_inner_loop, true, false, false};
+  EACH(phi, &phis) {
+    if (flow_is_active(flow, *phi))
+      join_inputs(flow, loop, *phi, true, start_of(flow, *phi));
+  }
+  state->trip_bound = find_trip_bound(flow, loop);
+  EACH(phi, &phis) {
+    if (!flow_is_active(flow, *phi))
+      continue;
+    ValueFact *held = held_by(flow, *phi);
+    const IrType *type = ir_value(flow->function, *phi)->type;
+    if (!resumes)
+      value_set(held, fact_empty(type));
+    value_join(flow->arena, held, start_of(flow, *phi), type);
+    IntSet bound;
+    if (!is_followed(state) && bound_counter(flow, loop, *phi, state->trip_bound, &bound)) {
+      int_join(&held->whole.integer, &bound);
+      // A bound of both signs may be more than the step's flags allow.
+      state->was_widened |= !range_is_empty(bound.half[0]) && !range_is_empty(bound.half[1]);
+    }
+  }
+}
+
+static bool grow_phi(Flow *flow, uint32_t index, ValueId id) {
+  const IrLoop *loop = &flow->function->loops.data[index];
+  const IrType *type = ir_value(flow->function, id)->type;
+  const LoopState *state = &flow->loops[index];
+  Fact parts[MAX_PARTS];
+  ValueFact grown = {.parts = parts}, *held = held_by(flow, id);
+  IntSet bound;
+  join_inputs(flow, loop, id, false, &grown);
+  if (bound_counter(flow, loop, id, state->trip_bound, &bound))
+    int_meet(&grown.whole.integer, &bound, type->bits);
+  if (flow->ceilings)
+    value_meet(flow->arena, &grown, &flow->ceilings[id], type);
+  value_join(flow->arena, &grown, held, type);
+  if (!value_equal(&grown, held, type) && state->passes >= PASSES_BEFORE_WIDENING && !is_followed(state))
+    widen(flow, index, id, &grown);
+  if (value_equal(&grown, held, type))
+    return false;
+  value_copy(flow->arena, held, &grown, type);
+  return true;
+}
+
+// Once a loop has settled, what its edges bring covers every value, and may be less than widening left.
+static bool narrow_phis(Flow *flow, const IrLoop *loop, IndexVec phis) {
+  bool has_changed = false;
+  EACH(phi, &phis) {
+    if (!flow_is_active(flow, *phi))
+      continue;
+    const IrType *type = ir_value(flow->function, *phi)->type;
+    Fact parts[MAX_PARTS];
+    ValueFact brought = {.parts = parts}, *held = held_by(flow, *phi);
+    join_inputs(flow, loop, *phi, false, &brought);
+    value_meet(flow->arena, &brought, held, type);
+    has_changed |= !value_equal(&brought, held, type);
+    value_copy(flow->arena, held, &brought, type);
+  }
+  return has_changed;
+}
+
+bool flow_repeats_loop(Flow *flow, uint32_t index) {
+  const IrLoop *loop = &flow->function->loops.data[index];
+  LoopState *state = &flow->loops[index];
+  IndexVec phis = header_phis(flow, loop);
+  state->passes++;
+  if (state->is_narrowing || !flow->blocks[loop->header].is_live ||
+      (is_followed(state) && state->passes >= state->trip_bound))
+    return false;
+  bool has_grown = false;
+  EACH(phi, &phis)
+    has_grown |= flow_is_active(flow, *phi) && grow_phi(flow, index, *phi);
+  bool gives_up = state->passes > MAX_PASSES ||
+                  flow->steps > (uint64_t)MAX_STEPS_PER_VALUE * flow->function->values.count;
+  if (has_grown && gives_up) {
+    EACH(phi, &phis) {
+      const IrType *type = ir_value(flow->function, *phi)->type;
+      value_join(flow->arena, held_by(flow, *phi),
+                 &(ValueFact){.whole = fact_any(type, MAY_BE_POISON | MAY_BE_UNDEF)}, type);
+    }
+  }
+  if (has_grown)
+    return true;
+  state->is_narrowing =
+      state->was_widened && loop->depth <= MAX_NARROWED_DEPTH && narrow_phis(flow, loop, phis);
+  return state->is_narrowing;
+}

@@ -1,0 +1,102 @@
+// Loads from constant globals.
+#include "flow/flow.h"
+
+#include "fpclass/conversions.h"
+#include "intrange/transfer.h"
+
+// Offsets are taken modulo 2^32, which is right for 32-bit and 64-bit pointers alike.
+enum { OFFSET_BITS = 32, MAX_GEP_CHAIN = 8, MAX_ELEMENTS_READ = 4096 };
+
+typedef struct {
+  IntSet offsets;
+  int64_t base, spacing; // every offset is base plus a multiple of spacing
+} Reach;
+
+static int64_t common_divisor(int64_t a, int64_t b) {
+  while (b) {
+    int64_t rest = a % b;
+    a = b;
+    b = rest;
+  }
+  return a;
+}
+
+static void add_index(Reach *reach, const IntSet *index, uint32_t bits, int64_t stride) {
+  IntSet factor = int_constant(OFFSET_BITS, (uint32_t)stride);
+  IntSet resized =
+      int_transfer(&(IntStep){bits > OFFSET_BITS ? OP_TRUNC : OP_SEXT, 0, OFFSET_BITS, bits, {index}});
+  IntSet scaled = int_transfer(&(IntStep){OP_MUL, 0, OFFSET_BITS, OFFSET_BITS, {&resized, &factor}});
+  reach->offsets = int_transfer(&(IntStep){OP_ADD, 0, OFFSET_BITS, OFFSET_BITS, {&reach->offsets, &scaled}});
+  Wide farthest = MAX(int_greatest(&resized, OFFSET_BITS, true), -int_least(&resized, OFFSET_BITS, true));
+  // After a wrap only the stride's factors of two are still to be seen.
+  bool may_wrap = stride > INT16_MAX || farthest * stride > 1 << 24;
+  reach->spacing = common_divisor(reach->spacing, may_wrap ? MIN(stride & -stride, 1 << 16) : stride);
+}
+
+static const ConstantTable *find_table(const Flow *flow, const IrValue *pointer, Reach *reach) {
+  *reach = (Reach){int_constant(OFFSET_BITS, 0), 0, 0};
+  const IrValue *root = pointer;
+  for (int depth = 0; root->op == OP_GEP && root->address && depth < MAX_GEP_CHAIN; depth++)
+    root = ir_operand(flow->function, root, 0);
+  const ConstantTable *table =
+      root->op == OP_GLOBAL ? module_table(flow->world->module, str_from(root->symbol)) : NULL;
+  for (; table && pointer != root; pointer = ir_operand(flow->function, pointer, 0)) {
+    if (pointer->address->offset < -(1 << 24) || pointer->address->offset > 1 << 24)
+      return NULL;
+    reach->base += pointer->address->offset;
+    for (uint32_t i = 1; i < pointer->operand_count; i++)
+      if (pointer->address->strides[i] > 0)
+        add_index(reach, &flow_operand(flow, pointer, i)->integer,
+                  ir_operand(flow->function, pointer, i)->type->bits, pointer->address->strides[i]);
+  }
+  IntSet base = int_constant(OFFSET_BITS, (uint32_t)reach->base);
+  reach->offsets = int_transfer(&(IntStep){OP_ADD, 0, OFFSET_BITS, OFFSET_BITS, {&reach->offsets, &base}});
+  return table;
+}
+
+static Fact element_at(const uint8_t *bytes, const IrType *type) {
+  uint64_t bits = 0;
+  for (uint32_t i = 0; i < type->bits / 8; i++)
+    bits |= (uint64_t)bytes[i] << 8 * i;
+  Fact fact = {.integer = int_constant(type->bits, bits)};
+  if (type_is_fp(type)) {
+    double value = format_value(format_of(type), bits);
+    fact.fp =
+        isnan(value) ? fp_from_bits(&fact.integer, format_of(type)) : fp_of_value(format_of(type), value);
+  }
+  return fact;
+}
+
+// Reading outside the table is undefined behaviour, so only the offsets within it count.
+void flow_evaluate_load(Flow *flow, const IrValue *load, ValueFact *result) {
+  const IrType *type = load->type;
+  uint32_t lanes = MAX(type->lanes, 1), lane_size = type->bits / 8;
+  if (!type_is_number(type) || type->bits % 8 || type->bits > 64 || (type->lanes && !part_count(type)) ||
+      (load->flags & FLAG_VOLATILE))
+    return;
+  Reach reach;
+  const ConstantTable *table = find_table(flow, ir_operand(flow->function, load, 0), &reach);
+  if (!table || table->size < lanes * lane_size || range_is_empty(reach.offsets.half[0]))
+    return;
+  int64_t spacing = MAX(reach.spacing, 1), first = (int64_t)reach.offsets.half[0].first;
+  int64_t last = MIN((int64_t)reach.offsets.half[0].last, (int64_t)(table->size - lanes * lane_size));
+  first += ((reach.base - first) % spacing + spacing) % spacing;
+  if (first > last || (last - first) / spacing > MAX_ELEMENTS_READ)
+    return;
+
+  Fact parts[MAX_PARTS];
+  for (uint32_t lane = 0; lane < lanes; lane++) {
+    parts[lane] = fact_empty(type);
+    for (int64_t offset = first; offset <= last; offset += spacing)
+      if (int_contains(&reach.offsets, (uint64_t)offset)) {
+        Fact element = element_at(table->bytes + offset + (size_t)lane * lane_size, type);
+        fact_join(&parts[lane], &element, type);
+      }
+    parts[lane].taint = flow_operand(flow, load, 0)->taint & MAY_BE_UNDEF;
+  }
+  flow->steps += (uint64_t)((last - first) / spacing) * lanes / 4;
+  if (type->lanes)
+    value_set_parts(flow->arena, result, type, parts);
+  else
+    value_set(result, parts[0]);
+}

@@ -1,0 +1,292 @@
+// Visits blocks in order, with what the branches above each block imply, and repeats loops until they settle.
+#include "flow/flow.h"
+
+static void prepare_phi(Flow *flow, ValueId id) {
+  const IrValue *phi = ir_value(flow->function, id);
+  flow->inputs[id] = NEW(flow->arena, ValueFact, phi->operand_count + 2);
+  for (uint32_t i = 0; i < phi->operand_count + 2; i++)
+    value_set(&flow->inputs[id][i], fact_empty(phi->type));
+  for (uint32_t i = 0; i < phi->operand_count; i++)
+    PUSH(flow->arena, &flow->blocks[phi->incoming[i]].feeds, (PhiInput){id, i});
+}
+
+static void prepare_block(Flow *flow, BlockId id) {
+  const IrFunction *function = flow->function;
+  const IrBlock *block = ir_block(function, id);
+  BlockState *state = &flow->blocks[id];
+  state->edge_is_live = NEW(flow->arena, bool, block->successors.count);
+  state->has_one_entry = true;
+  EACH(from, &block->predecessors) {
+    if (ir_dominates(function, id, *from))
+      continue;
+    state->has_one_entry &= *from == block->dominator;
+    state->is_irreducible_entry |= ir_block(function, *from)->position > block->position;
+  }
+  for (const ValueId *phi = block->instructions.data; ir_value(function, *phi)->op == OP_PHI; phi++)
+    prepare_phi(flow, *phi);
+}
+
+Flow flow_start(const IrFunction *function, const FlowWorld *world, const ValueFact *arguments,
+                Arena *arena) {
+  uint32_t count = function->values.count;
+  Flow flow = {.function = function,
+               .world = world,
+               .arena = arena,
+               .facts = NEW_RAW(arena, ValueFact, count),
+               .blocks = NEW(arena, BlockState, function->blocks.count),
+               .loops = NEW(arena, LoopState, function->loops.count),
+               .inputs = NEW_RAW(arena, ValueFact *, count),
+               .narrowed_in = NEW(arena, uint32_t, count)};
+  for (ValueId id = 0; id < count; id++) {
+    const IrValue *value = ir_value(function, id);
+    ValueFact *fact = &flow.facts[id];
+    fact->parts = NULL;
+    if (value->block != NONE) {
+      value_set(fact, function->is_partial ? fact_any(fact_type(function, value), MAY_BE_POISON)
+                                           : fact_empty(fact_type(function, value)));
+    } else if (value->op != OP_ARGUMENT) {
+      flow_evaluate_constant(&flow, value, fact);
+    } else {
+      value_copy(arena, fact,
+                 arguments ? &arguments[id] : &(ValueFact){.whole = fact_any(value->type, MAY_BE_POISON)},
+                 value->type);
+      flow_finish(&flow, value, fact);
+      fact->whole.notes = 0;
+    }
+  }
+  EACH(block, &function->order)
+    prepare_block(&flow, *block);
+  EACH(loop, &function->loops) {
+    if (loop->parent != NONE)
+      flow.loops[loop->parent].has_inner_loop = true;
+  }
+  return flow;
+}
+
+static void push_context(Flow *flow, BlockId id) {
+  BlockState *state = &flow->blocks[id];
+  state->undo_mark = flow->undo.count;
+  EACH(refinement, &state->on_entry)
+    flow_refine(flow, refinement);
+  EACH(refinement, &state->assumed)
+    flow_refine(flow, refinement);
+}
+
+// Makes the applied refinements those of the block's strict dominators. The path is indexed by depth.
+static void move_context_above(Flow *flow, BlockId id) {
+  const IrFunction *function = flow->function;
+  while (flow->path.count && (LAST(&flow->path) == id || !ir_dominates(function, LAST(&flow->path), id)))
+    flow_undo(flow, flow->blocks[POP(&flow->path)].undo_mark);
+  uint32_t kept = flow->path.count, depth = ir_block(function, id)->dominator_depth;
+  VEC_RESERVE(flow->arena, &flow->path, depth + 1);
+  for (uint32_t level = depth; level > kept; level--)
+    id = flow->path.data[level - 1] = ir_block(function, id)->dominator;
+  for (flow->path.count = kept; flow->path.count < depth; flow->path.count++)
+    push_context(flow, flow->path.data[flow->path.count]);
+  flow->steps += depth - kept;
+}
+
+static void save_refinements(Flow *flow, uint32_t mark, Refinements *into) {
+  for (uint32_t i = mark; i < flow->undo.count; i++) {
+    ValueId id = flow->undo.data[i].value;
+    PUSH(flow->arena, into, (Refinement){id, flow->facts[id].whole});
+  }
+}
+
+static void define(Flow *flow, ValueId id, const IrValue *value) {
+  if (flow->ceilings)
+    value_meet(flow->arena, &flow->facts[id], &flow->ceilings[id], fact_type(flow->function, value));
+}
+
+static void evaluate_phi(Flow *flow, ValueId id, const IrValue *phi, bool is_header) {
+  ValueFact *result = &flow->facts[id];
+  value_set(result, fact_empty(phi->type));
+  bool has_unseen_edge =
+      flow->blocks[phi->block].is_irreducible_entry || (is_header && flow->function->has_gaps);
+  for (uint32_t i = 0; flow->function->is_partial && i < phi->operand_count; i++)
+    has_unseen_edge |= ir_block(flow->function, phi->incoming[i])->position == NONE;
+  if (has_unseen_edge)
+    value_set(result, fact_any(phi->type, MAY_BE_POISON | MAY_BE_UNDEF));
+  else if (is_header)
+    value_copy(flow->arena, result, &flow->inputs[id][phi->operand_count], phi->type);
+  else
+    for (uint32_t i = 0; i < phi->operand_count; i++)
+      value_join(flow->arena, result, &flow->inputs[id][i], phi->type);
+  result->whole.notes = 0;
+  flow->steps += phi->operand_count;
+  flow_finish(flow, phi, result);
+}
+
+// What is assumed holds of a value from its definition on, if nothing between the two can leave the block.
+static bool apply_assumption(Flow *flow, const IrValue *assume, ValueId first_sure_to_arrive) {
+  uint32_t mark = flow->undo.count;
+  bool holds = flow_assume(flow, assume->operands[0], &(Fact){.integer = int_constant(1, 1)});
+  save_refinements(flow, mark, &flow->blocks[assume->block].assumed);
+  for (uint32_t i = mark; i < flow->undo.count; i++) {
+    Refinement *undone = &flow->undo.data[i];
+    const IrValue *value = ir_value(flow->function, undone->value);
+    bool is_here = value->block == assume->block || (value->op == OP_ARGUMENT && assume->block == 0);
+    if (is_here && undone->value >= first_sure_to_arrive && undone->value < flow->function->instruction_end &&
+        flow_is_active(flow, undone->value)) {
+      undone->fact = flow->facts[undone->value].whole;
+      flow->has_narrowed_argument |= value->op == OP_ARGUMENT;
+    }
+  }
+  return holds;
+}
+
+// Returns whether the block's end is reached.
+static bool evaluate_instructions(Flow *flow, BlockId block_id, bool is_header) {
+  const IrFunction *function = flow->function;
+  bool is_live = flow->blocks[block_id].is_live;
+  ValueId first_sure_to_arrive = 0;
+  EACH(id, &ir_block(function, block_id)->instructions) {
+    const IrValue *value = ir_value(function, *id);
+    if (value->op == OP_ASSUME && is_live &&
+        (!function->is_partial || (function->blocks.count == 1 && !function->has_gaps)))
+      is_live = apply_assumption(flow, value, first_sure_to_arrive);
+    else if (value->flags & FLAG_CALL ? !(value->flags & FLAG_WILL_RETURN) : value->flags & FLAG_VOLATILE)
+      first_sure_to_arrive = *id;
+    if (!flow_is_active(flow, *id))
+      continue;
+    if (!is_live) {
+      value_set(&flow->facts[*id], fact_empty(fact_type(function, value)));
+      continue;
+    }
+    if (value->op == OP_PHI)
+      evaluate_phi(flow, *id, value, is_header);
+    else
+      flow_evaluate(flow, value, &flow->facts[*id]);
+    define(flow, *id, value);
+  }
+  return is_live;
+}
+
+// Gives each successor of a switch the values that lead to it.
+static void sort_cases(Flow *flow, const IrValue *terminator, const IndexVec *successors) {
+  uint32_t bits = ir_operand(flow->function, terminator, 0)->type->bits;
+  EACH(target, successors) {
+    BlockState *state = &flow->blocks[*target];
+    state->cases = state->cases ? state->cases : NEW_RAW(flow->arena, IntSet, 1);
+    *state->cases = int_empty();
+  }
+  IntSet others = flow_operand(flow, terminator, 0)->integer;
+  for (uint32_t i = 1; i < successors->count; i++) {
+    const IntSet *value = &flow_operand(flow, terminator, i)->integer;
+    int_join(flow->blocks[successors->data[i]].cases, value);
+    if (bits <= 64)
+      int_restrict(&others, CMP_LESS | CMP_GREATER, value, bits);
+  }
+  int_join(flow->blocks[successors->data[0]].cases, &others);
+}
+
+static bool assume_edge(Flow *flow, const IrValue *terminator, const IndexVec *successors, uint32_t edge) {
+  bool is_trusted = !flow->function->is_partial;
+  if (is_trusted && terminator->op == OP_SWITCH)
+    return flow_assume(flow, terminator->operands[0],
+                       &(Fact){.integer = *flow->blocks[successors->data[edge]].cases});
+  if (is_trusted && terminator->op == OP_BRANCH && terminator->operand_count &&
+      successors->data[0] != successors->data[1])
+    return flow_assume(flow, terminator->operands[0], &(Fact){.integer = int_constant(1, edge == 0)});
+  flow->narrowing++;
+  return true;
+}
+
+static void feed_phis(Flow *flow, const BlockState *from, BlockId to, bool is_live) {
+  for (uint32_t i = flow->blocks[to].first_feed; i < from->feeds.count; i++) {
+    PhiInput feed = from->feeds.data[i];
+    const IrValue *phi = ir_value(flow->function, feed.phi);
+    if (phi->block != to)
+      break;
+    if (!flow_is_active(flow, feed.phi))
+      continue;
+    ValueFact *input = &flow->inputs[feed.phi][feed.operand];
+    if (!is_live) {
+      value_set(input, fact_empty(phi->type));
+      continue;
+    }
+    if (!phi->type->lanes)
+      flow_reconsider(flow, phi->operands[feed.operand]);
+    value_copy(flow->arena, input, &flow->facts[phi->operands[feed.operand]], phi->type);
+  }
+}
+
+static void follow_edges(Flow *flow, BlockId id, bool reaches_end) {
+  const IrFunction *function = flow->function;
+  const IrBlock *block = ir_block(function, id);
+  const IrValue *terminator = ir_terminator(function, id);
+  BlockState *state = &flow->blocks[id];
+  uint32_t visit = ++flow->visits;
+  EACH(target, &block->successors)
+    flow->blocks[*target].first_feed = NONE;
+  for (uint32_t i = state->feeds.count; i-- > 0;)
+    flow->blocks[ir_value(function, state->feeds.data[i].phi)->block].first_feed = i;
+  if (terminator->op == OP_SWITCH && reaches_end && !function->is_partial)
+    sort_cases(flow, terminator, &block->successors);
+
+  for (uint32_t edge = 0; edge < block->successors.count; edge++) {
+    BlockId to = block->successors.data[edge];
+    BlockState *target = &flow->blocks[to];
+    if (target->visit == visit)
+      continue;
+    target->visit = visit;
+    uint32_t mark = flow->undo.count;
+    bool is_live = reaches_end && assume_edge(flow, terminator, &block->successors, edge);
+    if (ir_block(function, to)->position > block->position) {
+      target->live_edges += (uint32_t)is_live - state->edge_is_live[edge];
+      state->edge_is_live[edge] = is_live;
+      target->on_entry.count = 0;
+      if (is_live && target->has_one_entry)
+        save_refinements(flow, mark, &target->on_entry);
+    }
+    feed_phis(flow, state, to, is_live);
+    flow_undo(flow, mark);
+  }
+}
+
+static void visit_block(Flow *flow, BlockId id, bool repeats_loop) {
+  const IrBlock *block = ir_block(flow->function, id);
+  BlockState *state = &flow->blocks[id];
+  bool is_header = block->loop != NONE && flow->function->loops.data[block->loop].header == id;
+  move_context_above(flow, id);
+  state->assumed.count = 0;
+  state->is_live = id == 0 || state->live_edges || state->is_irreducible_entry;
+  PUSH(flow->arena, &flow->path, id);
+  push_context(flow, id);
+  if (is_header && !repeats_loop)
+    flow_enter_loop(flow, block->loop);
+  follow_edges(flow, id, evaluate_instructions(flow, id, is_header));
+  flow->steps += 1 + block->instructions.count / 16;
+}
+
+void flow_run(Flow *flow, uint32_t first_position, uint32_t last_position) {
+  const IrFunction *function = flow->function;
+  const IrLoop *loops = function->loops.data;
+  for (uint32_t i = 0; i < function->loops.count; i++)
+    flow->loops[i].was_entered = false;
+  bool repeats = false;
+  for (uint32_t position = first_position; position <= last_position;) {
+    BlockId id = function->order.data[position];
+    visit_block(flow, id, repeats);
+    repeats = false;
+    uint32_t loop = ir_block(function, id)->loop;
+    for (; loop != NONE && loops[loop].last_position == position; loop = loops[loop].parent) {
+      move_context_above(flow, loops[loop].header);
+      if ((repeats = flow_repeats_loop(flow, loop)))
+        break;
+    }
+    position = repeats ? loops[loop].first_position : position + 1;
+  }
+  flow_undo(flow, 0);
+  flow->path.count = 0;
+}
+
+void flow_result(const Flow *flow, Arena *arena, ValueFact *result) {
+  const IrFunction *function = flow->function;
+  value_set(result, fact_empty(function->return_type));
+  EACH(block, &function->order) {
+    ValueId last = LAST(&ir_block(function, *block)->instructions);
+    if (ir_value(function, last)->op == OP_RET)
+      value_join(arena, result, &flow->facts[last], function->return_type);
+  }
+}

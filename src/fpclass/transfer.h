@@ -1,0 +1,38 @@
+// The one driver of all FP operations: flags, denormal modes, accuracy and NaNs around each operation's rule.
+#pragma once
+
+#include "fpclass/set.h"
+#include "intrange/set.h"
+
+// One lane of one operation.
+typedef struct {
+  Op op;
+  Dialect dialect;
+  uint32_t flags;
+  Rounding rounding;
+  float ulps;
+  bool is_dxil;
+  const FpFormat *format, *operand_format;
+  uint8_t input_denormals, output_denormals;
+  const FpSet *operands[3];
+  uint32_t operand_count; // of FP operands, which come first
+  const IntSet *integer;
+  uint32_t integer_bits;
+  bool is_same; // the first two operands are one value
+} FpStep;
+
+typedef struct {
+  FpSet set; // the results that are not poison
+  bool makes_nan, makes_infinity, may_be_poison;
+} FpOutcome;
+
+bool fp_has_rule(Op op);
+// Everything but the operands.
+FpStep fp_step_for(const IrFunction *function, const IrValue *instruction, const IrType *type,
+                   const IrType *operand_type);
+FpOutcome fp_transfer(const FpStep *step);
+// Applies nnan, ninf and nsz to an operand or a result; returns whether some of it is poison.
+bool fp_apply_flags(FpSet *set, const FpFormat *format, uint32_t flags);
+// The fast-math flags that facts may rest on.
+uint32_t fp_effective_flags(const IrFunction *function, const IrValue *instruction);
+DenormalMode fp_denormal_mode(const IrFunction *function, const IrType *type);

@@ -1,0 +1,215 @@
+// The engine's dense IR of one function. It outlives the LLVM module that it was imported from.
+#pragma once
+
+#include "ir/operations.h"
+#include "ir/type.h"
+
+typedef uint32_t ValueId;
+typedef uint32_t BlockId;
+
+enum {
+  // The fast-math flags, numbered as in LLVM-C.
+  FLAG_REASSOC = 1 << 0,
+  FLAG_NNAN = 1 << 1,
+  FLAG_NINF = 1 << 2,
+  FLAG_NSZ = 1 << 3,
+  FLAG_ARCP = 1 << 4,
+  FLAG_CONTRACT = 1 << 5,
+  FLAG_AFN = 1 << 6,
+  FLAGS_FAST = (1 << 7) - 1,
+
+  FLAG_NSW = 1 << 7,
+  FLAG_NUW = 1 << 8,
+  FLAG_EXACT = 1 << 9,
+  FLAG_DISJOINT = 1 << 10,
+  FLAG_NNEG = 1 << 11,
+  FLAG_SAMESIGN = 1 << 12,
+  FLAG_NOUNDEF = 1 << 13,
+  FLAG_VOLATILE = 1 << 14, // or atomic
+  FLAG_CALL = 1 << 15,     // written as a call, whatever its operation
+  FLAG_NOBUILTIN = 1 << 16,
+  FLAG_NOINLINE = 1 << 17,
+  FLAG_STRICTFP = 1 << 18,
+  FLAG_MISMATCHED = 1 << 19, // a call whose types differ from its callee's
+  FLAG_DEFINED = 1 << 20,    // a call to a function that the paste defines
+  FLAG_DX_OP = 1 << 21,      // a dx.op call; its opcode is in `index` and not among the operands
+  FLAG_EFFECTS = 1 << 22,    // touches memory, or has another side effect
+  FLAG_WILL_RETURN = 1 << 23,
+  FLAG_PROMOTED = 1 << 24,  // an access to a stack slot that now lives in SSA values
+  FLAG_SYNTHETIC = 1 << 25, // made by promotion or by LLVM's upgrades, so not in the pasted text
+};
+
+// A compare is true for a set of outcomes, so its predicate is that set. FP predicates are LLVM's own
+// numbers.
+enum {
+  CMP_EQUAL = 1,
+  CMP_GREATER = 2,
+  CMP_LESS = 4,
+  CMP_UNORDERED = 8,
+  CMP_SIGNED = 16,
+  CMP_ORDERED = CMP_EQUAL | CMP_GREATER | CMP_LESS,
+};
+
+static inline unsigned predicate_swapped(unsigned predicate) {
+  return (predicate & ~(unsigned)(CMP_GREATER | CMP_LESS)) | (predicate & CMP_GREATER) << 1 |
+         (predicate & CMP_LESS) >> 1;
+}
+
+typedef enum { ROUND_NEAREST, ROUND_DOWN, ROUND_UP, ROUND_TO_ZERO, ROUND_TIES_AWAY, ROUND_DYNAMIC } Rounding;
+
+// What may become of a subnormal, as a set: "dynamic" is all three.
+enum { DENORMAL_KEPT = 1, DENORMAL_SIGNED_ZERO = 2, DENORMAL_POSITIVE_ZERO = 4, DENORMAL_ANY = 7 };
+
+typedef struct {
+  uint8_t output, input;
+} DenormalMode;
+
+// Beside the class in `index`: the constant is of a wide format, and `bits` holds it rounded towards zero to
+// a double.
+enum { CONSTANT_IS_ROUNDED = 1 << 10 };
+
+// What attributes and metadata say of a value.
+typedef struct {
+  uint16_t excluded_classes; // nofpclass
+  bool has_range;
+  float ulps;                       // !fpmath
+  uint64_t range_first, range_last; // inclusive; may wrap around
+} Promise;
+
+// A GEP adds `offset`, and each index times its stride; constant indices have stride 0.
+typedef struct {
+  int64_t offset;
+  int64_t strides[];
+} Address;
+
+typedef struct {
+  const IrType *type;
+  const char *name; // with its sigil; NULL if it has none
+  ValueId *operands;
+  union {
+    uint64_t bits;          // OP_CONSTANT, up to 64 bits
+    const char *symbol;     // OP_GLOBAL and calls; NULL for an indirect call
+    const Address *address; // OP_GEP; NULL if the layout is not known
+    BlockId *incoming;      // OP_PHI: the predecessor for each operand
+    const int32_t *mask;    // OP_SHUFFLE: negative for poison; NULL past MAX_PARTS lanes
+    uint64_t field;         // OP_EXTRACT_VALUE: its first index
+  };
+  uint32_t operand_count;
+  BlockId block;         // NONE unless an instruction
+  uint32_t line, offset; // from the start of the function's text
+  uint32_t flags;
+  // Of an FP constant: its class. Of extractvalue and insertvalue: the first member, or NONE. Of a dx.op
+  // call: the opcode. Of an alloca: its size, or 0. Of an integer constant: 1 if `bits` is not all of it.
+  uint32_t index;
+  uint32_t promise; // into the function's promises, where 0 promises nothing
+  uint8_t op, dialect, predicate, rounding;
+} IrValue;
+
+typedef struct {
+  const char *name;
+  uint32_t line;
+  bool has_label;
+  IndexVec instructions; // phis first, the terminator last
+  IndexVec successors;   // in the terminator's order, the true edge first
+  IndexVec predecessors; // the reachable ones, once for each edge
+
+  uint32_t position; // in the function's order; NONE if unreachable
+  BlockId dominator; // the immediate one
+  uint32_t dominator_depth, tree_enter, tree_leave;
+  uint32_t loop; // the innermost one, or NONE
+} IrBlock;
+
+// A loop's blocks are consecutive in the function's order, with the header first.
+typedef struct {
+  BlockId header;
+  uint32_t parent, depth;
+  uint32_t first_position, last_position;
+} IrLoop;
+
+typedef struct {
+  Str name;
+  const IrType *return_type;
+  uint32_t return_promise;
+  VEC(IrValue) values; // the arguments, the instructions in written order, then all others
+  uint32_t argument_count, instruction_end;
+  VEC(IrBlock) blocks;
+  VEC(Promise) promises;
+  const ValueId **written_operands; // of each instruction, before promotion; NULL if nothing was promoted
+
+  IndexVec order; // the reachable blocks, each after its predecessors but for backward edges
+  VEC(IrLoop) loops;
+  BlockId irreducible_entry; // a block where a cycle without a header is entered, or NONE
+
+  DenormalMode denormals, float_denormals;
+  Str shader_stage; // the hlsl.shader attribute
+  bool is_internal, is_replaceable, is_vararg;
+  bool is_strictfp, is_optnone, is_minsize, is_nobuiltin;
+  bool assumes_no_nans, assumes_no_signed_zeros; // the old function-wide attributes
+  bool is_partial; // the paste has only part of it, so other edges may lead into any block
+  bool has_gaps;   // and lines may be missing between those that it has
+  bool is_big_endian, is_dxil;
+} IrFunction;
+
+static inline const IrValue *ir_value(const IrFunction *function, ValueId id) {
+  return &function->values.data[id];
+}
+static inline const IrBlock *ir_block(const IrFunction *function, BlockId id) {
+  return &function->blocks.data[id];
+}
+
+static inline const IrValue *ir_operand(const IrFunction *function, const IrValue *value, uint32_t index) {
+  return ir_value(function, value->operands[index]);
+}
+
+static inline const Promise *ir_promise(const IrFunction *function, const IrValue *value) {
+  return &function->promises.data[value->promise];
+}
+
+static inline const IrValue *ir_terminator(const IrFunction *function, BlockId block) {
+  return ir_value(function, LAST(&ir_block(function, block)->instructions));
+}
+
+static inline const ValueId *ir_written_operands(const IrFunction *function, ValueId id) {
+  return function->written_operands ? function->written_operands[id] : ir_value(function, id)->operands;
+}
+
+static inline bool ir_is_reachable(const IrFunction *function, const IrValue *instruction) {
+  return ir_block(function, instruction->block)->position != NONE;
+}
+
+static inline bool ir_is_int_constant(const IrValue *value) {
+  return value->op == OP_CONSTANT && type_is_int(value->type) && value->type->bits <= 64;
+}
+
+static inline uint64_t bit_mask(uint32_t bits) { return bits >= 64 ? UINT64_MAX : (UINT64_C(1) << bits) - 1; }
+
+static inline int64_t sign_extend(uint64_t value, uint32_t bits) {
+  return bits >= 64 ? (int64_t)value : (int64_t)(value << (64 - bits)) >> (64 - bits);
+}
+
+static inline bool ir_dominates(const IrFunction *function, BlockId above, BlockId below) {
+  const IrBlock *a = ir_block(function, above), *b = ir_block(function, below);
+  return a->tree_enter <= b->tree_enter && b->tree_leave <= a->tree_leave;
+}
+
+static inline bool ir_loop_contains(const IrFunction *function, const IrLoop *loop, BlockId block) {
+  uint32_t position = block == NONE ? NONE : ir_block(function, block)->position;
+  return position >= loop->first_position && position <= loop->last_position;
+}
+
+// Fills in predecessors, dominators, loops and the order of blocks.
+void ir_analyse_control_flow(IrFunction *function, Arena *arena, Arena *scratch);
+// Turns stack slots whose address never escapes into SSA values. Needs the control flow.
+void ir_promote_slots(IrFunction *function, Arena *arena, Arena *scratch);
+
+// The reachable instructions that use each value, once for each use.
+typedef struct {
+  uint32_t *start;
+  ValueId *users;
+} Uses;
+
+Uses ir_find_uses(const IrFunction *function, Arena *arena);
+
+static inline IndexVec users_of(const Uses *uses, ValueId value) {
+  return (IndexVec){uses->users + uses->start[value], uses->start[value + 1] - uses->start[value], 0};
+}

@@ -1,0 +1,52 @@
+// What the analyses need from outside any function: constant tables and shader metadata.
+#pragma once
+
+#include "base/map.h"
+
+// The bytes of a constant global whose initialiser is final and wholly known.
+typedef struct {
+  const uint8_t *bytes;
+  uint32_t size;
+} ConstantTable;
+
+typedef enum {
+  METADATA_NODE,
+  METADATA_INTEGER,
+  METADATA_STRING,
+  METADATA_GLOBAL,
+  METADATA_OTHER
+} MetadataKind;
+
+typedef struct Metadata Metadata;
+struct Metadata {
+  MetadataKind kind;
+  uint64_t integer;
+  Str text;                  // a string, or the name of a global
+  const Metadata **operands; // any may be NULL
+  uint32_t operand_count;
+  uint32_t item; // where a node is written, or NONE
+};
+
+typedef struct {
+  bool is_read; // false if LLVM refused too much of it
+  Str triple;
+  NameMap table_names;
+  VEC(ConstantTable) tables;
+  NameMap metadata_names;
+  VEC(const Metadata *) named_metadata; // !dx.* and the module flags
+} IrModule;
+
+static inline const ConstantTable *module_table(const IrModule *module, Str name) {
+  uint32_t index = names_get(&module->table_names, name);
+  return index == NONE ? NULL : &module->tables.data[index];
+}
+
+static inline const Metadata *module_metadata(const IrModule *module, const char *name) {
+  uint32_t index = names_get(&module->metadata_names, str_from(name));
+  return index == NONE ? NULL : module->named_metadata.data[index];
+}
+
+// NULL if there is no such operand.
+static inline const Metadata *metadata_at(const Metadata *node, uint32_t index) {
+  return node && index < node->operand_count ? node->operands[index] : NULL;
+}

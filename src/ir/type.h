@@ -1,0 +1,55 @@
+// Types, interned for a whole document so that equal types are one pointer.
+#pragma once
+
+#include "base/map.h"
+
+typedef enum {
+  TYPE_HALF,
+  TYPE_BFLOAT,
+  TYPE_FLOAT,
+  TYPE_DOUBLE,
+  TYPE_FP128,
+  TYPE_X86_FP80,
+  TYPE_PPC_FP128,
+  TYPE_INT,
+  TYPE_POINTER,
+  TYPE_VOID,
+  TYPE_AGGREGATE,
+  TYPE_TARGET,
+  TYPE_OTHER,
+} TypeKind;
+
+// Vectors and aggregates with more parts than this are analysed as one.
+enum { MAX_PARTS = 16 };
+
+typedef struct IrType IrType;
+struct IrType {
+  TypeKind kind;  // of a vector: that of its lanes
+  uint32_t bits;  // of a number or a lane
+  uint32_t lanes; // 0 unless a vector
+  bool is_scalable;
+  uint32_t address_space;
+  const IrType *scalar; // a vector's lane type; otherwise the type itself
+  Str text;             // as IR spells it
+
+  // Of an aggregate: its fields, flattened; none if there are too many. Of a target type: its type
+  // parameters.
+  const IrType **members;
+  uint32_t member_count;
+  Str target_name;
+  const uint32_t *integers; // a target type's integer parameters
+  uint32_t integer_count;
+};
+
+typedef struct {
+  Arena arena;
+  NameMap by_structure;
+  VEC(const IrType *) types;
+} TypeTable;
+
+static inline bool type_is_fp(const IrType *type) { return type->kind <= TYPE_PPC_FP128; }
+static inline bool type_is_int(const IrType *type) { return type->kind == TYPE_INT; }
+static inline bool type_is_number(const IrType *type) { return type->kind <= TYPE_INT; }
+
+// The prototype and what it points to are copied, if the type is new.
+const IrType *type_intern(TypeTable *table, Arena *scratch, IrType prototype);

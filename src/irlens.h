@@ -1,0 +1,70 @@
+// irlens: what can be known about each line of LLVM IR, and why.
+//
+// A document holds text and options, and writes reports. It does only the work that a report needs, and keeps
+// what an edit leaves untouched. Documents share nothing, but one document must not be used from two threads
+// at once. Lines count from 1.
+#ifndef IRLENS_H
+#define IRLENS_H
+
+#include <stdbool.h>
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct IrlensDocument IrlensDocument;
+
+// Receives output in pieces, each valid only during the call.
+typedef struct {
+  void (*write)(void *user, const char *data, size_t length);
+  void *user;
+} IrlensSink;
+
+const char *irlens_version(void);
+const char *irlens_llvm_version(void);
+
+IrlensDocument *irlens_document_new(void);
+void irlens_document_delete(IrlensDocument *document);
+
+// Options have the names of the command's, without the dashes. `value` is NULL for one that takes none.
+// Returns NULL, or a static message that says what is wrong with the option.
+const char *irlens_set_option(IrlensDocument *document, const char *name, const char *value);
+void irlens_reset_options(IrlensDocument *document);
+
+// Copies the text, which need not be valid IR or valid UTF-8. It may also be bitcode, a DXIL container or
+// UTF-16.
+void irlens_set_text(IrlensDocument *document, const char *text, size_t length);
+// Replaces `line_count` whole lines with text that has no final line break.
+void irlens_replace_lines(IrlensDocument *document, uint32_t first_line, uint32_t line_count,
+                          const char *text, size_t length);
+
+// The text, which differs from what was set only if that had to be decoded.
+void irlens_write_text(const IrlensDocument *document, IrlensSink sink);
+
+// Each of these returns false if the input has errors; the output is then still all that could be made.
+bool irlens_write_json(IrlensDocument *document, IrlensSink sink);
+// The text, with the facts as trailing comments.
+bool irlens_write_annotated(IrlensDocument *document, IrlensSink sink, bool use_colour);
+// The text, with the AMDGPU library calls folded.
+bool irlens_write_rewritten(IrlensDocument *document, IrlensSink sink, bool is_for_terminal);
+// One `file:line:column: severity: message` line for each diagnostic found so far.
+bool irlens_write_diagnostics(IrlensDocument *document, IrlensSink sink, const char *file_name,
+                              bool use_colour);
+
+// For editors: the JSON report for some lines only, with wording and edits added. It reads no more than it
+// must.
+void irlens_write_view(IrlensDocument *document, IrlensSink sink, uint32_t first_line, uint32_t last_line);
+// Reads some more of the text, for its diagnostics, and returns the share that has been read, up to 1.
+double irlens_read_more(IrlensDocument *document);
+
+// Names the shader flags in a mask, or in a validator's message about two masks, as JSON.
+// Returns false if the text is neither.
+bool irlens_write_decoded_mask(const char *text, size_t length, IrlensSink sink);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

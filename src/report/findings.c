@@ -1,0 +1,129 @@
+#include "report/findings.h"
+
+#include "fpclass/transfer.h"
+#include "source/lexer.h"
+
+Findings gather_findings(Document *document, uint32_t index, Arena *arena) {
+  Findings findings = {
+      .document = document, .arena = arena, .index = index, .facts = document_facts(document, index)};
+  findings.item = function_item(document, document->functions.data[index]);
+  if (!findings.facts)
+    return findings;
+  const Shader *shader = document_shader(document);
+  findings.ir = findings.facts->function;
+  findings.shader = shader ? &shader->functions[index] : NULL;
+  double start = milliseconds_now();
+  findings.recurrences = find_recurrences(findings.facts, arena, arena);
+  document->analysis_time += milliseconds_now() - start;
+  findings.libcalls = document_libcalls(document, findings.facts, index, arena);
+  return findings;
+}
+
+static Str untaken_edges(const Findings *findings, const IrValue *terminator, const IntSet *tested) {
+  const BlockId *targets = ir_block(findings->ir, terminator->block)->successors.data;
+  if (terminator->op == OP_BRANCH)
+    return int_is_constant(tested) && targets[0] != targets[1]
+               ? str_format(findings->arena, "never goes to %s",
+                            ir_block(findings->ir, targets[tested->ones])->name)
+               : (Str){0};
+  Text cases = {.arena = findings->arena};
+  for (uint32_t i = 1; i < terminator->operand_count && cases.count < 60; i++) {
+    const IrValue *constant = ir_operand(findings->ir, terminator, i);
+    if (ir_is_int_constant(constant) && !int_contains(tested, constant->bits))
+      text_join(
+          &cases, ", ",
+          str_format(findings->arena, "%lld", (long long)sign_extend(constant->bits, constant->type->bits)));
+  }
+  return cases.count ? str_format(findings->arena, "never takes case %.*s", STR_ARG(text_str(&cases)))
+                     : (Str){0};
+}
+
+static Str finding_for(const Findings *findings, const Row *row) {
+  const IrValue *value = row->value;
+  if (!type_is_number(row->type) || value->block == NONE)
+    return (Str){0};
+  if (fact_is_empty(row->fact, row->type))
+    return (row->fact->taint & MAY_BE_POISON) && value->name ? STR("always poison") : (Str){0};
+  if (value->op == OP_BRANCH || value->op == OP_SWITCH)
+    return untaken_edges(findings, value, &row->fact->integer);
+  bool is_test = value->op == OP_ICMP || (value->op >= OP_FCMP && value->op <= OP_IS_NORMAL);
+  if (is_test && int_is_constant(&row->fact->integer))
+    return row->fact->integer.ones ? STR("always true") : STR("always false");
+  return (Str){0};
+}
+
+static uint32_t free_flags_of(const IrFunction *function, const Row *row) {
+  Op op = row->value->op;
+  bool takes_flags = (fp_has_rule(op) && op != OP_SITOFP && op != OP_UITOFP) ||
+                     (op == OP_FCMP && !(row->value->flags & FLAG_CALL));
+  if (!takes_flags || function->is_dxil || fact_is_empty(row->fact, row->type))
+    return 0;
+  unsigned classes = op == OP_FCMP ? 0 : row->fact->fp.classes;
+  uint32_t flags = (classes & FC_NAN || row->fact->notes & TAKES_NAN ? 0 : FLAG_NNAN) |
+                   (classes & FC_INF || row->fact->notes & TAKES_INFINITY ? 0 : FLAG_NINF);
+  return flags & ~row->value->flags;
+}
+
+bool row_for(Findings *findings, ValueId id, Row *row) {
+  const IrValue *value = ir_value(findings->ir, id);
+  const Facts *facts = findings->facts;
+  *row = (Row){id,
+               value,
+               fact_type(findings->ir, value),
+               &facts->values[id],
+               facts->part_classes ? facts->part_classes[id] : NULL,
+               .makes = 0};
+  const Causes *causes = findings->shader ? &findings->shader->causes : &(Causes){0};
+  for (; findings->next_cause < causes->count && causes->data[findings->next_cause].value <= id;
+       findings->next_cause++)
+    if (causes->data[findings->next_cause].value == id && !row->cause_count++)
+      row->causes = &causes->data[findings->next_cause];
+  for (; findings->next_libcall < findings->libcalls.calls.count &&
+         findings->libcalls.calls.data[findings->next_libcall].call <= id;
+       findings->next_libcall++)
+    if (findings->libcalls.calls.data[findings->next_libcall].call == id)
+      row->libcall = &findings->libcalls.calls.data[findings->next_libcall];
+  if (value->flags & FLAG_SYNTHETIC)
+    return false;
+  row->finding = finding_for(findings, row);
+  row->free_flags = free_flags_of(findings->ir, row);
+  if (type_is_fp(row->type))
+    row->makes = row->fact->notes & ((fp_has(&row->fact->fp, FC_NAN) ? MAKES_NAN : 0) |
+                                     (fp_has(&row->fact->fp, FC_INF) ? MAKES_INFINITY : 0));
+  return type_is_fp(row->type) || row->part_classes || row->finding.length || row->free_flags ||
+         row->cause_count || row->libcall || (value->flags & FLAG_DX_OP);
+}
+
+// A stack slot has no phi to stand on, so its entry is on the loop's header.
+uint32_t line_of_recurrence(const Findings *findings, const Recurrence *recurrence) {
+  const IrValue *phi = ir_value(findings->ir, recurrence->phi);
+  return findings->item.line +
+         (phi->flags & FLAG_SYNTHETIC ? ir_block(findings->ir, phi->block)->line : phi->line);
+}
+
+uint32_t last_line_of(const Item *item) { return item->line + str_count(item->text, '\n'); }
+
+Edits edits_of_fix(const Findings *findings, const FlagFix *fix) {
+  Edits edits = {0};
+  EACH(id, &fix->instructions) {
+    const IrValue *value = ir_value(findings->ir, *id);
+    Lexer lexer = lexer_over(str_skip(findings->item.text, value->offset));
+    Token token;
+    while ((token = lex(&lexer)).kind != TOKEN_END &&
+           (token.kind != TOKEN_WORD || str_ends(token.text, "tail")))
+      ;
+    Text missing = {.arena = findings->arena};
+    for (Str wanted = str_from(fix->flags); wanted.length;) {
+      Str flag = str_split(&wanted, ' ');
+      if (!(value->flags & (str_is(flag, "nnan")  ? FLAG_NNAN
+                            : str_is(flag, "nsz") ? FLAG_NSZ
+                                                  : FLAG_REASSOC)))
+        text_format(&missing, " %.*s", STR_ARG(flag));
+    }
+    uint32_t offset = (uint32_t)(lexer.at - findings->item.text.data);
+    uint32_t line = value->line +
+                    str_count((Str){findings->item.text.data + value->offset, offset - value->offset}, '\n');
+    PUSH(findings->arena, &edits, (Edit){line, offset, 0, text_str(&missing)});
+  }
+  return edits;
+}

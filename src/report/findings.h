@@ -1,0 +1,46 @@
+// All that the analyses found in one function, gathered for the JSON report and the annotated text alike.
+#pragma once
+
+#include "document/document.h"
+#include "recurrence/recurrence.h"
+
+// One value or instruction about which there is something to say.
+typedef struct {
+  ValueId id;
+  const IrValue *value;
+  const IrType *type; // that `fact` describes
+  const Fact *fact;
+  const uint16_t *part_classes;
+  Str finding;         // a compare or a branch that is decided, or a result that is always poison
+  uint32_t free_flags; // nnan and ninf, where they would change nothing
+  uint8_t makes;       // MAKES_NAN and MAKES_INFINITY
+  const Cause *causes;
+  uint32_t cause_count;
+  const Libcall *libcall;
+} Row;
+
+typedef struct {
+  Document *document;
+  Arena *arena;
+  uint32_t index;
+  Item item;
+  const IrFunction *ir; // NULL if the function is broken, and then all below is empty
+  const Facts *facts;
+  const ShaderFunction *shader;
+  Recurrences recurrences;
+  Libcalls libcalls;
+  uint32_t next_cause, next_libcall;
+} Findings;
+
+Findings gather_findings(Document *document, uint32_t function, Arena *arena);
+// Values must be asked for in ascending order. False if there is nothing to say of this one.
+bool row_for(Findings *findings, ValueId id, Row *row);
+
+// Lines of the document, from 0.
+static inline uint32_t line_of(const Findings *findings, ValueId id) {
+  return findings->item.line + ir_value(findings->ir, id)->line;
+}
+uint32_t line_of_recurrence(const Findings *findings, const Recurrence *recurrence);
+uint32_t last_line_of(const Item *item);
+// The edits that add a fix's flags.
+Edits edits_of_fix(const Findings *findings, const FlagFix *fix);

@@ -1,0 +1,123 @@
+#include "report/json.h"
+
+enum { SCHEMA_VERSION = 1, MAX_DIAGNOSTICS_IN_VIEW = 500 };
+
+void write_edits(const Report *report, const PastedEdits *edits) {
+  Json *json = report->json;
+  json_begin_array(json, "edits");
+  EACH(edit, edits) {
+    json_begin_object(json, NULL);
+    json_line(json, "line", edit->start.line);
+    json_integer(json, "column", editor_column(report->document, edit->start));
+    json_line(json, "endLine", edit->end.line);
+    json_integer(json, "endColumn", editor_column(report->document, edit->end));
+    json_string(json, "text", edit->text);
+    json_end_object(json);
+  }
+  json_end_array(json);
+}
+
+static void write_function(const Report *report, Findings *findings) {
+  Json *json = report->json;
+  json_begin_object(json, NULL);
+  json_string(json, "name", findings->item.name);
+  json_line(json, "line", findings->item.line);
+  json_line(json, "endLine", last_line_of(&findings->item));
+  if (!findings->ir)
+    json_bool(json, "skipped", true);
+  if (findings->shader) {
+    json_begin_object(json, "shaderFlags");
+    write_mask(report, findings->shader->mask);
+    json_end_object(json);
+  }
+  write_values(report, findings);
+  write_recurrences(report, findings);
+  json_end_object(json);
+}
+
+static void write_diagnostics(const Report *report, const Diagnostics *diagnostics) {
+  Json *json = report->json;
+  uint32_t counts[SEVERITY_NOTE + 1] = {0};
+  json_begin_array(json, "diagnostics");
+  EACH(diagnostic, diagnostics) {
+    bool is_in_view = diagnostic->line >= report->first_line && diagnostic->line <= report->last_line;
+    if (++counts[diagnostic->severity] > MAX_DIAGNOSTICS_IN_VIEW && !is_in_view)
+      continue;
+    json_begin_object(json, NULL);
+    json_string(json, "severity", str_from(severity_name(diagnostic->severity)));
+    json_line(json, "line", diagnostic->line);
+    json_integer(json, "column",
+                 editor_column(report->document, (Place){diagnostic->line, diagnostic->column}));
+    json_string(json, "message", diagnostic->message);
+    json_if_any(json, "suggestion", diagnostic->suggestion);
+    json_if_any(json, "llvmMessage", diagnostic->llvm_message);
+    json_end_object(json);
+  }
+  json_end_array(json);
+}
+
+// The functions whose lines may be in the report: those that start in it, and the one before.
+static uint32_t first_function_after(const Document *document, uint32_t line) {
+  uint32_t low = 0, high = document->functions.count;
+  while (low < high) {
+    uint32_t middle = (low + high) / 2;
+    if (document->source.items.data[document->functions.data[middle]->item].line <= line)
+      low = middle + 1;
+    else
+      high = middle;
+  }
+  return low;
+}
+
+static bool write_report(Report report, IrlensSink sink) {
+  Document *document = report.document;
+  Arena arena = {0}, lasting = {0};
+  Diagnostics notes = {0};
+  uint32_t first = report.first_line ? MAX(first_function_after(document, report.first_line - 1), 1) - 1 : 0;
+  uint32_t end = first_function_after(document, report.last_line);
+  document_read(document, first, end);
+  Json *json = report.json = json_open(sink.write, sink.user);
+  report.arena = &arena;
+  json_begin_object(json, NULL);
+  json_integer(json, "schema", SCHEMA_VERSION);
+  if (document_shader(document))
+    write_shader(&report, document->shader);
+  json_begin_array(json, "functions");
+  for (uint32_t index = first; index < end; index++) {
+    if (!document_wants(document, index))
+      continue;
+    arena_reset(&arena);
+    Findings findings = gather_findings(document, index, &arena);
+    write_function(&report, &findings);
+    add_analysis_notes(&findings, &lasting, &notes);
+  }
+  json_end_array(json);
+  Diagnostics diagnostics = collect_diagnostics(document, &notes, &lasting);
+  write_diagnostics(&report, &diagnostics);
+  if (document->options.wants_timings) {
+    json_begin_object(json, "timings");
+    json_number(json, "parse", document->parse_time);
+    json_number(json, "analysis", document->analysis_time);
+    json_end_object(json);
+  }
+  json_end_object(json);
+  json_close(json);
+  bool is_valid = !has_errors(&diagnostics);
+  arena_free(&arena);
+  arena_free(&lasting);
+  return is_valid;
+}
+
+bool irlens_write_json(Document *document, IrlensSink sink) {
+  bool is_valid = write_report((Report){.document = document, .last_line = NONE}, sink);
+  sink.write(sink.user, "\n", 1);
+  return is_valid;
+}
+
+void irlens_write_view(Document *document, IrlensSink sink, uint32_t first_line, uint32_t last_line) {
+  write_report((Report){.document = document,
+                        .is_view = true,
+                        .first_line = MAX(first_line, 1) - 1,
+                        .last_line = MAX(last_line, 1) - 1},
+               sink);
+}

@@ -1,0 +1,33 @@
+// The parts of the JSON report. docs/cli.md describes its fields.
+#pragma once
+
+#include "llvm/support.h"
+#include "report/places.h"
+
+typedef struct {
+  Json *json;
+  Document *document;
+  Arena *arena; // for one function
+  // A view covers only some lines, from 0, and adds the wording that an editor shows.
+  bool is_view;
+  uint32_t first_line, last_line;
+} Report;
+
+static inline void json_string(Json *json, const char *key, Str text) {
+  json_bytes(json, key, text.data, text.length);
+}
+
+static inline void json_if_any(Json *json, const char *key, Str text) {
+  if (text.length)
+    json_string(json, key, text);
+}
+
+static inline void json_line(Json *json, const char *key, uint32_t line) {
+  json_integer(json, key, (int64_t)line + 1);
+}
+
+void write_values(const Report *report, Findings *findings);            // json_values.c
+void write_recurrences(const Report *report, const Findings *findings); // json_loops.c
+void write_shader(const Report *report, const Shader *shader);          // json_shader.c
+void write_mask(const Report *report, uint64_t mask);                   // json_shader.c
+void write_edits(const Report *report, const PastedEdits *edits);       // json.c

@@ -1,0 +1,137 @@
+#include "report/json.h"
+
+#include "ir/print.h"
+#include "report/wording.h"
+
+#include <stdlib.h>
+
+static void write_mention(const Report *report, const Findings *findings, const char *key, ValueId id) {
+  if (id == NONE)
+    return;
+  const IrValue *value = ir_value(findings->ir, id);
+  json_begin_object(report->json, key);
+  if (value->name)
+    json_string(report->json, "name", str_from(value->name));
+  json_line(report->json, "line", line_of(findings, id));
+  json_end_object(report->json);
+}
+
+static void write_fix(const Report *report, const Findings *findings, const FlagFix *fix) {
+  Edits edits = edits_of_fix(findings, fix);
+  PastedEdits placed = {0};
+  json_begin_object(report->json, "fix");
+  json_string(report->json, "flags", str_from(fix->flags));
+  json_string(report->json, "effect", str_from(fix->effect));
+  if (place_edits(findings, &edits, &placed))
+    write_edits(report, &placed);
+  json_end_object(report->json);
+}
+
+static void write_recurrence(const Report *report, const Findings *findings, const Recurrence *recurrence) {
+  Json *json = report->json;
+  const IrValue *phi = ir_value(findings->ir, recurrence->phi);
+  json_begin_object(json, NULL);
+  json_string(json, "name", ir_describe_value(report->arena, phi));
+  json_line(json, "line", line_of_recurrence(findings, recurrence));
+  if (phi->flags & FLAG_SYNTHETIC)
+    json_line(json, "slotLine", line_of(findings, recurrence->phi));
+  json_line(json, "loop", findings->item.line + ir_block(findings->ir, phi->block)->line);
+  json_string(json, "category", str_from(category_name(recurrence->category)));
+  if (recurrence->kind)
+    json_string(json, "kind", str_from(recurrence->kind));
+  if (recurrence->category == CATEGORY_REDUCTION)
+    json_bool(json, "ordered", recurrence->ordered_by != NONE);
+  if (report->is_view)
+    json_string(json, "label", describe_recurrence(report->arena, recurrence, " · "));
+  json_if_any(json, "start", recurrence->start);
+  json_if_any(json, "step", recurrence->step);
+  json_if_any(json, "identity", recurrence->identity);
+  json_if_any(json, "closedForm", recurrence->closed_form);
+  json_if_any(json, "update", recurrence->update);
+  json_if_any(json, "flags", ir_describe_flags(report->arena, recurrence->common_flags));
+  if (recurrence->narrowed_bits)
+    json_string(json, "narrowedType", str_format(report->arena, "i%u", recurrence->narrowed_bits));
+  json_begin_array(json, "chain");
+  EACH(id, &recurrence->chain) {
+    if (!(ir_value(findings->ir, *id)->flags & FLAG_SYNTHETIC))
+      json_line(json, NULL, line_of(findings, *id));
+  }
+  json_end_array(json);
+  write_mention(report, findings, "exit", recurrence->exit);
+  write_mention(report, findings, "store", recurrence->store);
+  write_mention(report, findings, "orderedBy", recurrence->ordered_by);
+  json_bool(json, "llvm", recurrence->llvm_agrees);
+  json_if_any(json, "llvmObstacle", recurrence->llvm_obstacle);
+  json_if_any(json, "cause", recurrence->cause);
+  write_mention(report, findings, "blamed", recurrence->blamed);
+  if (recurrence->fix.flags)
+    write_fix(report, findings, &recurrence->fix);
+  json_end_object(json);
+}
+
+static int compare_indices(const void *left, const void *right) {
+  uint32_t a = *(const uint32_t *)left, b = *(const uint32_t *)right;
+  return (a > b) - (a < b);
+}
+
+// The stretches of lines that the loop's blocks take; they need not be written together.
+static void write_extent(const Report *report, const Findings *findings, const IrLoop *loop) {
+  const IrFunction *ir = findings->ir;
+  uint32_t count = loop->last_position - loop->first_position + 1;
+  BlockId *blocks = arena_copy(report->arena, ir->order.data + loop->first_position, count * sizeof *blocks);
+  qsort(blocks, count, sizeof *blocks, compare_indices);
+  json_begin_array(report->json, "extent");
+  for (uint32_t first = 0, last = 0; first < count; first = ++last) {
+    while (last + 1 < count && blocks[last + 1] == blocks[last] + 1)
+      last++;
+    json_begin_array(report->json, NULL);
+    json_line(report->json, NULL, findings->item.line + ir_block(ir, blocks[first])->line);
+    json_line(report->json, NULL, findings->item.line + ir_terminator(ir, blocks[last])->line);
+    json_end_array(report->json);
+  }
+  json_end_array(report->json);
+}
+
+static void write_loop(const Report *report, const Findings *findings, uint32_t index) {
+  Json *json = report->json;
+  const IrLoop *loop = &findings->ir->loops.data[index];
+  const TripCount *trips = &findings->recurrences.trip_counts[index];
+  json_begin_object(json, NULL);
+  json_string(json, "header", str_from(ir_block(findings->ir, loop->header)->name));
+  json_line(json, "line", findings->item.line + ir_block(findings->ir, loop->header)->line);
+  json_integer(json, "depth", loop->depth);
+  if (report->is_view)
+    write_extent(report, findings, loop);
+  json_if_any(json, trips->is_exact ? "tripCount" : "maxTripCount", trips->count);
+  if (trips->count.length && trips->is_signed)
+    json_bool(json, "signed", true);
+  json_end_object(json);
+}
+
+static bool is_in_report(const Report *report, const Findings *findings, const IrLoop *loop) {
+  for (uint32_t position = loop->first_position; position <= loop->last_position; position++) {
+    BlockId block = findings->ir->order.data[position];
+    if (findings->item.line + ir_block(findings->ir, block)->line <= report->last_line &&
+        findings->item.line + ir_terminator(findings->ir, block)->line >= report->first_line)
+      return true;
+  }
+  return false;
+}
+
+void write_recurrences(const Report *report, const Findings *findings) {
+  uint32_t loop_count = findings->ir ? findings->ir->loops.count : 0;
+  bool *is_shown = NEW(report->arena, bool, loop_count);
+  for (uint32_t i = 0; i < loop_count; i++)
+    is_shown[i] = is_in_report(report, findings, &findings->ir->loops.data[i]);
+  json_begin_array(report->json, "recurrences");
+  EACH(recurrence, &findings->recurrences.entries) {
+    if (is_shown[recurrence->loop])
+      write_recurrence(report, findings, recurrence);
+  }
+  json_end_array(report->json);
+  json_begin_array(report->json, "loops");
+  for (uint32_t i = loop_count; i-- > 0;)
+    if (is_shown[i])
+      write_loop(report, findings, i);
+  json_end_array(report->json);
+}
