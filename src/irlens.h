@@ -26,6 +26,8 @@ const char *irlens_version(void);
 const char *irlens_llvm_version(void);
 
 IrlensDocument *irlens_document_new(void);
+// An empty document with the same options.
+IrlensDocument *irlens_document_with_options_of(const IrlensDocument *other);
 void irlens_document_delete(IrlensDocument *document);
 
 // Options have the names of the command's, without the dashes. `value` is NULL for one that takes none.
@@ -53,9 +55,42 @@ bool irlens_write_rewritten(IrlensDocument *document, IrlensSink sink, bool is_f
 bool irlens_write_diagnostics(IrlensDocument *document, IrlensSink sink, const char *file_name,
                               bool use_colour);
 
+// A value, or a function if `value` is not needed.
+typedef struct {
+  const char *function; // NULL for the one at `line`
+  const char *value;    // as in "%r", or "ret"
+  uint32_t line;        // 0 for none. On a line that uses the value, it is explained as it is there.
+} IrlensSubject;
+
+// Each of these returns NULL, or else writes nothing and returns a static message that says why.
+// Reasons, origins, witnesses and, with the llvm option, LLVM's answer.
+const char *irlens_write_explanation(IrlensDocument *document, IrlensSink sink, const IrlensSubject *subject,
+                                     bool as_json);
+// Every line's value for these inputs, such as "1.5, -0.0", as JSON.
+const char *irlens_write_run(IrlensDocument *document, IrlensSink sink, const IrlensSubject *subject,
+                             const char *inputs);
+// A function's arguments and control-flow graph, as JSON.
+const char *irlens_write_outline(IrlensDocument *document, IrlensSink sink, const IrlensSubject *subject);
+
+// The facts gained and lost between each function and its earlier version, as JSON.
+void irlens_write_comparison(IrlensDocument *document, IrlensSink sink);
+
+// A link holds the text and the options. `base_url` may be NULL for the default, which is set at build time.
+const char *irlens_default_base_url(void);
+void irlens_write_link(IrlensDocument *document, IrlensSink sink, const char *base_url);
+// The annotated text, the version and the link, ready for an issue.
+void irlens_write_markdown(IrlensDocument *document, IrlensSink sink, const char *base_url);
+// Each returns NULL, or else does nothing and returns a static message that says why.
+// Sets the document's text, and adds the link's options.
+const char *irlens_open_link(IrlensDocument *document, const char *address, size_t length);
+// The link's version, options and text, as JSON.
+const char *irlens_write_link_content(IrlensSink sink, const char *address, size_t length);
+
 // For editors: the JSON report for some lines only, with wording and edits added. It reads no more than it
 // must.
 void irlens_write_view(IrlensDocument *document, IrlensSink sink, uint32_t first_line, uint32_t last_line);
+// A view first asks for the quick facts and then for the deep ones; both are kept until the next edit.
+void irlens_set_quick(IrlensDocument *document, bool is_quick);
 // Reads some more of the text, for its diagnostics, and returns the share that has been read, up to 1.
 double irlens_read_more(IrlensDocument *document);
 

@@ -5,22 +5,29 @@
 source "$(dirname "${BASH_SOURCE[0]}")/toolchain.sh"
 
 MUSL=$EMSCRIPTEN_PREFIX/lib/emscripten-$EMSCRIPTEN_VERSION/system/lib/libc/musl
+CMAKE_OPTIONS=(-DCMAKE_BUILD_TYPE=Release "-DIRLENS_MUSL=$MUSL" "-DIRLENS_ZLIB=$ZLIB_SOURCE")
+if [[ -n ${IRLENS_BASE_URL:-} ]]; then CMAKE_OPTIONS+=("-DIRLENS_BASE_URL=$IRLENS_BASE_URL"); fi
 
 # Usage: build_native FOLDER TARGET [CMAKE_OPTION]...
 build_native() {
   local folder=$ROOT/build/$1 target=$2
   need_native_llvm
   need_emscripten
-  quietly cmake -G Ninja -S "$ROOT" -B "$folder" -DCMAKE_BUILD_TYPE=Release -DIRLENS_MUSL="$MUSL" \
+  need_zlib_source
+  quietly cmake -G Ninja -S "$ROOT" -B "$folder" "${CMAKE_OPTIONS[@]}" \
     -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22 -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld-22 "${@:3}"
   quietly cmake --build "$folder" --target "$target"
 }
 
 build_wasm() {
   need_wasm_llvm
-  quietly with_emscripten emcmake cmake -G Ninja -S "$ROOT" -B "$ROOT/build/wasm" -DCMAKE_BUILD_TYPE=Release \
-    -DIRLENS_MUSL="$MUSL" -DIRLENS_LLVM_SOURCE="$LLVM_SOURCE" -DIRLENS_LLVM_WASM="$LLVM_WASM"
+  need_zlib_source
+  quietly with_emscripten emcmake cmake -G Ninja -S "$ROOT" -B "$ROOT/build/wasm" "${CMAKE_OPTIONS[@]}" \
+    -DIRLENS_LLVM_SOURCE="$LLVM_SOURCE" -DIRLENS_LLVM_WASM="$LLVM_WASM"
   quietly with_emscripten cmake --build "$ROOT/build/wasm"
+  need_node
+  node --no-warnings -e 'fs.writeFileSync(process.argv[2], require("node:module").stripTypeScriptTypes(fs.readFileSync(process.argv[1], "utf8")))' \
+    "$ROOT/wasm/api.ts" "$ROOT/wasm/dist/api.js"
 }
 
 need_web_packages() {

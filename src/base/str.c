@@ -108,6 +108,10 @@ void text_add(Text *text, Str more) {
   text->count += more.length;
 }
 
+void text_collect(void *text, const char *data, size_t length) {
+  text_add(text, (Str){data, (uint32_t)length});
+}
+
 void text_add_char(Text *text, char c) { PUSH(text->arena, text, c); }
 
 void text_repeat(Text *text, char c, uint32_t count) {

@@ -16,10 +16,11 @@ typedef struct {
 typedef VEC(Str) StrVec;
 
 #define STR(literal) ((Str){"" literal, sizeof(literal) - 1})
-// The arguments of "%.*s".
-#define STR_ARG(text) (int)(text).length, (text).data ? (text).data : ""
+// The arguments of "%.*s". The expression is evaluated twice, so it must give the same text each time.
+#define STR_ARG(text) (int)(text).length, str_bytes(text)
 #define PRINTF_LIKE(format_index) __attribute__((format(printf, format_index, (format_index) + 1)))
 
+static inline const char *str_bytes(Str text) { return text.data ? text.data : ""; }
 static inline Str str_from(const char *text) { return (Str){text, (uint32_t)strlen(text)}; }
 static inline Str str_between(const char *start, const char *end) {
   return (Str){start, (uint32_t)(end - start)};
@@ -67,6 +68,8 @@ typedef struct {
 
 static inline Str text_str(const Text *text) { return (Str){text->data ? text->data : "", text->count}; }
 void text_add(Text *text, Str more);
+// The same, as a callback for writers.
+void text_collect(void *text, const char *data, size_t length);
 void text_add_char(Text *text, char c);
 void text_repeat(Text *text, char c, uint32_t count);
 void text_format(Text *text, const char *format, ...) PRINTF_LIKE(2);

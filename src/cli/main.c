@@ -1,64 +1,14 @@
 // The irlens command.
-#include "irlens.h"
-
 #include "base/limits.h"
 #include "base/str.h"
+#include "cli/arguments.h"
 #include "cli/guard.h"
 
 #include <errno.h>
-#include <getopt.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <unistd.h>
-
-enum { STATUS_ANALYSED, STATUS_INPUT_ERRORS, STATUS_WRONG_USAGE };
-enum { ENGINE_OPTION = 'e' };
-
-static const char help[] =
-    "Usage: irlens [OPTION]... FILE...\n"
-    "Shows what can be known about each line of LLVM IR: floating-point classes, loop\n"
-    "recurrences, DXIL shader flags and AMDGPU library-call folds. FILE may be IR text,\n"
-    "bitcode or a DXIL container; - is standard input.\n"
-    "\n"
-    "Output (the default is the IR with the facts as comments):\n"
-    "  --json               print the report as JSON, one line for each file\n"
-    "  --rewrite            print the IR with the library calls folded\n"
-    "  --function=NAME      report only on this function\n"
-    "  --timings            add timings to the JSON report\n"
-    "  --decode=MASK        name the shader flags in a mask or a validator's message\n"
-    "\n"
-    "Analysis:\n"
-    "  --quick              skip the deep pass\n"
-    "  --denormals=MODE     assume ieee, preserve-sign, positive-zero or dynamic everywhere\n"
-    "  --shader=PROFILE     treat the IR as a shader, such as cs_6_6\n"
-    "  --use-native=NAMES   use native math functions: all, or a list such as sin,cos\n"
-    "  --prelink            allow calls to library functions that the module does not define\n"
-    "\n"
-    "  --help, --version\n"
-    "\n"
-    "Exit status: 0 analysed, 1 the input has errors, 2 wrong usage.\n"
-    "\n"
-    "Examples:\n"
-    "  clang -S -emit-llvm -O1 -o - kernel.c | irlens -\n"
-    "  irlens --json --function=main shader.dxil\n"
-    "  irlens --rewrite --use-native=all --prelink kernel.ll\n";
-
-static const struct option options[] = {
-    {"json", no_argument, NULL, 'j'},
-    {"rewrite", no_argument, NULL, 'r'},
-    {"decode", required_argument, NULL, 'd'},
-    {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'v'},
-    {"function", required_argument, NULL, ENGINE_OPTION},
-    {"timings", no_argument, NULL, ENGINE_OPTION},
-    {"quick", no_argument, NULL, ENGINE_OPTION},
-    {"denormals", required_argument, NULL, ENGINE_OPTION},
-    {"shader", required_argument, NULL, ENGINE_OPTION},
-    {"use-native", required_argument, NULL, ENGINE_OPTION},
-    {"prelink", no_argument, NULL, ENGINE_OPTION},
-    {0},
-};
 
 static void write_to_stream(void *stream, const char *data, size_t length) {
   if (fwrite(data, 1, length, stream) == length)
@@ -76,27 +26,38 @@ static bool wants_colour(FILE *stream) {
   return isatty(fileno(stream)) && !(no_colour && *no_colour);
 }
 
-static int wrong_usage(const char *problem) {
-  if (problem)
-    fprintf(stderr, "irlens: %s\n", problem);
-  fputs("Try 'irlens --help'.\n", stderr);
-  return STATUS_WRONG_USAGE;
+static bool is_link(Str text) {
+  Str first_word = str_trim(text);
+  first_word = str_split(&first_word, ' ');
+  return (str_starts(first_word, "#") || str_starts(first_word, "http") || str_starts(first_word, "file:")) &&
+         (str_find(first_word, "#v") || str_find(first_word, "#src="));
 }
 
-// Reads one byte past the limit, so that the engine refuses a longer file.
-static bool load(IrlensDocument *document, const char *path) {
-  FILE *stream = strcmp(path, "-") ? fopen(path, "rb") : stdin;
+static int open_link(IrlensDocument *document, Str link) {
+  const char *problem = irlens_open_link(document, link.data, link.length);
+  if (problem)
+    fprintf(stderr, "irlens: %s\n", problem);
+  return problem ? STATUS_INPUT_ERRORS : STATUS_ANALYSED;
+}
+
+// Reads one byte past the limit, so that the engine refuses a longer file. A file may also hold a link.
+static int load(IrlensDocument *document, const char *path) {
+  if (is_link(str_from(path)))
+    return open_link(document, str_from(path));
+  FILE *stream = strcmp(path, "-") != 0 ? fopen(path, "rb") : stdin;
   char *bytes = checked_realloc(NULL, LIMIT_INPUT_BYTES + 1);
-  size_t length = stream ? fread(bytes, 1, LIMIT_INPUT_BYTES + 1, stream) : 0;
-  bool is_read = stream && !ferror(stream);
-  if (is_read)
-    irlens_set_text(document, bytes, length);
-  else
+  Str content = {bytes, stream ? (uint32_t)fread(bytes, 1, LIMIT_INPUT_BYTES + 1, stream) : 0};
+  int status = stream && !ferror(stream) ? STATUS_ANALYSED : STATUS_WRONG_USAGE;
+  if (status != STATUS_ANALYSED)
     fprintf(stderr, "irlens: %s: %s\n", path, strerror(errno));
+  else if (is_link(content) && !str_find(content, " "))
+    status = open_link(document, content);
+  else
+    irlens_set_text(document, content.data, content.length);
   free(bytes);
   if (stream && stream != stdin)
     fclose(stream);
-  return is_read;
+  return status;
 }
 
 static void read_with_progress(IrlensDocument *document) {
@@ -112,46 +73,66 @@ static void read_with_progress(IrlensDocument *document) {
     fputs("\r             \r", stderr);
 }
 
-static int run_file(IrlensDocument *document, const char *path, int mode) {
-  const char *name = strcmp(path, "-") ? path : "<stdin>";
-  guard_file(name, mode == 'j');
-  if (!load(document, path))
-    return STATUS_WRONG_USAGE;
-  read_with_progress(document);
-  bool is_valid = mode == 'j'   ? irlens_write_json(document, sink_for(stdout))
-                  : mode == 'r' ? irlens_write_rewritten(document, sink_for(stdout), isatty(STDOUT_FILENO))
-                                : irlens_write_annotated(document, sink_for(stdout), wants_colour(stdout));
-  if (mode != 'j')
-    irlens_write_diagnostics(document, sink_for(stderr), name, wants_colour(stderr));
-  return is_valid ? STATUS_ANALYSED : STATUS_INPUT_ERRORS;
+static void warn_if_private(const char *base_url) {
+  Str url = str_from(base_url ? base_url : irlens_default_base_url());
+  if (str_find(url, "//localhost") || str_find(url, "//127.") || str_find(url, "//[::1]"))
+    fputs("irlens: this link works only on this computer; publish the page and pass --base-url (see "
+          "docs/hosting.md)\n",
+          stderr);
 }
 
-static int run(IrlensDocument *document, int argc, char **argv) {
-  int mode = 0, status = STATUS_ANALYSED;
-  for (int option, index = 0; (option = getopt_long(argc, argv, "h", options, &index)) != -1;) {
-    const char *problem = option == ENGINE_OPTION ? irlens_set_option(document, options[index].name,
-                                                                      options[index].has_arg ? optarg : NULL)
-                                                  : NULL;
-    if (problem)
-      fprintf(stderr, "irlens: --%s: %s\n", options[index].name, problem);
-    if (problem || option == '?')
-      return wrong_usage(NULL);
-    if (option == 'h')
-      return fputs(help, stdout) < 0;
-    if (option == 'v')
-      return printf("irlens %s (LLVM %s)\n", irlens_version(), irlens_llvm_version()) < 0;
-    if (option == 'd') {
-      bool is_mask = irlens_write_decoded_mask(optarg, strlen(optarg), sink_for(stdout));
-      return putchar('\n') < 0 || !is_mask;
-    }
-    if (option != ENGINE_OPTION && mode && mode != option)
-      return wrong_usage("--json and --rewrite exclude each other");
-    mode = option == ENGINE_OPTION ? mode : option;
+// Returns NULL, or why there is no output.
+static const char *write_output(IrlensDocument *document, const Arguments *arguments) {
+  IrlensSink out = sink_for(stdout);
+  const char *problem = NULL;
+  switch (arguments->mode) {
+  case MODE_REWRITE: irlens_write_rewritten(document, out, isatty(STDOUT_FILENO)); return NULL;
+  case MODE_MARKDOWN: irlens_write_markdown(document, out, arguments->base_url); return NULL;
+  case MODE_LINK: irlens_write_link(document, out, arguments->base_url); break;
+  case MODE_COMPARE: irlens_write_comparison(document, out); break;
+  case MODE_RUN: problem = irlens_write_run(document, out, &arguments->subject, arguments->text); break;
+  case MODE_EXPLAIN:
+    problem = irlens_write_explanation(document, out, &arguments->subject, arguments->as_json);
+    break;
+  default: irlens_write_annotated(document, out, wants_colour(stdout)); return NULL;
   }
-  if (optind == argc)
-    return wrong_usage("no input file; - reads standard input");
-  for (int i = optind; i < argc; i++) {
-    int file_status = run_file(document, argv[i], mode);
+  if (!problem && (arguments->mode != MODE_EXPLAIN || arguments->as_json))
+    out.write(out.user, "\n", 1);
+  return problem;
+}
+
+static int run_file(IrlensDocument *document, const char *path, const Arguments *arguments) {
+  const char *name = is_link(str_from(path)) ? "<link>" : strcmp(path, "-") != 0 ? path : "<stdin>";
+  bool is_report = arguments->as_json && arguments->mode == MODE_ANNOTATE;
+  guard_file(name, is_report);
+  int status = load(document, path);
+  if (status != STATUS_ANALYSED)
+    return status;
+  if (arguments->mode == MODE_ANNOTATE || arguments->mode == MODE_REWRITE)
+    read_with_progress(document);
+  if (is_report)
+    return irlens_write_json(document, sink_for(stdout)) ? STATUS_ANALYSED : STATUS_INPUT_ERRORS;
+  const char *problem = write_output(document, arguments);
+  bool is_valid = irlens_write_diagnostics(document, sink_for(stderr), name, wants_colour(stderr));
+  if (problem)
+    fprintf(stderr, "irlens: %s: %s\n", name, problem);
+  if (arguments->mode == MODE_LINK || arguments->mode == MODE_MARKDOWN)
+    warn_if_private(arguments->base_url);
+  return !is_valid ? STATUS_INPUT_ERRORS : problem ? STATUS_WRONG_USAGE : STATUS_ANALYSED;
+}
+
+static int run(IrlensDocument *document, const Arguments *arguments) {
+  if (arguments->mode == MODE_DECODE) {
+    bool is_mask = irlens_write_decoded_mask(arguments->text, strlen(arguments->text), sink_for(stdout));
+    write_to_stream(stdout, "\n", 1);
+    return is_mask ? STATUS_ANALYSED : STATUS_WRONG_USAGE;
+  }
+  int status = STATUS_ANALYSED;
+  for (int i = 0; i < arguments->file_count; i++) {
+    // A link brings options of its own, which must not outlast it.
+    IrlensDocument *own = irlens_document_with_options_of(document);
+    int file_status = run_file(own, arguments->files[i], arguments);
+    irlens_document_delete(own);
     status = MAX(status, file_status);
   }
   return status;
@@ -162,7 +143,10 @@ int main(int argc, char **argv) {
   // The engine buffers its own output, and the guard must not find any waiting.
   setvbuf(stdout, NULL, _IONBF, 0);
   IrlensDocument *document = irlens_document_new();
-  int status = run(document, argc, argv);
+  Arguments arguments;
+  int status;
+  if (parse_arguments(argc, argv, document, &arguments, &status))
+    status = run(document, &arguments);
   irlens_document_delete(document);
   return status;
 }

@@ -1,11 +1,6 @@
 // Runs the analyses in an order that lets facts cross calls: results upwards, and arguments downwards.
 #include "document/document.h"
 
-typedef struct {
-  FlowWorld world;
-  Document *document;
-} World;
-
 static Function *function_at(const Document *document, uint32_t index) {
   return document->functions.data[index];
 }
@@ -27,7 +22,7 @@ static uint32_t callee_of(const Document *document, const IrValue *value) {
 
 // Within a cycle of calls no result is known, so that the answer does not depend on where the search began.
 static const Facts *find_callee(const FlowWorld *world, const IrFunction *caller, Str name) {
-  const Document *document = ((const World *)world)->document;
+  const Document *document = ((const DocumentWorld *)world)->document;
   uint32_t index = function_named(document, name), own = function_named(document, caller->name);
   const Function *callee = index == NONE ? NULL : function_at(document, index);
   if (!callee || !callee->ir || callee->ir->is_replaceable || callee->ir->is_partial ||
@@ -36,8 +31,12 @@ static const Facts *find_callee(const FlowWorld *world, const IrFunction *caller
   return callee->analysis.general[world->is_deep];
 }
 
+DocumentWorld document_world(Document *document) {
+  return (DocumentWorld){{&document->module, find_callee, !document->options.is_quick}, document};
+}
+
 static const Facts *analyse(Document *document, const IrFunction *function, const ValueFact *arguments) {
-  World world = {{&document->module, find_callee, !document->options.is_quick}, document};
+  DocumentWorld world = document_world(document);
   double start = milliseconds_now();
   arena_reset(&document->scratch);
   const Facts *facts =
@@ -196,7 +195,7 @@ static bool has_known_callers(Document *document, uint32_t index) {
 }
 
 // What the callers pass, or NULL if some call is never analysed or does not fit.
-static const ValueFact *join_arguments(Document *document, uint32_t index) {
+static ValueFact *join_arguments(Document *document, uint32_t index) {
   const IrFunction *callee = function_at(document, index)->ir;
   ValueFact *arguments = NEW(&document->analysis_arena, ValueFact, callee->argument_count);
   bool is_called = false;
@@ -218,6 +217,31 @@ static const ValueFact *join_arguments(Document *document, uint32_t index) {
   return is_called ? arguments : NULL;
 }
 
+// Narrows the arguments, which may be NULL for any, by what the user assumes of them.
+static const ValueFact *assumed_arguments(Document *document, const IrFunction *function,
+                                          ValueFact *arguments) {
+  EACH(assumption, &document->options.assumptions) {
+    ValueId id = assumed_argument(assumption, function);
+    if (id == NONE)
+      continue;
+    if (!arguments) {
+      arguments = NEW(&document->analysis_arena, ValueFact, function->argument_count);
+      for (ValueId i = 0; i < function->argument_count; i++)
+        value_set(&arguments[i], fact_any(ir_value(function, i)->type, MAY_BE_POISON));
+    }
+    apply_assumption_to(&arguments[id].whole, ir_value(function, id)->type, assumption);
+  }
+  return arguments;
+}
+
+static void settle_reported_facts(Document *document, Function *function, ValueFact *passed) {
+  bool is_deep = !document->options.is_quick;
+  const ValueFact *arguments = assumed_arguments(document, function->ir, passed);
+  function->analysis.assumes_callers = passed;
+  function->analysis.reported[is_deep] =
+      arguments ? analyse(document, function->ir, arguments) : function->analysis.general[is_deep];
+}
+
 const Facts *document_facts(Document *document, uint32_t index) {
   bool is_deep = !document->options.is_quick;
   Arena arena = {0};
@@ -229,14 +253,12 @@ const Facts *document_facts(Document *document, uint32_t index) {
     if (!function->ir || function->analysis.reported[is_deep]) {
       path.count--;
     } else if (!has_known_callers(document, frame->function)) {
-      function->analysis.reported[is_deep] = function->analysis.general[is_deep];
+      settle_reported_facts(document, function, NULL);
     } else if (frame->next_callee < document->callers.sites[frame->function].count) {
       Frame caller = {document->callers.sites[frame->function].data[frame->next_callee++].function, 0};
       PUSH(&arena, &path, caller);
     } else {
-      const ValueFact *arguments = join_arguments(document, frame->function);
-      function->analysis.reported[is_deep] =
-          arguments ? analyse(document, function->ir, arguments) : function->analysis.general[is_deep];
+      settle_reported_facts(document, function, join_arguments(document, frame->function));
     }
   }
   arena_free(&arena);
@@ -244,8 +266,7 @@ const Facts *document_facts(Document *document, uint32_t index) {
 }
 
 bool document_assumes_callers(Document *document, uint32_t index) {
-  const Analysis *analysis = &function_at(document, index)->analysis;
-  return analysis->reported[!document->options.is_quick] != analysis->general[!document->options.is_quick];
+  return function_at(document, index)->analysis.assumes_callers;
 }
 
 const Shader *document_shader(Document *document) {
@@ -269,13 +290,16 @@ const Shader *document_shader(Document *document) {
   return document->shader->is_shader ? document->shader : NULL;
 }
 
-static const IrFunction *find_definition(void *context, Str name) {
-  Document *document = context;
+const IrFunction *document_definition(Document *document, Str name) {
   uint32_t index = function_named(document, name);
   if (index == NONE)
     return NULL;
   document_read(document, index, index + 1);
   return function_at(document, index)->ir;
+}
+
+static const IrFunction *find_definition(void *document, Str name) {
+  return document_definition(document, name);
 }
 
 Libcalls document_libcalls(Document *document, const Facts *facts, uint32_t index, Arena *arena) {

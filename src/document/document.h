@@ -2,13 +2,18 @@
 #pragma once
 
 #include "irlens.h"
+#include "flow/assumption.h"
 #include "flow/facts.h"
+#include "link/link.h"
+#include "llvm/peer/peer.h"
 #include "libcalls/libcalls.h"
 #include "shaderflags/shader.h"
 #include "source/items.h"
 
 typedef struct {
-  bool is_quick, wants_timings;
+  Settings settings; // as they were given, for links
+  bool is_quick, wants_timings, asks_llvm;
+  VEC(Assumption) assumptions;
   LibcallOptions libcalls;
   Str shader_profile;
   Str function;      // the only one to report on, if set
@@ -20,7 +25,7 @@ typedef enum { FUNCTION_UNREAD, FUNCTION_READ, FUNCTION_BROKEN } FunctionState;
 // What holds only until the next edit.
 typedef struct {
   uint32_t search_order, lowest_reached, component; // of the search for cycles of calls
-  bool is_recursive;
+  bool is_recursive, assumes_callers;
   IndexVec callees;
   const Facts *general[2], *reported[2]; // quick and deep; `general` holds for any arguments
 } Analysis;
@@ -31,8 +36,10 @@ typedef struct {
   uint64_t text_hash;
   FunctionState state;
   Item read_as; // its text is set only if a repair changed it
+  Str prelude;  // the stand-ins that a repair supplied
   const IrFunction *ir;
-  Diagnostics diagnostics; // with lines counted from the function's first
+  const PeerAnswer *llvm_answers; // for each instruction, if they were asked for
+  Diagnostics diagnostics;        // with lines counted from the function's first
   StrVec internal_mentions;
   bool needed_help; // a repair or a stand-in
   Analysis analysis;
@@ -53,6 +60,7 @@ typedef struct {
 struct IrlensDocument {
   Options options;
   Arena option_arena;
+  uint32_t reading_options; // those that the functions were read with
 
   Arena text_arena;
   Text pasted;
@@ -94,6 +102,7 @@ uint32_t function_named(const Document *document, Str name); // NONE unless ther
 void document_forget_reading(Document *document);
 
 // options.c
+const char *document_set_option(Document *document, Setting setting);
 bool document_wants(const Document *document, uint32_t function);
 
 // reading.c
@@ -103,6 +112,14 @@ void document_read(Document *document, uint32_t first, uint32_t end);
 double milliseconds_now(void);
 
 // analyses.c
+typedef struct {
+  FlowWorld world;
+  Document *document;
+} DocumentWorld;
+
+DocumentWorld document_world(Document *document);
+// NULL unless exactly one function has this name, and it is not broken.
+const IrFunction *document_definition(Document *document, Str name);
 void document_forget_analyses(Document *document);
 // NULL if the function is broken.
 const Facts *document_facts(Document *document, uint32_t function);

@@ -1,6 +1,9 @@
 #include "document/document.h"
 
+#include "llvm/peer/peer.h"
 #include "llvm/support.h"
+
+enum { MAX_SETTINGS = 100, MAX_SETTING_LENGTH = 500 };
 
 const char *irlens_version(void) { return IRLENS_VERSION; }
 const char *irlens_llvm_version(void) { return llvm_version(); }
@@ -11,60 +14,93 @@ static const char *set_denormals(Document *document, Str mode) {
                      : str_is(mode, "positive-zero") ? DENORMAL_POSITIVE_ZERO
                      : str_is(mode, "dynamic")       ? DENORMAL_ANY
                                                      : 0;
-  if (!handling)
-    return "the mode is one of ieee, preserve-sign, positive-zero and dynamic";
-  document->options.denormals = handling;
-  document_forget_reading(document);
-  return NULL;
+  document->options.denormals = handling ? handling : document->options.denormals;
+  return handling ? NULL : "the mode is one of ieee, preserve-sign, positive-zero and dynamic";
 }
 
 static const char *set_valued_option(Document *document, Str name, Str value) {
   Options *options = &document->options;
+  Assumption assumption;
   if (str_is(name, "denormals"))
     return set_denormals(document, value);
   if (str_is(name, "use-native")) {
     if (!libcalls_can_use_native(value))
       return "the value is all, or some of "
              "sin,cos,sincos,tan,exp,exp2,exp10,log,log2,log10,powr,sqrt,rsqrt,divide,recip";
-    options->libcalls.use_native = str_copy(&document->option_arena, value);
+    options->libcalls.use_native = value;
   } else if (str_is(name, "function")) {
     str_consume(&value, "@");
-    options->function = str_copy(&document->option_arena, value);
+    options->function = value;
   } else if (str_is(name, "shader")) {
     if (!shader_parse_profile(value, &(ShaderProfile){0}))
       return "a profile looks like cs_6_6, ps_6_0 or lib_6_8";
-    options->shader_profile = str_copy(&document->option_arena, value);
-    document_forget_analyses(document);
-  } else {
+    options->shader_profile = value;
+  } else if (str_is(name, "assume")) {
+    if (!parse_assumption(value, &assumption))
+      return "an assumption looks like f:%x=[0,1], f:%x=finite or f:%x=pzero,pnorm";
+    PUSH(&document->option_arena, &options->assumptions, assumption);
+  } else if (!str_starts(name, "view-")) {
     return "there is no such option that takes a value";
   }
   return NULL;
 }
 
-const char *irlens_set_option(Document *document, const char *name, const char *value) {
-  Options *options = &document->options;
-  if (value)
-    return set_valued_option(document, str_from(name), str_from(value));
-  bool *flag = !strcmp(name, "quick")     ? &options->is_quick
-               : !strcmp(name, "timings") ? &options->wants_timings
-               : !strcmp(name, "prelink") ? &options->libcalls.is_prelink
-                                          : NULL;
-  if (!strcmp(name, "deep"))
-    options->is_quick = false;
-  else if (flag)
-    *flag = true;
-  else
+static const char *set_plain_option(Options *options, Str name) {
+  bool *flag = str_is(name, "quick")     ? &options->is_quick
+               : str_is(name, "timings") ? &options->wants_timings
+               : str_is(name, "prelink") ? &options->libcalls.is_prelink
+               : str_is(name, "llvm")    ? &options->asks_llvm
+                                         : NULL;
+  if (!flag)
     return "there is no such option that takes no value";
+  if (flag == &options->asks_llvm && !peer_is_available())
+    return "this build of irlens leaves out LLVM's own analyses";
+  *flag = true;
   return NULL;
 }
 
+static void forget_what_options_decided(Document *document) {
+  document_forget_analyses(document);
+  uint32_t reading_options = document->options.denormals * 2U + document->options.asks_llvm;
+  if (reading_options != document->reading_options)
+    document_forget_reading(document);
+  document->reading_options = reading_options;
+}
+
+const char *document_set_option(Document *document, Setting setting) {
+  Options *options = &document->options;
+  if (options->settings.count == MAX_SETTINGS ||
+      setting.name.length + setting.value.length > MAX_SETTING_LENGTH || str_find(setting.name, "\n") ||
+      str_find(setting.name, "=") || str_find(setting.value, "\n"))
+    return "there are too many options, or this one is too long or has a line break";
+  setting.name = str_copy(&document->option_arena, setting.name);
+  setting.value = str_copy(&document->option_arena, setting.value);
+  const char *problem = setting.has_value ? set_valued_option(document, setting.name, setting.value)
+                                          : set_plain_option(options, setting.name);
+  if (!problem)
+    PUSH(&document->option_arena, &options->settings, setting);
+  forget_what_options_decided(document);
+  return problem;
+}
+
+const char *irlens_set_option(Document *document, const char *name, const char *value) {
+  return document_set_option(document,
+                             (Setting){str_from(name), str_from(value ? value : ""), value != NULL});
+}
+
+Document *irlens_document_with_options_of(const Document *other) {
+  Document *document = irlens_document_new();
+  EACH(setting, &other->options.settings)
+    document_set_option(document, *setting);
+  return document;
+}
+
+void irlens_set_quick(Document *document, bool is_quick) { document->options.is_quick = is_quick; }
+
 void irlens_reset_options(Document *document) {
-  bool affects_reading = document->options.denormals;
   document->options = (Options){0};
   arena_reset(&document->option_arena);
-  document_forget_analyses(document);
-  if (affects_reading)
-    document_forget_reading(document);
+  forget_what_options_decided(document);
 }
 
 bool document_wants(const Document *document, uint32_t function) {

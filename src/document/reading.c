@@ -190,6 +190,11 @@ static void keep_function(Reading *reading, Importer *importer, Function *functi
   ir_analyse_control_flow(ir, &function->arena, &document->scratch);
   ir_promote_slots(ir, &function->arena, &document->scratch);
   warn_of_accepted_mistakes(&function->arena, ir, &function->diagnostics);
+  if (document->options.asks_llvm) {
+    PeerAnswer *answers = NEW(&function->arena, PeerAnswer, ir->instruction_end - ir->argument_count);
+    peer_analyse(handle, answers);
+    function->llvm_answers = answers;
+  }
   function->ir = ir;
   function->state = FUNCTION_READ;
 }
@@ -235,6 +240,7 @@ static bool try_repair(Reading *reading) {
   if (!repair_function(&function->arena, &document->source, &item, &reading->prelude, &function->diagnostics))
     return false;
   function->read_as = reading->rewrite = item;
+  function->prelude = reading->prelude;
   function->needed_help = true;
   return true;
 }

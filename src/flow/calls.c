@@ -43,7 +43,7 @@ void flow_evaluate_call(Flow *flow, const IrValue *call, ValueFact *result) {
   if (!summary || (call->flags & FLAG_MISMATCHED) || !fits_call(function, call, summary->function))
     return;
   const IrFunction *callee = summary->function;
-  if (callee->is_internal && !flow->is_active && !flow->call_depth)
+  if (callee->is_internal && !flow->is_active && !flow->call_depth && !flow->is_solved)
     record_arguments(flow, call);
   if (!type_is_number(call->type) && !part_count(call->type))
     return;

@@ -222,6 +222,9 @@ static void split_pivot(Deep *deep, uint64_t limit) {
     if (!type_is_number(type))
       continue;
     value_meet(flow->arena, fact, &(ValueFact){.whole = deep->joined[*id]}, type);
+    if (!fact_equal(&fact->whole, &deep->ceilings[*id].whole, type) &&
+        (flow->split_by[*id] == NONE || classes_of(deep, *id) != deep->ceilings[*id].whole.fp.classes))
+      flow->split_by[*id] = deep->pivot;
     fact->whole.notes &= deep->joined[*id].notes;
     fact->whole.taint &= deep->joined[*id].taint;
   }
@@ -315,6 +318,7 @@ void flow_deepen(Flow *flow) {
   uint32_t roots = count_roots(&deep, candidates);
   flow->is_active = deep.is_active;
   flow->ceilings = deep.ceilings;
+  flow->split_by = arena_indices(flow->arena, count);
   EACH(id, &candidates) {
     if (deep.was_dependant[*id]) {
       PUSH(flow->arena, &later, *id);
@@ -329,6 +333,7 @@ void flow_deepen(Flow *flow) {
 
   // One more run carries the gains to all other values, and leaves the state of blocks and loops whole again.
   flow->is_active = NULL;
+  flow->ceilings = deep.has_split ? deep.ceilings : NULL;
   if (!deep.has_split)
     return;
   for (ValueId id = 0; id < count; id++)

@@ -27,17 +27,24 @@ static void keep_call_arguments(const Flow *flow, Arena *arena, Facts *facts) {
           arena_copy(arena, flow->call_arguments[id], ir_value(function, id)->operand_count * sizeof(Fact));
 }
 
-const Facts *flow_analyse(const IrFunction *function, const FlowWorld *world, const ValueFact *arguments,
-                          Arena *arena, Arena *scratch) {
-  Flow flow = flow_start(function, world, arguments, scratch);
+Flow flow_solve(const IrFunction *function, const FlowWorld *world, const ValueFact *arguments,
+                Arena *arena) {
+  Flow flow = flow_start(function, world, arguments, arena);
   flow_run(&flow, 0, function->order.count - 1);
   if (flow.has_narrowed_argument)
     flow_run(&flow, 0, function->order.count - 1);
   if (world->is_deep)
     flow_deepen(&flow);
+  flow.is_solved = true;
+  return flow;
+}
 
+const Facts *flow_analyse(const IrFunction *function, const FlowWorld *world, const ValueFact *arguments,
+                          Arena *arena, Arena *scratch) {
+  Flow flow = flow_solve(function, world, arguments, scratch);
   Facts *facts = NEW(arena, Facts, 1);
   facts->function = function;
+  facts->arguments = arguments;
   facts->values = NEW_RAW(arena, Fact, function->values.count);
   for (ValueId id = 0; id < function->values.count; id++) {
     facts->values[id] = flow.facts[id].whole;

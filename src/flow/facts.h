@@ -6,6 +6,7 @@
 
 typedef struct {
   const IrFunction *function;
+  const ValueFact *arguments; // that it was analysed for; NULL for any
   // Of every value. A ret has the fact of what it returns, and a branch or switch that of what it tests.
   Fact *values;
   const uint16_t **part_classes; // of aggregates, and of vectors whose lanes differ; NULL if there are none

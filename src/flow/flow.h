@@ -51,11 +51,13 @@ typedef struct {
   IndexVec path; // the dominators whose refinements are applied
   uint32_t *narrowed_in, narrowing, narrowing_budget, visits;
   bool has_narrowed_argument; // by an assumption, after other values were computed from it
+  bool is_solved;             // instructions are now evaluated only to be explained
   bool is_tentative;          // evaluating under a select's condition: whole vectors only, and nothing nested
 
   // For the deep pass: the values to evaluate (all if NULL), and bounds that they keep to.
   const bool *is_active;
   const ValueFact *ceilings;
+  ValueId *split_by; // the last pivot whose splitting narrowed each value, or NONE; NULL without a deep pass
 } Flow;
 
 static inline bool flow_is_active(const Flow *flow, ValueId id) {
@@ -69,7 +71,12 @@ static inline const Fact *flow_operand(const Flow *flow, const IrValue *value, u
 Flow flow_start(const IrFunction *function, const FlowWorld *world, const ValueFact *arguments, Arena *arena);
 // Visits the blocks at these positions until their loops settle.
 void flow_run(Flow *flow, uint32_t first_position, uint32_t last_position);
+// After a run: applies what holds just before this instruction, or nothing if it is NONE.
+void flow_move_before(Flow *flow, ValueId instruction);
 void flow_result(const Flow *flow, Arena *arena, ValueFact *result);
+
+// facts.c: runs the quick pass, and the deep one if the world asks for it.
+Flow flow_solve(const IrFunction *function, const FlowWorld *world, const ValueFact *arguments, Arena *arena);
 
 // loops.c
 void flow_enter_loop(Flow *flow, uint32_t loop);

@@ -35,7 +35,7 @@ Flow flow_start(const IrFunction *function, const FlowWorld *world, const ValueF
                .facts = NEW_RAW(arena, ValueFact, count),
                .blocks = NEW(arena, BlockState, function->blocks.count),
                .loops = NEW(arena, LoopState, function->loops.count),
-               .inputs = NEW_RAW(arena, ValueFact *, count),
+               .inputs = NEW(arena, ValueFact *, count),
                .narrowed_in = NEW(arena, uint32_t, count)};
   for (ValueId id = 0; id < count; id++) {
     const IrValue *value = ir_value(function, id);
@@ -279,6 +279,22 @@ void flow_run(Flow *flow, uint32_t first_position, uint32_t last_position) {
   }
   flow_undo(flow, 0);
   flow->path.count = 0;
+}
+
+void flow_move_before(Flow *flow, ValueId instruction) {
+  flow_undo(flow, 0);
+  flow->path.count = 0;
+  const IrValue *value = instruction == NONE ? NULL : ir_value(flow->function, instruction);
+  if (!value || !ir_is_reachable(flow->function, value))
+    return;
+  move_context_above(flow, value->block);
+  const BlockState *state = &flow->blocks[value->block];
+  EACH(refinement, &state->on_entry)
+    flow_refine(flow, refinement);
+  for (const ValueId *id = ir_block(flow->function, value->block)->instructions.data; *id != instruction;
+       id++)
+    if (ir_value(flow->function, *id)->op == OP_ASSUME && state->assumed.count)
+      flow_assume(flow, ir_value(flow->function, *id)->operands[0], &(Fact){.integer = int_constant(1, 1)});
 }
 
 void flow_result(const Flow *flow, Arena *arena, ValueFact *result) {

@@ -202,6 +202,9 @@ void ir_analyse_control_flow(IrFunction *function, Arena *arena, Arena *scratch)
 // Turns stack slots whose address never escapes into SSA values. Needs the control flow.
 void ir_promote_slots(IrFunction *function, Arena *arena, Arena *scratch);
 
+// The first written instruction before which new code can use the value; NULL after a terminator.
+const IrValue *ir_place_after(const IrFunction *function, ValueId id);
+
 // The reachable instructions that use each value, once for each use.
 typedef struct {
   uint32_t *start;

@@ -25,3 +25,15 @@ Uses ir_find_uses(const IrFunction *function, Arena *arena) {
     }
   return (Uses){start, users};
 }
+
+const IrValue *ir_place_after(const IrFunction *function, ValueId id) {
+  const IrValue *value = ir_value(function, id);
+  if (value->block != NONE && ir_terminator(function, value->block) == value)
+    return NULL;
+  const IrValue *next = ir_value(function, value->block == NONE ? function->argument_count : id + 1);
+  // A landing pad, which is an OP_OTHER, must stay first after the phis.
+  while (next->op == OP_PHI ||
+         (value->op == OP_PHI && next->op == OP_OTHER && next != ir_terminator(function, next->block)))
+    next++;
+  return next;
+}

@@ -10,19 +10,6 @@ static bool is_candidate(const Fold *fold) {
          ir_is_reachable(fold->folder->function, fold->call);
 }
 
-// The first instruction before which code can use the value; NULL after a terminator.
-static const IrValue *place_after(const IrFunction *function, ValueId id) {
-  const IrValue *value = ir_value(function, id);
-  if (value->block != NONE && ir_terminator(function, value->block) == value)
-    return NULL;
-  const IrValue *next = ir_value(function, value->block == NONE ? function->argument_count : id + 1);
-  // A landing pad, which is an OP_OTHER, must stay first after the phis.
-  while (next->op == OP_PHI ||
-         (value->op == OP_PHI && next->op == OP_OTHER && next != ir_terminator(function, next->block)))
-    next++;
-  return next;
-}
-
 static uint32_t stack_space(const LibcallInput *input) {
   const Item *layout = source_find(input->source, &input->source->targets, STR("datalayout"));
   return str_starts(input->module->triple, "amdgcn") || (layout && str_find(layout->text, "A5"))
@@ -34,7 +21,7 @@ static Str pointer_type(uint32_t space) { return space ? STR("ptr addrspace(5)")
 
 static bool write_sincos(Fold *leader, uint32_t flags, Operand results[2]) {
   const IrFunction *function = leader->folder->function;
-  const IrValue *place = place_after(function, fold_operand_id(leader, 0));
+  const IrValue *place = ir_place_after(function, fold_operand_id(leader, 0));
   Str callee = find_library_function(leader, STR(""), "sincos", "5"), hint = leader->result->hint;
   uint32_t space = callee.length ? PRIVATE_SPACE : 0, own_space = stack_space(leader->folder->input);
   callee = callee.length ? callee : find_library_function(leader, STR(""), "sincos", "0");

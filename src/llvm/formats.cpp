@@ -1,4 +1,5 @@
-// Other forms of input that LLVM can turn into IR text: bitcode, UTF-16, and the literals of later versions.
+// Other forms of input that LLVM can turn into IR text: bitcode, UTF-16, Base64, and the literals of later
+// versions.
 #include "llvm/support.h"
 
 #include <llvm/ADT/StringSwitch.h>
@@ -6,6 +7,7 @@
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
+#include <llvm/Support/Base64.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/ConvertUTF.h>
 
@@ -15,9 +17,7 @@ using namespace llvm;
 
 namespace {
 
-using Write = void (*)(void *, const char *, size_t);
-
-bool deliver(bool Succeeded, StringRef Text, Write Callback, void *User) {
+bool deliver(bool Succeeded, StringRef Text, Writer Callback, void *User) {
   Callback(User, Text.data(), Text.size());
   return Succeeded;
 }
@@ -81,7 +81,7 @@ bool respell_float_literal(const char *type, size_t type_length, const char *lit
   return std::snprintf(spelled, FLOAT_LITERAL_SIZE, "%s", Text.c_str()) < FLOAT_LITERAL_SIZE;
 }
 
-bool print_bitcode(const char *data, size_t length, Write write, void *user) {
+bool print_bitcode(const char *data, size_t length, Writer write, void *user) {
   // The upgrade of debug info runs the verifier, and aborts on any error.
   static const bool IsUpgradeOff = [] {
     cl::Option *Option = cl::getRegisteredOptions().lookup("disable-auto-upgrade-debug-info");
@@ -104,8 +104,18 @@ bool print_bitcode(const char *data, size_t length, Write write, void *user) {
   return deliver(true, Text, write, user);
 }
 
-bool convert_utf16(const char *data, size_t length, Write write, void *user) {
+bool convert_utf16(const char *data, size_t length, Writer write, void *user) {
   std::string Text;
   bool Succeeded = convertUTF16ToUTF8String(ArrayRef(data, length), Text);
   return deliver(Succeeded, Succeeded ? StringRef(Text) : "it is not valid UTF-16", write, user);
+}
+
+void encode_base64(const char *data, size_t length, Writer write, void *user) {
+  deliver(true, encodeBase64(StringRef(data, length)), write, user);
+}
+
+bool decode_base64(const char *data, size_t length, Writer write, void *user) {
+  std::vector<char> Bytes;
+  bool Failed = errorToBool(decodeBase64({data, length}, Bytes));
+  return deliver(!Failed, {Bytes.data(), Bytes.size()}, write, user);
 }

@@ -12,25 +12,23 @@ using namespace llvm;
 
 namespace {
 
-using Write = void (*)(void *, const char *, size_t);
-
 class CallbackStream : public raw_ostream {
 public:
-  CallbackStream(Write Callback, void *User) : Callback(Callback), User(User) { SetBufferSize(1 << 16); }
+  CallbackStream(Writer Callback, void *User) : Callback(Callback), User(User) { SetBufferSize(1 << 16); }
   ~CallbackStream() override { flush(); }
 
 private:
   void write_impl(const char *Data, size_t Length) override { Callback(User, Data, Length); }
   uint64_t current_pos() const override { return 0; }
 
-  Write Callback;
+  Writer Callback;
   void *User;
 };
 
 } // namespace
 
 struct Json {
-  Json(Write Callback, void *User) : Stream(Callback, User), Out(Stream) {}
+  Json(Writer Callback, void *User) : Stream(Callback, User), Out(Stream) {}
 
   void begin(const char *Key) {
     if (Key)
@@ -69,7 +67,7 @@ size_t utf8_sequence_length(const char *data, size_t length) {
 
 char *demangle(const char *name, size_t length) { return itaniumDemangle({name, length}); }
 
-Json *json_open(Write write, void *user) { return new Json(write, user); }
+Json *json_open(Writer write, void *user) { return new Json(write, user); }
 
 void json_close(Json *json) { delete json; }
 

@@ -9,6 +9,8 @@
 extern "C" {
 #endif
 
+typedef void (*Writer)(void *user, const char *data, size_t length);
+
 uint64_t llvm_hash(const char *data, size_t length);
 const char *llvm_version(void);
 
@@ -30,14 +32,15 @@ bool respell_float_literal(const char *type, size_t type_length, const char *lit
                            char spelled[FLOAT_LITERAL_SIZE]);
 
 // These pass their result, or else an error message, to `write`, and return whether they succeeded.
-bool print_bitcode(const char *data, size_t length,
-                   void (*write)(void *user, const char *data, size_t length), void *user);
-bool convert_utf16(const char *data, size_t length,
-                   void (*write)(void *user, const char *data, size_t length), void *user);
+bool print_bitcode(const char *data, size_t length, Writer write, void *user);
+bool convert_utf16(const char *data, size_t length, Writer write, void *user);
+
+void encode_base64(const char *data, size_t length, Writer write, void *user);
+bool decode_base64(const char *data, size_t length, Writer write, void *user);
 
 // A streaming JSON writer. Inside an object each value takes a key; elsewhere the key is NULL.
 typedef struct Json Json;
-Json *json_open(void (*write)(void *user, const char *data, size_t length), void *user);
+Json *json_open(Writer write, void *user);
 void json_close(Json *json);
 void json_begin_object(Json *json, const char *key);
 void json_end_object(Json *json);

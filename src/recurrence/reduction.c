@@ -4,7 +4,7 @@
 static const struct {
   const char *name, *label, *identity;
 } kinds[] = {
-#define DESCRIBE(kind, ...) [KIND_##kind] = {__VA_ARGS__},
+#define DESCRIBE(kind, name, ...) [KIND_##kind] = {#name, __VA_ARGS__},
     REDUCTION_KINDS(DESCRIBE)
 #undef DESCRIBE
 };

@@ -77,8 +77,8 @@ static void comment_on_classes(Annotator *annotator, uint32_t line, const Row *r
     return;
   if (row->value->op == OP_ARGUMENT)
     text_format(&text, "%s:", row->value->name);
-  text_join(&text, " ", describe_classes(arena, row));
-  text_join(&text, " ", describe_range(arena, row));
+  text_join(&text, " ", describe_fact(arena, row->fact, row->type));
+  text_join(&text, " ", describe_range(arena, &row->fact->fp, row->type));
   comment(annotator, line, text_str(&text));
   if (row->makes)
     comment(annotator, line,
@@ -125,7 +125,7 @@ static void comment_on_recurrence(Annotator *annotator, const Findings *findings
     text_format(&text, " (%.*s)", STR_ARG(recurrence->cause));
   if (recurrence->fix.flags)
     text_format(&text, " (fix: add %s)", recurrence->fix.flags);
-  if (recurrence->llvm_obstacle.length)
+  if (recurrence->llvm_obstacle.length && !llvm_agrees(recurrence, peer_answer(findings, recurrence->phi)))
     text_format(&text, " (not for LLVM 22: %.*s)", STR_ARG(recurrence->llvm_obstacle));
   comment(annotator, line_of_recurrence(findings, recurrence), text_str(&text));
 }
@@ -138,8 +138,15 @@ static void comment_on_function(Annotator *annotator, Findings *findings) {
     comment(annotator, findings->item.line, describe_mask(arena, "shader flags", findings->shader->mask));
   Row row;
   for (ValueId id = 0; findings->ir && id < findings->ir->instruction_end; id++)
-    if (row_for(findings, id, &row))
+    if (row_for(findings, id, &row)) {
+      const PeerAnswer *answer = peer_answer(findings, id);
       comment_on_row(annotator, line_of(findings, id), &row);
+      if (answer && answer->has_classes && answer->classes != row.fact->fp.classes) {
+        FpSet theirs = fp_of_classes(format_of(row.type), answer->classes);
+        comment(annotator, line_of(findings, id),
+                str_format(arena, "LLVM: %.*s", STR_ARG(describe_classes(arena, &theirs, row.type))));
+      }
+    }
   for (uint32_t i = 0; findings->ir && i < findings->ir->loops.count; i++) {
     const TripCount *trips = &findings->recurrences.trip_counts[i];
     if (trips->count.length)

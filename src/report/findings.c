@@ -94,6 +94,20 @@ bool row_for(Findings *findings, ValueId id, Row *row) {
          row->cause_count || row->libcall || (value->flags & FLAG_DX_OP);
 }
 
+const PeerAnswer *peer_answer(const Findings *findings, ValueId id) {
+  const PeerAnswer *answers = findings->document->functions.data[findings->index]->llvm_answers;
+  return answers && id >= findings->ir->argument_count && id < findings->ir->instruction_end
+             ? &answers[id - findings->ir->argument_count]
+             : NULL;
+}
+
+bool llvm_agrees(const Recurrence *recurrence, const PeerAnswer *answer) {
+  if (!answer || recurrence->category == CATEGORY_UNKNOWN)
+    return recurrence->llvm_agrees;
+  return answer->category && !strcmp(answer->category, category_name(recurrence->category)) &&
+         (!answer->kind || !strcmp(answer->kind, recurrence->kind));
+}
+
 // A stack slot has no phi to stand on, so its entry is on the loop's header.
 uint32_t line_of_recurrence(const Findings *findings, const Recurrence *recurrence) {
   const IrValue *phi = ir_value(findings->ir, recurrence->phi);

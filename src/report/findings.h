@@ -36,6 +36,12 @@ Findings gather_findings(Document *document, uint32_t function, Arena *arena);
 // Values must be asked for in ascending order. False if there is nothing to say of this one.
 bool row_for(Findings *findings, ValueId id, Row *row);
 
+// NULL unless LLVM was asked, and the value is a written instruction.
+const PeerAnswer *peer_answer(const Findings *findings, ValueId id);
+
+// By its own answer if there is one, and otherwise by its rules.
+bool llvm_agrees(const Recurrence *recurrence, const PeerAnswer *answer);
+
 // Lines of the document, from 0.
 static inline uint32_t line_of(const Findings *findings, ValueId id) {
   return findings->item.line + ir_value(findings->ir, id)->line;

@@ -26,6 +26,7 @@ static inline void json_line(Json *json, const char *key, uint32_t line) {
   json_integer(json, key, (int64_t)line + 1);
 }
 
+void write_classes(Json *json, const char *key, unsigned classes);      // json_values.c
 void write_values(const Report *report, Findings *findings);            // json_values.c
 void write_recurrences(const Report *report, const Findings *findings); // json_loops.c
 void write_shader(const Report *report, const Shader *shader);          // json_shader.c

@@ -27,6 +27,22 @@ static void write_fix(const Report *report, const Findings *findings, const Flag
   json_end_object(report->json);
 }
 
+// Without LLVM's own answer, this is what its rules predict.
+static void write_llvms_view(Json *json, const Recurrence *recurrence, const PeerAnswer *answer) {
+  bool agrees = llvm_agrees(recurrence, answer);
+  json_bool(json, "llvm", agrees);
+  if (!agrees)
+    json_if_any(json, "llvmObstacle", recurrence->llvm_obstacle);
+  if (!answer || !answer->category)
+    return;
+  json_begin_object(json, "llvmAnswer");
+  json_string(json, "category", str_from(answer->category));
+  if (answer->kind)
+    json_string(json, "kind", str_from(answer->kind));
+  json_bool(json, "ordered", answer->is_ordered);
+  json_end_object(json);
+}
+
 static void write_recurrence(const Report *report, const Findings *findings, const Recurrence *recurrence) {
   Json *json = report->json;
   const IrValue *phi = ir_value(findings->ir, recurrence->phi);
@@ -60,8 +76,7 @@ static void write_recurrence(const Report *report, const Findings *findings, con
   write_mention(report, findings, "exit", recurrence->exit);
   write_mention(report, findings, "store", recurrence->store);
   write_mention(report, findings, "orderedBy", recurrence->ordered_by);
-  json_bool(json, "llvm", recurrence->llvm_agrees);
-  json_if_any(json, "llvmObstacle", recurrence->llvm_obstacle);
+  write_llvms_view(json, recurrence, peer_answer(findings, recurrence->phi));
   json_if_any(json, "cause", recurrence->cause);
   write_mention(report, findings, "blamed", recurrence->blamed);
   if (recurrence->fix.flags)

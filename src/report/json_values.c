@@ -3,7 +3,7 @@
 #include "ir/print.h"
 #include "report/wording.h"
 
-static void write_classes(Json *json, const char *key, unsigned classes) {
+void write_classes(Json *json, const char *key, unsigned classes) {
   json_begin_array(json, key);
   for (int i = 0; i < FC_CLASS_COUNT; i++)
     if (classes >> i & 1)
@@ -26,7 +26,7 @@ static void write_fp_facts(const Report *report, const Row *row) {
   Json *json = report->json;
   double bounds[2];
   write_classes(json, "classes", row->fact->fp.classes);
-  if (hull_of(row, bounds) && (bounds[0] != -INFINITY || bounds[1] != INFINITY))
+  if (fp_hull(&row->fact->fp, row->type, bounds) && (bounds[0] != -INFINITY || bounds[1] != INFINITY))
     write_numbers(json, "range", bounds, 2);
   if (row->makes) {
     json_begin_array(json, "makes");
@@ -38,8 +38,8 @@ static void write_fp_facts(const Report *report, const Row *row) {
   }
   if (!report->is_view)
     return;
-  json_string(json, "label", describe_classes(report->arena, row));
-  json_if_any(json, "rangeLabel", describe_range(report->arena, row));
+  json_string(json, "label", describe_fact(report->arena, row->fact, row->type));
+  json_if_any(json, "rangeLabel", describe_range(report->arena, &row->fact->fp, row->type));
   if (row->fact->taint & MAY_BE_UNDEF)
     json_bool(json, "undef", true);
   json_if_any(
@@ -100,6 +100,9 @@ static void write_row(const Report *report, const Findings *findings, const Row 
     json_string(json, "type", row->type->text);
   if (type_is_fp(row->type))
     write_fp_facts(report, row);
+  const PeerAnswer *answer = peer_answer(findings, row->id);
+  if (answer && answer->has_classes)
+    write_classes(json, "llvmClasses", answer->classes);
   if (row->part_classes) {
     json_begin_array(json, "parts");
     for (uint32_t i = 0; i < part_count(row->type); i++)

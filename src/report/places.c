@@ -102,6 +102,11 @@ Diagnostics collect_diagnostics(Document *document, const Diagnostics *extra, Ar
   if (!has_wanted)
     diagnose(arena, &all, SEVERITY_ERROR, 0, "no function named `@%.*s` is defined",
              STR_ARG(document->options.function));
+  EACH(assumption, &document->options.assumptions) {
+    if (!source_find(&document->source, &document->source.globals, assumption->function))
+      diagnose(arena, &all, SEVERITY_WARNING, 0, "an assumption names `@%.*s`, which is not here",
+               STR_ARG(assumption->function));
+  }
   EACH(function, &document->functions) {
     if ((*function)->diagnostics.count)
       add_all(document, arena, &all, &(*function)->diagnostics,
@@ -115,6 +120,17 @@ Diagnostics collect_diagnostics(Document *document, const Diagnostics *extra, Ar
 void add_analysis_notes(const Findings *findings, Arena *arena, Diagnostics *notes) {
   EACH(note, &findings->libcalls.diagnostics)
     diagnose(arena, notes, note->severity, note->line, "%.*s", STR_ARG(note->message));
+  EACH(assumption, &findings->document->options.assumptions) {
+    if (!findings->ir || !str_equal(assumption->function, findings->ir->name))
+      continue;
+    if (assumed_argument(assumption, findings->ir) != NONE)
+      diagnose(arena, notes, SEVERITY_NOTE, findings->item.line, "`%.*s` is assumed to be %.*s",
+               STR_ARG(assumption->argument), STR_ARG(assumption->text));
+    else
+      diagnose(arena, notes, SEVERITY_WARNING, findings->item.line,
+               "there is no argument `%.*s` that can be assumed to be %.*s", STR_ARG(assumption->argument),
+               STR_ARG(assumption->text));
+  }
   if (!findings->ir)
     diagnose(arena, notes, SEVERITY_NOTE, findings->item.line,
              "this function has an error, so it is not analysed");

@@ -33,10 +33,6 @@ Str find_dxil_bitcode(Str container) {
   return (Str){0};
 }
 
-static void collect(void *text, const char *data, size_t length) {
-  text_add(text, (Str){data, (uint32_t)length});
-}
-
 Str decode_file(Arena *arena, Str bytes, Str *error) {
   Text text = {.arena = arena};
   bool is_container = str_starts(bytes, "DXBC") && memchr(bytes.data, 0, bytes.length);
@@ -45,12 +41,12 @@ Str decode_file(Arena *arena, Str bytes, Str *error) {
                                                                                            : (Str){0};
   *error = (Str){0};
   if (bitcode.length) {
-    if (!print_bitcode(bitcode.data, bitcode.length, collect, &text))
+    if (!print_bitcode(bitcode.data, bitcode.length, text_collect, &text))
       *error = str_format(arena, "this bitcode cannot be read: %.*s", STR_ARG(text_str(&text)));
   } else if (is_container) {
     *error = STR("this container has no whole DXIL part; shader model 5 and older hold no LLVM IR");
   } else if (str_starts(bytes, "\xFF\xFE") || str_starts(bytes, "\xFE\xFF")) {
-    if (!convert_utf16(bytes.data, bytes.length, collect, &text))
+    if (!convert_utf16(bytes.data, bytes.length, text_collect, &text))
       *error = str_format(arena, "this file cannot be read: %.*s", STR_ARG(text_str(&text)));
   } else if (bytes.length && memchr(bytes.data, 0, MIN(bytes.length, 64))) {
     *error = STR("this file is neither UTF-8 text, UTF-16 text with a byte-order mark, LLVM bitcode nor a "

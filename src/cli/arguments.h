@@ -1,0 +1,30 @@
+// The command line.
+#pragma once
+
+#include "irlens.h"
+
+enum { STATUS_ANALYSED, STATUS_INPUT_ERRORS, STATUS_WRONG_USAGE };
+
+typedef enum {
+  MODE_ANNOTATE,
+  MODE_REWRITE = 'r',
+  MODE_EXPLAIN = 'x',
+  MODE_RUN = 'n',
+  MODE_LINK = 'l',
+  MODE_MARKDOWN = 'm',
+  MODE_COMPARE = 'c',
+  MODE_DECODE = 'd'
+} Mode;
+
+typedef struct {
+  Mode mode;
+  bool as_json;
+  IrlensSubject subject;
+  const char *text; // the inputs to run, or the mask to decode
+  const char *base_url;
+  char **files;
+  int file_count;
+} Arguments;
+
+// Gives the engine's options to the document. False if there is nothing more to do but exit with `status`.
+bool parse_arguments(int argc, char **argv, IrlensDocument *document, Arguments *arguments, int *status);

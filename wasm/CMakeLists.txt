@@ -1,0 +1,25 @@
+# Three programs: the engine, the engine with LLVM's own analyses, and the command for Node.
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/dist)
+set(CMAKE_EXECUTABLE_SUFFIX .js)
+# With the stack first, an overflow traps instead of overwriting data.
+add_link_options(-O2 -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=2GB -sMEMORY_GROWTH_GEOMETRIC_STEP=0.1 -sSTACK_SIZE=1MB -Wl,--stack-first
+                 -sDYNAMIC_EXECUTION=0)
+
+function(add_engine_module name library)
+  add_executable(${name} exports.c)
+  target_link_libraries(${name} PRIVATE ${library} irlens_settings)
+  target_link_options(${name} PRIVATE --no-entry -sMODULARIZE -sEXPORT_ES6 -sFILESYSTEM=0 -sENVIRONMENT=web,worker
+                      -sINCOMING_MODULE_JS_API=wasmBinary,printErr -sEXPORTED_FUNCTIONS=@${CMAKE_CURRENT_SOURCE_DIR}/exports.txt
+                      -sEXPORTED_RUNTIME_METHODS=HEAPU8,UTF8ToString)
+  set_target_properties(${name} PROPERTIES LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.txt)
+endfunction()
+
+add_engine_module(engine-lean irlens_lean)
+add_engine_module(engine-llvm irlens)
+
+add_executable(command ${cli_sources})
+set_target_properties(command PROPERTIES SUFFIX .cjs)
+target_link_libraries(command PRIVATE irlens irlens_settings)
+target_link_options(command PRIVATE -sENVIRONMENT=node -sNODERAWFS -sEXIT_RUNTIME
+                    "SHELL:--pre-js ${CMAKE_CURRENT_SOURCE_DIR}/command-environment.js"
+                    "SHELL:--extern-pre-js ${CMAKE_CURRENT_SOURCE_DIR}/shebang.txt")

@@ -1,0 +1,173 @@
+// Implements types.d.ts over the wasm exports. The build strips its types into dist/, beside the engines.
+import type { Engine, Export } from "./engine-lean.js";
+import type { Irlens, IrlensDocument, Options } from "./types.d.ts";
+
+export class IrlensError extends Error {
+  override name = "IrlensError";
+}
+
+type Argument = number | string | Uint8Array | undefined;
+type Setting = [name: string, value?: string];
+
+const encoder = new TextEncoder();
+const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
+const toBytes = (input: string | Uint8Array) => (typeof input === "string" ? encoder.encode(input) : input);
+
+const PLAIN_OPTIONS = ["quick", "timings", "llvm", "prelink"] as const;
+const VALUED_OPTIONS = { function: "function", denormals: "denormals", shader: "shader", useNative: "use-native" } as const;
+const VALUED_KEYS = Object.keys(VALUED_OPTIONS) as (keyof typeof VALUED_OPTIONS)[];
+
+function toSettings(options: Options): Setting[] {
+  return [
+    ...PLAIN_OPTIONS.filter((name) => options[name]).map((name): Setting => [name]),
+    ...VALUED_KEYS.filter((key) => options[key]).map((key): Setting => [VALUED_OPTIONS[key], options[key]]),
+    ...(options.assume ?? []).map((assumption): Setting => ["assume", assumption]),
+    ...Object.entries(options.view ?? {}).map(([name, value]): Setting => [`view-${name}`, value]),
+  ];
+}
+
+function toOptions(settings: Setting[]): Options {
+  const options: Options = {};
+  for (const [name, value = ""] of settings) {
+    const plain = PLAIN_OPTIONS.find((key) => key === name);
+    const valued = VALUED_KEYS.find((key) => VALUED_OPTIONS[key] === name);
+    if (plain) options[plain] = true;
+    else if (valued) options[valued] = value;
+    else if (name === "assume") options.assume = [...(options.assume ?? []), value];
+    else if (name.startsWith("view-")) options.view = { ...options.view, [name.slice("view-".length)]: value };
+  }
+  return options;
+}
+
+function bind(engine: Engine) {
+  function call(name: Export, ...values: Argument[]): number {
+    const copies: number[] = [];
+    const result = engine[`_${name}`](
+      ...values.map((value) => {
+        if (value === undefined || typeof value === "number") return value ?? 0;
+        const bytes = toBytes(value);
+        const pointer = engine._malloc(bytes.length + 1);
+        if (!pointer) throw new IrlensError("this input is too large to hold in memory");
+        engine.HEAPU8.set(bytes, pointer);
+        engine.HEAPU8[pointer + bytes.length] = 0;
+        copies.push(pointer);
+        return pointer;
+      }),
+    );
+    for (const pointer of copies) engine._free(pointer);
+    return result;
+  }
+
+  /** For the exports that return nothing, or else a message. */
+  function request(name: Export, ...values: Argument[]): void {
+    const problem = call(name, ...values);
+    if (problem) throw new IrlensError(engine.UTF8ToString(problem));
+  }
+
+  function text(name: Export, ...values: Argument[]): string {
+    request(name, ...values);
+    const start = engine._output_data();
+    return decoder.decode(engine.HEAPU8.subarray(start, start + engine._output_length()));
+  }
+
+  return { call, request, text, json: (name: Export, ...values: Argument[]) => JSON.parse(text(name, ...values)) };
+}
+
+function newDocument({ call, request, text, json }: ReturnType<typeof bind>): IrlensDocument {
+  let pointer = call("irlens_document_new");
+  let current: Options = {};
+  function self(): number {
+    if (!pointer) throw new IrlensError("this document is closed");
+    return pointer;
+  }
+  function apply(options: Options): void {
+    call("irlens_reset_options", self());
+    for (const [name, value] of toSettings(options)) request("irlens_set_option", self(), name, value);
+  }
+  return {
+    setText(input) {
+      const bytes = toBytes(input);
+      call("irlens_set_text", self(), bytes, bytes.length);
+    },
+    replaceLines(firstLine, lineCount, lines) {
+      const bytes = toBytes(lines);
+      call("irlens_replace_lines", self(), firstLine, lineCount, bytes, bytes.length);
+    },
+    setOptions(options) {
+      try {
+        apply(options);
+      } catch (error) {
+        apply(current);
+        throw error;
+      }
+      current = options;
+    },
+    view(firstLine, lastLine, { quick = false } = {}) {
+      call("irlens_set_quick", self(), Number(quick || Boolean(current.quick)));
+      const report = json("write_view", self(), firstLine, lastLine);
+      call("irlens_set_quick", self(), Number(Boolean(current.quick)));
+      return report;
+    },
+    text: () => text("write_text", self()),
+    report: () => json("write_json", self()),
+    readMore: () => call("irlens_read_more", self()),
+    annotated: () => text("write_annotated", self()),
+    rewritten: () => text("write_rewritten", self()),
+    explain: (subject) => json("write_explanation", self(), subject.function, subject.value, subject.line),
+    run: (place, inputs) => json("write_run", self(), place.function, place.line, inputs),
+    outline: (place) => json("write_outline", self(), place.function, place.line),
+    compare: () => json("write_comparison", self()),
+    link: (baseUrl) => text("write_link", self(), baseUrl),
+    markdown: (baseUrl) => text("write_markdown", self(), baseUrl),
+    close() {
+      if (pointer) call("irlens_document_delete", pointer);
+      pointer = 0;
+    },
+  };
+}
+
+async function instantiate(llvm: boolean): Promise<Engine> {
+  const { default: create } = await (llvm ? import("./engine-llvm.js") : import("./engine-lean.js"));
+  // In a browser the module fetches its own wasm; Node cannot fetch a file.
+  const files = globalThis.process?.getBuiltinModule("node:fs");
+  const file = llvm ? "engine-llvm.wasm" : "engine-lean.wasm";
+  return create(files ? { wasmBinary: files.readFileSync(new URL(file, import.meta.url)) } : {});
+}
+
+export async function load({ llvm = false } = {}): Promise<Irlens> {
+  const engine = await instantiate(llvm);
+  const bound = bind(engine);
+  function open(input: string | Uint8Array, options: Options = {}): IrlensDocument {
+    const document = newDocument(bound);
+    try {
+      document.setOptions(options);
+    } catch (error) {
+      document.close();
+      throw error;
+    }
+    document.setText(input);
+    return document;
+  }
+  return {
+    version: engine.UTF8ToString(engine._irlens_version()),
+    llvmVersion: engine.UTF8ToString(engine._irlens_llvm_version()),
+    defaultBaseUrl: engine.UTF8ToString(engine._irlens_default_base_url()),
+    heapBytes: () => engine.HEAPU8.length,
+    open,
+    analyse(input, options) {
+      const document = open(input, options);
+      const report = document.report();
+      document.close();
+      return report;
+    },
+    readLink(address) {
+      const content = bound.json("write_link_content", address);
+      return { ...content, options: toOptions(content.options) };
+    },
+    decodeMask(text) {
+      const decoded = bound.json("write_decoded_mask", text);
+      if (decoded.error) throw new IrlensError(decoded.error);
+      return decoded;
+    },
+  };
+}

@@ -1,0 +1,20 @@
+// What Emscripten makes of exports.c and exports.txt.
+declare module "*/engine-lean.js" {
+  export type Engine = Record<`_${Export}`, (...numbers: number[]) => number> & {
+    HEAPU8: Uint8Array;
+    UTF8ToString(pointer: number): string;
+  };
+  export type Export =
+    | "malloc"
+    | "free"
+    | `irlens_${"version" | "llvm_version" | "default_base_url" | "document_new" | "document_delete"}`
+    | `irlens_${"set_option" | "reset_options" | "set_quick" | "set_text" | "replace_lines" | "read_more"}`
+    | `output_${"data" | "length"}`
+    | `write_${"text" | "json" | "annotated" | "rewritten" | "comparison" | "link" | "markdown" | "view"}`
+    | `write_${"explanation" | "run" | "outline" | "link_content" | "decoded_mask"}`;
+  export default function create(settings: { wasmBinary?: Uint8Array }): Promise<Engine>;
+}
+
+declare module "*/engine-llvm.js" {
+  export { default } from "*/engine-lean.js";
+}

@@ -1,0 +1,83 @@
+// The JavaScript API of irlens. Lines and columns count from 1; columns are in UTF-16 units.
+
+import type { Comparison, DecodedMask, Explanation, Outline, Report, Trace } from "./report.d.ts";
+
+export type * from "./report.d.ts";
+
+/** The command's options, by the same names. */
+export interface Options {
+  quick?: boolean;
+  timings?: boolean;
+  /** Needs `load({ llvm: true })`. */
+  llvm?: boolean;
+  prelink?: boolean;
+  function?: string;
+  /** Each as in `f:%x=[0,1]` or `f:%x=finite`. */
+  assume?: readonly string[];
+  denormals?: string;
+  shader?: string;
+  useNative?: string;
+  /** State of the page, which the engine only carries in links. */
+  view?: Readonly<Record<string, string>>;
+}
+
+/** A function, by its name or by one of its lines. */
+export interface Place {
+  function?: string;
+  line?: number;
+}
+
+/** A value such as `%r`, or `ret`. On a line that uses it, it is explained as it is there. */
+export interface Subject extends Place {
+  value: string;
+}
+
+export interface LinkContent {
+  /** The irlens that made the link. */
+  version?: string;
+  options: Options;
+  text: string;
+}
+
+/** Text that is analysed as it changes. Methods throw an `IrlensError` for a request that has no answer. */
+export interface IrlensDocument {
+  /** Bytes may also be bitcode or a DXIL container. */
+  setText(input: string | Uint8Array): void;
+  /** Replaces whole lines with text that has no final line break. */
+  replaceLines(firstLine: number, lineCount: number, text: string): void;
+  setOptions(options: Options): void;
+  text(): string;
+  report(): Report;
+  /** The report for some lines only, with wording and edits added. */
+  view(firstLine: number, lastLine: number, options?: { quick?: boolean }): Report;
+  /** Reads some more of the text, for its diagnostics. Returns the share that has been read, up to 1. */
+  readMore(): number;
+  annotated(): string;
+  rewritten(): string;
+  explain(subject: Subject): Explanation;
+  run(place: Place, inputs: string): Trace;
+  outline(place: Place): Outline;
+  compare(): Comparison[];
+  link(baseUrl?: string): string;
+  markdown(baseUrl?: string): string;
+  /** Frees the document's memory. */
+  close(): void;
+}
+
+export interface Irlens {
+  readonly version: string;
+  readonly llvmVersion: string;
+  readonly defaultBaseUrl: string;
+  /** The size of the wasm heap. */
+  heapBytes(): number;
+  analyse(input: string | Uint8Array, options?: Options): Report;
+  open(input: string | Uint8Array, options?: Options): IrlensDocument;
+  readLink(address: string): LinkContent;
+  decodeMask(text: string): DecodedMask;
+}
+
+/** A refused request. After any other error, the engine must be loaded again. */
+export class IrlensError extends Error {}
+
+/** With `llvm`, loads the larger engine that also holds LLVM's own analyses. */
+export function load(options?: { llvm?: boolean }): Promise<Irlens>;
