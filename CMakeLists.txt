@@ -22,6 +22,7 @@ endif()
 include(cmake/llvm.cmake)
 include(cmake/musl.cmake)
 include(cmake/zlib.cmake)
+include(cmake/licenses.cmake)
 
 # What all of our own code is compiled with. LLVM's headers must see the settings that LLVM was built with.
 add_library(irlens_settings INTERFACE)

@@ -23,3 +23,5 @@ target_link_libraries(command PRIVATE irlens irlens_settings)
 target_link_options(command PRIVATE -sENVIRONMENT=node -sNODERAWFS -sEXIT_RUNTIME
                     "SHELL:--pre-js ${CMAKE_CURRENT_SOURCE_DIR}/command-environment.js"
                     "SHELL:--extern-pre-js ${CMAKE_CURRENT_SOURCE_DIR}/shebang.txt")
+
+configure_file(${PROJECT_BINARY_DIR}/LICENSES.txt ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/LICENSES.txt COPYONLY)

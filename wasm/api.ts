@@ -14,7 +14,12 @@ const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
 const toBytes = (input: string | Uint8Array) => (typeof input === "string" ? encoder.encode(input) : input);
 
 const PLAIN_OPTIONS = ["quick", "timings", "llvm", "prelink"] as const;
-const VALUED_OPTIONS = { function: "function", denormals: "denormals", shader: "shader", useNative: "use-native" } as const;
+const VALUED_OPTIONS = {
+  function: "function",
+  denormals: "denormals",
+  shader: "shader",
+  useNative: "use-native",
+} as const;
 const VALUED_KEYS = Object.keys(VALUED_OPTIONS) as (keyof typeof VALUED_OPTIONS)[];
 
 function toSettings(options: Options): Setting[] {

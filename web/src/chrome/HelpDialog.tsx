@@ -1,0 +1,41 @@
+import { ask } from "../engine/client.ts";
+import { useAnswer } from "../engine/use-answer.ts";
+import { CLASSES } from "../help/classes.ts";
+import { Details, Section } from "./controls.tsx";
+import { NumberLine } from "./NumberLine.tsx";
+
+export function HelpDialog() {
+  const about = useAnswer("about", () => ask("about")).value;
+  return (
+    <>
+      <Section title="The number line">
+        <p>
+          Each floating-point value gets ten cells. An empty cell is proven impossible; a filled one is not.{" "}
+          <span class="makes">▲</span> marks a line where NaN or an infinity can first arise.
+        </p>
+        <ul class="plain legend">
+          {CLASSES.map(({ name, help }) => (
+            <li>
+              <NumberLine classes={[name]} /> <code>{name}</code> <span>{help}</span>
+            </li>
+          ))}
+        </ul>
+      </Section>
+      <Section title="Keys">
+        <Details
+          rows={[
+            ["F1, or hover", "Help on a word; a hex float as a decimal"],
+            ["F12, Ctrl-click", "Go to the definition"],
+            ["F8", "Next problem"],
+            ["Ctrl-F", "Search"],
+            ["Tab", "From the editor to the inspector"],
+          ]}
+        />
+      </Section>
+      <p class="muted">
+        {about && `irlens ${about.version} reads IR with LLVM ${about.llvmVersion}. `}It runs in your browser, and no IR
+        leaves it. Licences: <a href="licenses.txt">engine</a>, <a href="page-licenses.txt">page</a>.
+      </p>
+    </>
+  );
+}

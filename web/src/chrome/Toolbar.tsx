@@ -1,0 +1,68 @@
+import { progress } from "../engine/refresh.ts";
+import { isEmbedded, LAYERS, type Layer, layers, toggleLayer } from "../state/settings.ts";
+import { DialogButton } from "./controls.tsx";
+import { HelpDialog } from "./HelpDialog.tsx";
+import { ExamplesDialog, FileInput, OpenDialog } from "./OpenDialog.tsx";
+import { OptionsDialog } from "./OptionsDialog.tsx";
+import { ShareDialog } from "./ShareDialog.tsx";
+
+const PROGRESS = { loading: "Loading the engine…", quick: "Analysing…", reading: "Analysing…", done: "" };
+
+function Progress() {
+  return (
+    <span class="progress" data-progress={progress.value}>
+      {PROGRESS[progress.value]}
+    </span>
+  );
+}
+
+export function Toolbar() {
+  return (
+    <header class="toolbar">
+      <h1>
+        <img src="icon.svg" alt="" width="20" height="20" /> irlens
+      </h1>
+      {!isEmbedded && (
+        <>
+          <DialogButton label="Examples" title="Examples and lessons">
+            {(close) => <ExamplesDialog close={close} />}
+          </DialogButton>
+          <DialogButton label="Open" title="Open">
+            {(close) => <OpenDialog close={close} />}
+          </DialogButton>
+          <FileInput />
+        </>
+      )}
+      <fieldset class="layers" aria-label="Layers">
+        {(Object.keys(LAYERS) as Layer[]).map((layer) => (
+          <button
+            type="button"
+            class={layer}
+            aria-pressed={layers.value.includes(layer)}
+            onClick={() => toggleLayer(layer)}
+          >
+            {LAYERS[layer]}
+          </button>
+        ))}
+      </fieldset>
+      <Progress />
+      {isEmbedded ? (
+        <a href={location.pathname + location.hash} target="_blank" rel="noopener">
+          Edit in irlens ↗
+        </a>
+      ) : (
+        <>
+          <DialogButton label="Help" title="Reading irlens">
+            {() => <HelpDialog />}
+          </DialogButton>
+          <DialogButton label="Options" title="Options">
+            {() => <OptionsDialog />}
+          </DialogButton>
+          <DialogButton label="Share" title="Share" primary>
+            {() => <ShareDialog />}
+          </DialogButton>
+        </>
+      )}
+    </header>
+  );
+}

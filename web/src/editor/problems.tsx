@@ -1,0 +1,30 @@
+import type { Diagnostic as Marked } from "@codemirror/lint";
+import type { Text } from "@codemirror/state";
+import type { Diagnostic } from "irlens";
+import { render } from "preact";
+import { ProblemText } from "../panels/Problems.tsx";
+
+export function positionOf(doc: Text, line: number, column: number): number {
+  const { from, to } = doc.line(Math.min(Math.max(line, 1), doc.lines));
+  return Math.min(from + Math.max(column - 1, 0), to);
+}
+
+/** A note marks only the gutter; the others also underline the word that they point at. */
+export function markProblems(doc: Text, diagnostics: Diagnostic[]): Marked[] {
+  return diagnostics.map((problem) => {
+    const start = positionOf(doc, problem.line, problem.column);
+    const [, space = "", word = ""] = /^( *)([^\s,]*)/.exec(doc.sliceString(start, start + 200)) ?? [];
+    const from = start + space.length;
+    return {
+      from,
+      to: from + word.length,
+      severity: problem.severity === "note" ? "info" : problem.severity,
+      message: problem.message,
+      renderMessage() {
+        const dom = document.createElement("div");
+        render(<ProblemText problem={problem} />, dom);
+        return dom;
+      },
+    };
+  });
+}

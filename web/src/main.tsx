@@ -1,0 +1,71 @@
+import { registerSW } from "virtual:pwa-register";
+import { effect } from "@preact/signals";
+import { render } from "preact";
+import { Banners, ErrorSummary } from "./chrome/Banners.tsx";
+import { Toolbar } from "./chrome/Toolbar.tsx";
+import { mountEditor } from "./editor/editor.ts";
+import { progress } from "./engine/refresh.ts";
+import { SidePanel } from "./panels/SidePanel.tsx";
+import { openFile, openFirstDocument, textEdited } from "./state/documents.ts";
+import { notify } from "./state/notices.ts";
+import { isEmbedded, isProjector, theme } from "./state/settings.ts";
+import "./styles/theme.css";
+import "./styles/chrome.css";
+import "./styles/editor.css";
+import "./styles/panels.css";
+
+function App() {
+  return (
+    <>
+      <Toolbar />
+      <main>
+        <Banners />
+        <div id="editor" />
+        <ErrorSummary />
+      </main>
+      <SidePanel />
+    </>
+  );
+}
+
+function acceptDroppedFiles(): void {
+  addEventListener("dragover", (event) => {
+    if (event.dataTransfer?.types.includes("Files")) event.preventDefault();
+  });
+  addEventListener("drop", (event) => {
+    const file = event.dataTransfer?.files[0];
+    if (file) event.preventDefault();
+    if (file && !isEmbedded) openFile(file);
+  });
+}
+
+/** Waits for the first facts, so that filling the offline cache does not compete with them. */
+function goOffline(): void {
+  const stop = effect(() => {
+    if (progress.value !== "done") return;
+    queueMicrotask(stop);
+    const update = registerSW({
+      onNeedRefresh: () =>
+        notify({ kind: "info", text: "A newer irlens is ready.", action: { label: "Reload", run: () => update() } }),
+    });
+  });
+}
+
+function followDisplaySettings(): void {
+  // An embed in another site may be denied storage.
+  if (!isEmbedded) theme.value = localStorage.getItem("irlens-theme") ?? "";
+  effect(() => {
+    document.documentElement.style.colorScheme = theme.value;
+    document.documentElement.classList.toggle("projector", isProjector.value);
+    if (!isEmbedded) localStorage.setItem("irlens-theme", theme.value);
+  });
+}
+
+const element = (id: string) => document.getElementById(id) as HTMLElement;
+
+render(<App />, element("app"));
+mountEditor(element("editor"), textEdited);
+openFirstDocument();
+acceptDroppedFiles();
+goOffline();
+followDisplaySettings();

@@ -1,0 +1,43 @@
+import type { Diagnostic } from "irlens";
+import { LineLink } from "../chrome/controls.tsx";
+import { Prose } from "../chrome/Prose.tsx";
+import { view } from "../engine/refresh.ts";
+
+const MAX_LISTED = 200;
+const ORDER = ["error", "warning", "note"];
+
+export function ProblemText({ problem }: { problem: Diagnostic }) {
+  return (
+    <>
+      <p>
+        <Prose text={problem.message} />
+      </p>
+      {problem.suggestion && (
+        <p class="suggestion">
+          <Prose text={problem.suggestion} />
+        </p>
+      )}
+      {problem.llvmMessage && <pre class="muted">LLVM says: {problem.llvmMessage}</pre>}
+    </>
+  );
+}
+
+export function Problems() {
+  const problems =
+    view.value?.report.diagnostics.toSorted(
+      (left, right) => ORDER.indexOf(left.severity) - ORDER.indexOf(right.severity),
+    ) ?? [];
+  if (!problems.length)
+    return <p class="muted">No problems. Errors, and each repair that a paste needed, are listed here.</p>;
+  return (
+    <ul class="plain problems">
+      {problems.slice(0, MAX_LISTED).map((problem) => (
+        <li class={problem.severity}>
+          <strong>{problem.severity}</strong> <LineLink line={problem.line} column={problem.column} />
+          <ProblemText problem={problem} />
+        </li>
+      ))}
+      {problems.length > MAX_LISTED && <li class="muted">More are marked beside their lines.</li>}
+    </ul>
+  );
+}

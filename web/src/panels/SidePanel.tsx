@@ -1,0 +1,55 @@
+import { computed } from "@preact/signals";
+import type { FunctionComponent } from "preact";
+import { view } from "../engine/refresh.ts";
+import { type Tab, tab } from "../state/settings.ts";
+import { Compare } from "./Compare.tsx";
+import { Graph } from "./Graph.tsx";
+import { Inspector } from "./Inspector.tsx";
+import { Problems } from "./Problems.tsx";
+import { Shader } from "./Shader.tsx";
+
+const PANELS: Record<Tab, [label: string, panel: FunctionComponent]> = {
+  inspector: ["Inspector", Inspector],
+  graph: ["Graph", Graph],
+  shader: ["Shader", Shader],
+  compare: ["Compare", Compare],
+  problems: ["Problems", Problems],
+};
+const TABS = Object.keys(PANELS) as Tab[];
+
+const problemCount = computed(() => view.value?.report.diagnostics.length ?? 0);
+
+function moveBetweenTabs(event: KeyboardEvent): void {
+  const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
+  if (!step) return;
+  tab.value = TABS.at((TABS.indexOf(tab.value) + step) % TABS.length) ?? tab.value;
+  document.getElementById(`tab-${tab.value}`)?.focus();
+}
+
+export function SidePanel() {
+  const [, Panel] = PANELS[tab.value];
+  return (
+    <aside aria-label="Details">
+      <div role="tablist" onKeyDown={moveBetweenTabs}>
+        {TABS.map((name) => (
+          <button
+            type="button"
+            role="tab"
+            id={`tab-${name}`}
+            aria-selected={tab.value === name}
+            tabIndex={tab.value === name ? 0 : -1}
+            onClick={() => {
+              tab.value = name;
+            }}
+          >
+            {PANELS[name][0]}
+            {name === "problems" && problemCount.value > 0 && <span class="count">{problemCount.value}</span>}
+          </button>
+        ))}
+      </div>
+      <div role="tabpanel" aria-labelledby={`tab-${tab.value}`} tabIndex={0}>
+        <Panel />
+      </div>
+    </aside>
+  );
+}

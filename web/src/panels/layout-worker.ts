@@ -1,0 +1,42 @@
+// Lays out a control-flow graph, which takes too long for the main thread and must not hold up the engine.
+import { Graph, layout } from "@dagrejs/dagre";
+import { expose } from "comlink";
+
+export interface Point {
+  x: number;
+  y: number;
+}
+
+export interface Box {
+  id: number;
+  width: number;
+  height: number;
+}
+
+export interface Arrow {
+  from: number;
+  to: number;
+  label: string;
+  isBack: boolean;
+}
+
+function layOut(boxes: Box[], arrows: Arrow[]) {
+  const graph = new Graph({ multigraph: true }).setGraph({ nodesep: 24, ranksep: 34, marginx: 8, marginy: 8 });
+  for (const { id, width, height } of boxes) graph.setNode(String(id), { width, height });
+  for (const [index, { from, to, label }] of arrows.entries())
+    graph.setEdge(String(from), String(to), { width: label.length * 7, height: 12 }, String(index));
+  layout(graph);
+  return {
+    width: Number(graph.graph().width),
+    height: Number(graph.graph().height),
+    boxes: boxes.map((box) => ({ ...box, ...(graph.node(String(box.id)) as Point) })),
+    arrows: arrows.map((arrow, index) => ({
+      ...arrow,
+      ...(graph.edge(String(arrow.from), String(arrow.to), String(index)) as Point & { points: Point[] }),
+    })),
+  };
+}
+
+export type LayOut = typeof layOut;
+
+expose(layOut);
