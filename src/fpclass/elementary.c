@@ -139,6 +139,7 @@ void rule_periodic(FpResults *results, Op op, const FpSet *a) {
     if (!fp_has_side(a, sign))
       continue;
     Magnitudes x = real_bounds(a, sign, results->format);
+    results_add_classes(results, op == OP_TANPI ? FC_INF : 0);
     // With an absolute error, hardware also loses track of large angles.
     if (is_in_radians && x.high - x.low < 3 && (results->absolute_error == 0 || x.high < 100 * PI))
       add_arc(results, op, sign ? -x.high : x.low, sign ? -x.low : x.high);
@@ -235,6 +236,7 @@ static void add_roots(FpResults *results, const FpSet *base, const FpSet *degree
   bool may_be_negative = fp_has(base, FC_NEGATIVE);
   if (fp_has(degree, FC_ZERO) || fp_has(base, FC_NEGATIVE & ~FC_NZERO))
     results_add_invalid(results);
+  results_add_classes(results, FC_PZERO | FC_PINF | (may_be_negative ? FC_NZERO | FC_NINF : 0));
   results_add(results, 0, 0, INFINITY);
   if (may_be_negative)
     results_add(results, 1, 0, INFINITY);

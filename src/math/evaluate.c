@@ -35,6 +35,9 @@ static double root(double x, double n) {
 }
 
 double math_evaluate(Op op, double x, double y) {
+  // musl's acosh gives numbers for some large negative arguments.
+  if (op == OP_ACOSH && x < 1)
+    return NAN;
   switch (op) {
 #define CALL(op, name)                                                                                       \
   case OP_##op: return irlens_##name(x);

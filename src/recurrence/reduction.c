@@ -191,6 +191,14 @@ static void explain_order(Reduction *reduction) {
       "The steps may then be regrouped, which changes how the result rounds and whether it overflows.";
 }
 
+static Str identity_of(const Cycle *cycle, Kind kind) {
+  Str identity = str_from(kinds[kind].identity);
+  uint32_t bits = cycle_value(cycle, cycle->phi)->type->bits;
+  if (!str_starts(identity, "INT_") || bits > 64)
+    return identity;
+  return str_format(cycle->arena, "%lld", (long long)sign_extend(sign_bit(bits) - str_is(identity, "INT_MAX"), bits));
+}
+
 Verdict check_reduction(Cycle *cycle, Recurrence *result) {
   const IrValue *phi = cycle_value(cycle, cycle->phi);
   Reduction reduction = {cycle, result, .mask = NONE, .cast = NONE, .shared_compare = NONE};
@@ -205,7 +213,7 @@ Verdict check_reduction(Cycle *cycle, Recurrence *result) {
     return NOT_A_CHAIN;
   result->kind = kinds[reduction.kind].name;
   result->label = kinds[reduction.kind].label;
-  result->identity = str_from(kinds[reduction.kind].identity);
+  result->identity = identity_of(cycle, reduction.kind);
   if (is_argmin_form(&reduction)) {
     result->llvm_obstacle = phi->type->lanes ? result->llvm_obstacle : (Str){0};
     return CHAIN_REDUCES;

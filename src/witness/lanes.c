@@ -4,7 +4,7 @@
 #include "fpclass/transfer.h"
 #include "math/evaluate.h"
 
-static const Lane OPEN = {0, true, false};
+static const Lane OPEN = {.is_open = true}, POISON = {.is_open = true, .is_poison = true};
 
 unsigned class_of_bits(const IrType *type, uint64_t bits) {
   const FpFormat *format = format_of(type);
@@ -27,10 +27,10 @@ uint64_t bits_of_number(const IrType *type, double number) {
 }
 
 static Lane of_number(const IrType *type, double number) {
-  return (Lane){bits_of_number(type, number), false, isnan(number)};
+  return (Lane){.bits = bits_of_number(type, number), .is_loose_nan = isnan(number)};
 }
 static Lane of_integer(const IrType *type, Wide number) {
-  return (Lane){(uint64_t)number & bit_mask(type->bits), false, false};
+  return (Lane){.bits = (uint64_t)number & bit_mask(type->bits)};
 }
 
 // Of the ways to treat a subnormal input that the function's mode allows, keeping it comes first.
@@ -114,8 +114,7 @@ static Lane from_integer(const IrValue *instruction, const IrType *from, uint64_
   double number = instruction->type->bits == 64 ? (double)size
                                                 : sum_rounded_to_odd((double)(size & ~(uint64_t)UINT32_MAX),
                                                                      (double)(size & UINT32_MAX));
-  return (instruction->flags & FLAG_NNEG) && bits >= sign_bit(from->bits)
-             ? OPEN
+  return (instruction->flags & FLAG_NNEG) && bits >= sign_bit(from->bits) ? POISON
              : of_number(instruction->type, is_negative ? -number : number);
 }
 
@@ -127,8 +126,7 @@ static Lane to_integer(const IrValue *instruction, double x) {
   double limit = power_of_two((int)bits - is_signed), least = is_signed ? -limit : 0, whole = trunc(x);
   if (whole >= least && whole < limit)
     return of_integer(instruction->type, whole < 0 ? (Wide)(int64_t)whole : (Wide)(uint64_t)whole);
-  if (!saturates)
-    return OPEN;
+  if (!saturates) return POISON;
   return of_integer(instruction->type, isnan(x)    ? 0
                                        : x > 0     ? (Wide)(bit_mask(bits) >> is_signed)
                                        : is_signed ? (Wide)sign_bit(bits)
@@ -167,8 +165,7 @@ static Lane execute_fp(const IrFunction *function, const IrValue *instruction, c
     const IrType *type = ir_operand(function, instruction, i)->type;
     unsigned class = type_is_fp(type) ? class_of_bits(type, operands[i].bits) : 0;
     if (((instruction->flags & FLAG_NNAN) && (class & FC_NAN)) ||
-        ((instruction->flags & FLAG_NINF) && (class & FC_INF)))
-      return OPEN;
+        ((instruction->flags & FLAG_NINF) && (class & FC_INF))) return POISON;
     has_signalling |= class == FC_SNAN;
     x[i] =
         class ? input_value(function, type, operands[i]) : (double)sign_extend(operands[i].bits, type->bits);
@@ -194,7 +191,9 @@ static Lane execute_fp(const IrFunction *function, const IrValue *instruction, c
                    !(class_of_bits(first, operands[0].bits) & FC_SUB)
                ? of_number(first, x[0])
                : OPEN;
-  return arithmetic(instruction, x, has_signalling);
+  Lane result = arithmetic(instruction, x, has_signalling);
+  bool may_flush = fp_denormal_mode(function, instruction->type).output != DENORMAL_KEPT;
+  return may_flush && (class_of_bits(instruction->type, result.bits) & FC_SUB) ? OPEN : result;
 }
 
 static bool wraps(const IrValue *instruction, Wide unsigned_result, Wide signed_result) {
@@ -205,14 +204,14 @@ static bool wraps(const IrValue *instruction, Wide unsigned_result, Wide signed_
 }
 
 static Lane checked(const IrValue *instruction, Wide unsigned_result, Wide signed_result) {
-  return wraps(instruction, unsigned_result, signed_result) ? OPEN
+  return wraps(instruction, unsigned_result, signed_result) ? POISON
                                                             : of_integer(instruction->type, signed_result);
 }
 
 static Lane divide(const IrValue *instruction, Wide a, Wide b, bool *is_undefined) {
   *is_undefined = b == 0 || (b == -1 && a == -(Wide)sign_bit(instruction->type->bits));
   if (*is_undefined || ((instruction->flags & FLAG_EXACT) && a % b))
-    return OPEN;
+    return POISON;
   return of_integer(instruction->type,
                     instruction->op == OP_UDIV || instruction->op == OP_SDIV ? a / b : a % b);
 }
@@ -222,7 +221,7 @@ static Lane count_bits(const IrValue *instruction, uint64_t a, bool zero_is_pois
   if (instruction->op == OP_CTPOP)
     return of_integer(instruction->type, __builtin_popcountll(a));
   if (!a)
-    return zero_is_poison ? OPEN : of_integer(instruction->type, bits);
+    return zero_is_poison ? POISON : of_integer(instruction->type, bits);
   return of_integer(instruction->type,
                     instruction->op == OP_CTTZ ? __builtin_ctzll(a) : __builtin_clzll(a) - (64 - bits));
 }
@@ -238,30 +237,30 @@ static Lane execute_integer(const IrValue *instruction, uint32_t bits, const Lan
   case OP_SUB: return checked(instruction, (Wide)a - b, sa - sb);
   case OP_MUL:
     return checked(instruction, __builtin_mul_overflow((Wide)a, (Wide)b, &product) ? -1 : product, sa * sb);
-  case OP_SHL: return b >= bits ? OPEN : checked(instruction, (Wide)a << b, sa * ((Wide)1 << b));
+  case OP_SHL: return b >= bits ? POISON : checked(instruction, (Wide)a << b, sa * ((Wide)1 << b));
   case OP_UDIV:
   case OP_UREM: return divide(instruction, a, b, is_undefined);
   case OP_SDIV:
   case OP_SREM: return divide(instruction, sa, sb, is_undefined);
-  case OP_LSHR: return is_inexact_shift ? OPEN : of_integer(type, a >> b);
-  case OP_ASHR: return is_inexact_shift ? OPEN : of_integer(type, sa >> b);
+  case OP_LSHR: return is_inexact_shift ? POISON : of_integer(type, a >> b);
+  case OP_ASHR: return is_inexact_shift ? POISON : of_integer(type, sa >> b);
   case OP_AND: return of_integer(type, a & b);
-  case OP_OR: return (instruction->flags & FLAG_DISJOINT) && (a & b) ? OPEN : of_integer(type, a | b);
+  case OP_OR: return (instruction->flags & FLAG_DISJOINT) && (a & b) ? POISON : of_integer(type, a | b);
   case OP_XOR: return of_integer(type, a ^ b);
   case OP_TRUNC: return checked(instruction, a, sa);
-  case OP_ZEXT: return (instruction->flags & FLAG_NNEG) && sa < 0 ? OPEN : of_integer(type, a);
+  case OP_ZEXT: return (instruction->flags & FLAG_NNEG) && sa < 0 ? POISON : of_integer(type, a);
   case OP_SEXT: return of_integer(type, sa);
   case OP_SMIN: return of_integer(type, MIN(sa, sb));
   case OP_SMAX: return of_integer(type, MAX(sa, sb));
   case OP_UMIN: return of_integer(type, MIN(a, b));
   case OP_UMAX: return of_integer(type, MAX(a, b));
-  case OP_ABS: return b && a == sign_bit(bits) ? OPEN : of_integer(type, sa < 0 ? -sa : sa);
+  case OP_ABS: return b && a == sign_bit(bits) ? POISON : of_integer(type, sa < 0 ? -sa : sa);
   case OP_FSHL: return of_integer(type, turn ? a << turn | b >> (bits - turn) : a);
   case OP_FSHR: return of_integer(type, turn ? a << (bits - turn) | b >> turn : b);
   case OP_ICMP: {
     bool is_less = instruction->predicate & CMP_SIGNED ? sa < sb : a < b;
     if ((instruction->flags & FLAG_SAMESIGN) && (sa < 0) != (sb < 0))
-      return OPEN;
+      return POISON;
     return of_integer(type, (instruction->predicate & (a == b    ? CMP_EQUAL
                                                        : is_less ? CMP_LESS
                                                                  : CMP_GREATER)) != 0);
@@ -274,11 +273,12 @@ Lane execute_lane(const IrFunction *function, const IrValue *instruction, const 
                   bool *is_undefined) {
   Op op = instruction->op;
   if (op == OP_SELECT)
-    return operands[0].is_open ? OPEN : operands[operands[0].bits ? 1 : 2];
+    return operands[0].is_open ? operands[0] : operands[operands[0].bits ? 1 : 2];
   *is_undefined = op >= OP_UDIV && op <= OP_SREM && operands[1].is_open;
-  for (uint32_t i = 0; i < instruction->operand_count; i++)
-    if (operands[i].is_open)
-      return OPEN;
+  if (op != OP_FREEZE && (operands[0].is_poison || operands[1].is_poison || operands[2].is_poison))
+    return POISON;
+  if (operands[0].is_open || operands[1].is_open || operands[2].is_open)
+    return OPEN;
   if (op == OP_FREEZE)
     return operands[0];
   if (op == OP_BITCAST)
@@ -294,10 +294,8 @@ Lane check_promises(const IrFunction *function, const IrValue *value, const IrTy
       value->op == OP_RET ? &function->promises.data[function->return_promise] : ir_promise(function, value);
   unsigned poisoned = promise->excluded_classes | (value->flags & FLAG_NNAN ? FC_NAN : 0) |
                       (value->flags & FLAG_NINF ? FC_INF : 0);
-  if (type_is_fp(type) && !lane.is_open && poisoned)
-    lane.is_open = (lane.is_loose_nan ? FC_NAN : class_of_bits(type, lane.bits)) & poisoned;
-  if (type_is_int(type) && promise->has_range)
-    lane.is_open |= ((lane.bits - promise->range_first) & bit_mask(type->bits)) >
+  bool is_broken = type_is_fp(type) ? (lane.is_loose_nan ? FC_NAN : class_of_bits(type, lane.bits)) & poisoned
+     : type_is_int(type) && promise->has_range && ((lane.bits - promise->range_first) & bit_mask(type->bits)) >
                     ((promise->range_last - promise->range_first) & bit_mask(type->bits));
-  return lane;
+  return is_broken && !lane.is_open ? POISON : lane;
 }

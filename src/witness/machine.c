@@ -13,7 +13,7 @@ typedef struct {
 } Frame;
 
 static Lane lane_of(const Datum *datum, uint32_t index) {
-  return (Lane){datum->bits[index], datum->open >> index & 1, datum->loose_nan >> index & 1};
+  return (Lane){datum->bits[index], datum->open >> index & 1, datum->loose_nan >> index & 1, datum->poison >> index & 1};
 }
 
 static void set_lane(Datum *datum, uint32_t index, Lane lane) {
@@ -21,6 +21,7 @@ static void set_lane(Datum *datum, uint32_t index, Lane lane) {
   datum->bits[index] = lane.bits;
   datum->open = lane.is_open ? datum->open | bit : datum->open & (uint16_t)~bit;
   datum->loose_nan = lane.is_loose_nan ? datum->loose_nan | bit : datum->loose_nan & (uint16_t)~bit;
+  datum->poison = lane.is_poison ? datum->poison | bit : datum->poison & (uint16_t)~bit;
 }
 
 static const Datum *operand(const Frame *frame, const IrValue *value, uint32_t index) {
@@ -58,6 +59,7 @@ static void evaluate_constant(Frame *frame, const IrValue *value, Datum *result)
     copy_members(result, next, operand(frame, value, i), 0, operand_type(frame, value, i));
     next += operand_type(frame, value, i)->lanes ? 1 : datum_lanes(operand_type(frame, value, i));
   }
+  result->poison |= value->op == OP_POISON ? ALL_OPEN : 0;
   if (value->op == OP_GLOBAL)
     set_lane(result, 0, (Lane){.bits = address_of_global(frame->machine, value->symbol)});
   if (value->op == OP_GEP)
@@ -67,6 +69,7 @@ static void evaluate_constant(Frame *frame, const IrValue *value, Datum *result)
 static void regroup(const Frame *frame, const IrValue *cast, Datum *result) {
   const IrType *from = operand_type(frame, cast, 0), *to = cast->type;
   const Datum *source = operand(frame, cast, 0);
+  result->poison = (source->poison & bit_mask(datum_lanes(from))) && datum_lanes(to) == 1;
   if (frame->function->is_big_endian || ((source->open | source->loose_nan) & bit_mask(datum_lanes(from))))
     return;
   *result = (Datum){0};
@@ -178,6 +181,8 @@ static void execute(Frame *frame, const IrValue *value, Datum *result) {
     access_memory(frame, value, result);
   else if (op == OP_ALLOCA)
     set_lane(result, 0, (Lane){.bits = new_region(frame->machine)});
+  else if (op == OP_BRANCH || op == OP_SWITCH)
+    frame->is_undefined = value->operand_count && (operand(frame, value, 0)->poison & 1);
   else if (op == OP_ASSUME)
     frame->is_undefined = (operand(frame, value, 0)->open & 1) || !operand(frame, value, 0)->bits[0];
   else if (op == OP_CALL)
@@ -196,9 +201,9 @@ static void define(Frame *frame, ValueId id) {
          after = datum_can_hold(part_type(type, i))
                      ? check_promises(frame->function, value, part_type(type, i), before)
                      : before;
-    frame->is_undefined |= (value->flags & FLAG_NOUNDEF) && after.is_open && !before.is_open;
     set_lane(datum, i, after);
   }
+  frame->is_undefined |= (value->flags & FLAG_NOUNDEF) && datum_can_hold(type) && (datum->poison & bit_mask(datum_lanes(type)));
   if (!frame->machine->depth && !frame->is_undefined && !frame->has_stopped)
     frame->machine->observe(frame->machine->context, id, datum, frame->values);
 }
@@ -224,7 +229,7 @@ static uint32_t enter_block(Frame *frame, BlockId block, BlockId from, Datum *in
   const ValueId *ids = ir_block(frame->function, block)->instructions.data;
   uint32_t count = 0;
   for (const IrValue *phi; (phi = ir_value(frame->function, ids[count]))->op == OP_PHI; count++) {
-    incoming[count].open = ALL_OPEN;
+    incoming[count] = (Datum){.open = ALL_OPEN};
     for (uint32_t i = 0; i < phi->operand_count; i++)
       if (phi->incoming[i] == from)
         incoming[count] = *operand(frame, phi, i);
@@ -263,13 +268,14 @@ static RunEnd run_function(Machine *machine, const IrFunction *function, Datum *
         return frame.is_undefined ? RUN_UNDEFINED : RUN_STOPPED;
       machine->current = machine->depth ? machine->current : ids->data[i];
       values[ids->data[i]].open = ALL_OPEN;
+      values[ids->data[i]].poison = 0;
       execute(&frame, value, &values[ids->data[i]]);
       define(&frame, ids->data[i]);
       if (value->op == OP_UNREACHABLE)
         return function->is_partial ? RUN_STOPPED : RUN_UNDEFINED;
       if (value->op == OP_RET) {
         *result = values[ids->data[i]];
-        return RUN_RETURNED;
+        return frame.is_undefined ? RUN_UNDEFINED : RUN_RETURNED;
       }
     }
   }

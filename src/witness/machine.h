@@ -9,6 +9,7 @@
 typedef struct {
   uint64_t bits[MAX_PARTS];
   uint16_t open;      // a bit for each lane or member
+  uint16_t poison;    // the open ones that are known to be poison
   uint16_t loose_nan; // these are NaNs whose sign and payload are open
 } Datum;
 
@@ -72,7 +73,7 @@ uint64_t bits_of_number(const IrType *type, double number); // rounded to the ty
 // lanes.c
 typedef struct {
   uint64_t bits;
-  bool is_open, is_loose_nan;
+  bool is_open, is_loose_nan, is_poison;
 } Lane;
 
 // Sets `is_undefined` for a division by zero.

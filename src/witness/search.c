@@ -13,6 +13,7 @@ typedef struct {
   uint64_t random;
   VEC(double) hints; // constants of the function, and the bounds of its ranges
   Witnesses witnesses;
+  unsigned completed; // the classes whose witness runs to a return
   Trace *trace;
   unsigned traced_classes;
 } Search;
@@ -68,11 +69,13 @@ static unsigned try_inputs(Search *search, const Inputs *inputs) {
   search->seen = 0;
   search->breaks_assumption = false;
   search->machine.steps += 8;
-  if (machine_run(&search->machine, search->function, inputs) == RUN_UNDEFINED || search->breaks_assumption)
+  RunEnd end = machine_run(&search->machine, search->function, inputs);
+  if (end == RUN_UNDEFINED || search->breaks_assumption)
     return 0;
   for (int i = 0; i < FC_CLASS_COUNT; i++)
-    if ((search->seen & ~search->witnesses.found) >> i & 1)
+    if ((search->seen & ~(end == RUN_RETURNED ? search->completed : search->witnesses.found)) >> i & 1)
       search->witnesses.inputs[i] = *inputs;
+  search->completed |= end == RUN_RETURNED ? search->seen : 0;
   search->witnesses.found |= search->seen;
   return search->seen;
 }

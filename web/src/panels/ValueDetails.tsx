@@ -84,7 +84,7 @@ function Witness({ witness }: { witness: Explanation["witnesses"][number] }) {
           trace.value = witness;
         }}
       >
-        show run
+        {witness.end === "stopped" ? `show run, followed to line ${witness.endLine}` : "show run"}
       </button>
     </li>
   );

@@ -1,0 +1,193 @@
+// Each FP rule must allow the true result for any members of its operands' sets.
+#include "oracle.h"
+
+#include "fpclass/transfer.h"
+
+enum { MEMBERS = 3, ROUNDS = 4000 };
+
+static bool allows(const FpSet *set, const FpFormat *format, double value) {
+  if (isnan(value))
+    return fp_has(set, FC_QNAN);
+  FpSet common = fp_of_value(format, value);
+  fp_meet(&common, set, format);
+  return common.classes;
+}
+
+static FpSet set_of(const FpFormat *format, double value) {
+  return isnan(value) ? fp_of_classes(format, FC_QNAN) : fp_of_value(format, value);
+}
+
+static FpStep step_for(const Operation *operation, const FpFormat *format) {
+  bool is_instruction = operation->op >= OP_FADD && operation->op <= OP_FREM;
+  return (FpStep){.op = operation->op, .dialect = is_instruction ? DIALECT_INSTRUCTION : DIALECT_INTRINSIC, .format = format, .operand_format = format,
+                  .input_denormals = DENORMAL_KEPT, .output_denormals = DENORMAL_KEPT, .operand_count = operation->fp_operands, .integer_bits = 32};
+}
+
+static double flushed(const FpFormat *format, double value, unsigned handling) {
+  if (handling == DENORMAL_KEPT || value == 0 || !(fabs(value) < format->least_normal))
+    return value;
+  return handling == DENORMAL_SIGNED_ZERO ? copysign(0, value) : 0;
+}
+
+// Only the first of each operation is printed.
+static uint32_t failures[OP_COUNT];
+
+static void assert_no_failures(void) {
+  uint32_t total = 0;
+  for (Op op = 0; op < OP_COUNT; op++)
+    total += failures[op];
+  memset(failures, 0, sizeof failures);
+  assert_int_equal(total, 0);
+}
+
+static void expect(const FpStep *step, const FpSet *result, const double operands[3], double value) {
+  if (!allows(result, step->format, value) && !failures[step->op]++)
+    print_error("operation FNEG+%d, precision %d, rounding %d, denormals %d %d: (%a, %a, %a) gives %a, which is excluded\n", step->op - OP_FNEG, step->format->precision, step->rounding,
+             step->input_denormals, step->output_denormals, operands[0], operands[1], operands[2], value);
+}
+
+static void unary_half_operations_allow_every_result(void **state) {
+  (void)state;
+  static double results[UINT16_MAX + 1];
+  const FpFormat *half = &fp_formats[TYPE_HALF];
+  for (const Operation *operation = operations; operation < operations + operation_count; operation++) {
+    if (operation->fp_operands != 1 || operation->takes_integer)
+      continue;
+    for (uint32_t bits = 0; bits <= UINT16_MAX; bits++)
+      results[bits] = oracle(operation->op, half, ROUND_NEAREST, (double[3]){format_value(half, bits)});
+    // Each input alone, and then in ever wider ranges.
+    for (uint32_t width = 1; width <= UINT16_MAX; width = width * 37 + 6) {
+      for (uint32_t first = 0, end; first <= UINT16_MAX; first = end) {
+        end = MIN(first + width, UINT16_MAX + 1);
+        FpSet inputs = fp_empty();
+        for (uint32_t bits = first; bits < end; bits++) {
+          FpSet input = set_of(half, format_value(half, bits));
+          fp_join(&inputs, &input);
+        }
+        FpStep step = step_for(operation, half);
+        step.operands[0] = &inputs;
+        FpSet result = fp_transfer(&step).set;
+        for (uint32_t bits = first; bits < end; bits++)
+          expect(&step, &result, (double[3]){format_value(half, bits)}, results[bits]);
+      }
+    }
+  }
+  assert_no_failures();
+}
+
+typedef struct {
+  double members[3][MEMBERS];
+  FpSet sets[3];
+  IntSet integers;
+} Operands;
+
+// Members lie near one another as often as far apart, and there may be fewer distinct ones.
+static void choose_operands(const Operation *operation, const FpFormat *format, Operands *operands) {
+  *operands = (Operands){.integers = int_empty()};
+  for (uint32_t i = 0; i < operation->fp_operands; i++) {
+    double *members = operands->members[i];
+    operands->sets[i] = fp_empty();
+    for (int j = 0; j < MEMBERS; j++) {
+      uint64_t way = j ? random_below(4) : 0;
+      members[j] = way < 2 ? random_value(format) : stepped(format, members[j - 1], way == 2 ? 0 : (int64_t)random_below(UINT64_C(2) << random_below((uint64_t)format->precision)));
+      FpSet member = set_of(format, members[j]);
+      fp_join(&operands->sets[i], &member);
+    }
+  }
+  for (int j = 0; j < MEMBERS && operation->takes_integer; j++) {
+    int64_t reach = random_below(4) ? 5 : 1200;
+    operands->members[1][j] = j && random_below(2) ? operands->members[1][0] : (double)((int64_t)random_below(2 * (uint64_t)reach + 1) - reach);
+    IntSet member = int_constant(32, (uint32_t)(int32_t)operands->members[1][j]);
+    int_join(&operands->integers, &member);
+  }
+}
+
+static void check_members(const FpStep *step, const Operands *operands) {
+  FpSet result = fp_transfer(step).set;
+  for (int round = 0; round < 6; round++) {
+    double x[3];
+    for (uint32_t i = 0; i < 3; i++) {
+      x[i] = i == 1 && step->is_same ? x[0] : operands->members[i][random_below(MEMBERS)];
+      x[i] = i < step->operand_count ? flushed(step->operand_format, x[i], step->input_denormals) : x[i];
+    }
+    Rounding rounding = step->rounding == ROUND_DYNAMIC ? (Rounding)random_below(4) : step->rounding;
+    double value = oracle(step->op, step->format, rounding, x);
+    expect(step, &result, x, value);
+    expect(step, &result, x, flushed(step->format, value, step->output_denormals));
+    if (step->op == OP_FMULADD && step->output_denormals == DENORMAL_KEPT)
+      expect(step, &result, x, oracle(OP_FADD, step->format, rounding, (double[3]){oracle(OP_FMUL, step->format, rounding, x), x[2]}));
+  }
+}
+
+static void vary_environment(FpStep *step, bool has_rounding) {
+  static const Rounding roundings[] = {ROUND_DOWN, ROUND_UP, ROUND_TO_ZERO, ROUND_DYNAMIC};
+  if (has_rounding && !random_below(3)) {
+    step->dialect = DIALECT_CONSTRAINED;
+    step->rounding = roundings[random_below(COUNT_OF(roundings))];
+  }
+  // The operations on the sign never flush.
+  if (step->op > OP_COPYSIGN && !random_below(4)) {
+    step->input_denormals = (uint8_t)(1 << random_below(3));
+    step->output_denormals = (uint8_t)(1 << random_below(3));
+  }
+}
+
+static void all_operations_allow_sampled_results(void **state) {
+  (void)state;
+  for (const Operation *operation = operations; operation < operations + operation_count; operation++) {
+    for (int round = 0; round < ROUNDS * (operation->is_exact ? 4 : 1); round++) {
+      const FpFormat *format = &fp_formats[random_below(TYPE_DOUBLE + 1)];
+      Operands operands;
+      choose_operands(operation, format, &operands);
+      FpStep step = step_for(operation, format);
+      step.is_same = operation->fp_operands > 1 && !random_below(6);
+      for (uint32_t i = 0; i < step.operand_count; i++)
+        step.operands[i] = &operands.sets[i == 1 && step.is_same ? 0 : i];
+      step.integer = operation->takes_integer ? &operands.integers : NULL;
+      vary_environment(&step, operation->op > OP_COPYSIGN);
+      check_members(&step, &operands);
+    }
+  }
+  assert_no_failures();
+}
+
+static void conversions_allow_sampled_results(void **state) {
+  (void)state;
+  for (int round = 0; round < 10 * ROUNDS; round++) {
+    const FpFormat *from = &fp_formats[random_below(TYPE_DOUBLE + 1)], *to = &fp_formats[random_below(TYPE_DOUBLE + 1)];
+    if (from->bits == to->bits)
+      continue;
+    Operation conversion = {from->bits > to->bits ? OP_FPTRUNC : OP_FPEXT, "", 1, false, true};
+    Operands operands;
+    choose_operands(&conversion, from, &operands);
+    FpStep step = step_for(&conversion, to);
+    step.operand_format = from;
+    step.operands[0] = &operands.sets[0];
+    vary_environment(&step, conversion.op == OP_FPTRUNC);
+    check_members(&step, &operands);
+  }
+  assert_no_failures();
+}
+
+// Without this, a rule that allowed everything would pass the tests above.
+static void exact_operations_on_constants_give_constants(void **state) {
+  (void)state;
+  const FpFormat *format = &fp_formats[TYPE_FLOAT];
+  for (Op op = OP_FADD; op <= OP_FDIV; op++) {
+    for (int round = 0; round < ROUNDS; round++) {
+      double x[3] = {random_value(format), random_value(format)}, value = oracle(op, format, ROUND_NEAREST, x);
+      FpSet left = set_of(format, x[0]), right = set_of(format, x[1]);
+      FpStep step = step_for(&(Operation){op, "", 2, false, true}, format);
+      step.operands[0] = &left;
+      step.operands[1] = &right;
+      FpSet result = fp_transfer(&step).set;
+      assert_true(isnan(value) ? result.classes == FC_QNAN : fp_least(&result) == value && fp_greatest(&result) == value);
+    }
+  }
+}
+
+int main(void) {
+  const struct CMUnitTest tests[] = {cmocka_unit_test(unary_half_operations_allow_every_result), cmocka_unit_test(all_operations_allow_sampled_results),
+                                     cmocka_unit_test(conversions_allow_sampled_results), cmocka_unit_test(exact_operations_on_constants_give_constants)};
+  return cmocka_run_group_tests(tests, NULL, NULL);
+}
