@@ -18,5 +18,5 @@ if(IRLENS_SANITIZE)
 endif()
 
 # The JavaScript tests compile these themselves. Listing them here shows them to clang-tidy.
-add_library(test_programs OBJECT EXCLUDE_FROM_ALL soundness/harness.c soundness/opencl.c shipping/consumer/main.c)
+add_library(test_programs OBJECT EXCLUDE_FROM_ALL soundness/harness.c soundness/opencl.c)
 target_link_libraries(test_programs PRIVATE irlens_settings)

@@ -3,7 +3,7 @@
 
 #include "base/str.h"
 
-#include <emscripten.h>
+#define EXPORTED __attribute__((used))
 
 static Arena arena;
 static Text output;
@@ -14,49 +14,46 @@ static IrlensSink fresh_sink(void) {
   return (IrlensSink){text_collect, &output};
 }
 
-EMSCRIPTEN_KEEPALIVE const char *output_data(void) { return output.data; }
-EMSCRIPTEN_KEEPALIVE uint32_t output_length(void) { return output.count; }
+EXPORTED const char *output_data(void) { return output.data; }
+EXPORTED uint32_t output_length(void) { return output.count; }
 
-EMSCRIPTEN_KEEPALIVE void write_text(IrlensDocument *document) { irlens_write_text(document, fresh_sink()); }
-EMSCRIPTEN_KEEPALIVE void write_json(IrlensDocument *document) { irlens_write_json(document, fresh_sink()); }
-EMSCRIPTEN_KEEPALIVE void write_annotated(IrlensDocument *document) {
+EXPORTED void write_text(IrlensDocument *document) { irlens_write_text(document, fresh_sink()); }
+EXPORTED void write_json(IrlensDocument *document) { irlens_write_json(document, fresh_sink()); }
+EXPORTED void write_annotated(IrlensDocument *document) {
   irlens_write_annotated(document, fresh_sink(), false);
 }
-EMSCRIPTEN_KEEPALIVE void write_rewritten(IrlensDocument *document) {
+EXPORTED void write_rewritten(IrlensDocument *document) {
   irlens_write_rewritten(document, fresh_sink(), false);
 }
-EMSCRIPTEN_KEEPALIVE void write_comparison(IrlensDocument *document) {
-  irlens_write_comparison(document, fresh_sink());
-}
-EMSCRIPTEN_KEEPALIVE void write_link(IrlensDocument *document, const char *base_url) {
+EXPORTED void write_comparison(IrlensDocument *document) { irlens_write_comparison(document, fresh_sink()); }
+EXPORTED void write_link(IrlensDocument *document, const char *base_url) {
   irlens_write_link(document, fresh_sink(), base_url);
 }
-EMSCRIPTEN_KEEPALIVE void write_markdown(IrlensDocument *document, const char *base_url) {
+EXPORTED void write_markdown(IrlensDocument *document, const char *base_url) {
   irlens_write_markdown(document, fresh_sink(), base_url);
 }
 
-EMSCRIPTEN_KEEPALIVE void write_view(IrlensDocument *document, uint32_t first_line, uint32_t last_line) {
+EXPORTED void write_view(IrlensDocument *document, uint32_t first_line, uint32_t last_line) {
   irlens_write_view(document, fresh_sink(), first_line, last_line);
 }
 
-EMSCRIPTEN_KEEPALIVE const char *write_explanation(IrlensDocument *document, const char *function,
-                                                   const char *value, uint32_t line) {
+EXPORTED const char *write_explanation(IrlensDocument *document, const char *function, const char *value,
+                                       uint32_t line) {
   return irlens_write_explanation(document, fresh_sink(), &(IrlensSubject){function, value, line}, true);
 }
 
-EMSCRIPTEN_KEEPALIVE const char *write_run(IrlensDocument *document, const char *function, uint32_t line,
-                                           const char *inputs) {
+EXPORTED const char *write_run(IrlensDocument *document, const char *function, uint32_t line,
+                               const char *inputs) {
   return irlens_write_run(document, fresh_sink(), &(IrlensSubject){function, NULL, line}, inputs);
 }
 
-EMSCRIPTEN_KEEPALIVE const char *write_outline(IrlensDocument *document, const char *function,
-                                               uint32_t line) {
+EXPORTED const char *write_outline(IrlensDocument *document, const char *function, uint32_t line) {
   return irlens_write_outline(document, fresh_sink(), &(IrlensSubject){function, NULL, line});
 }
 
-EMSCRIPTEN_KEEPALIVE const char *write_link_content(const char *address) {
+EXPORTED const char *write_link_content(const char *address) {
   return irlens_write_link_content(fresh_sink(), address, strlen(address));
 }
-EMSCRIPTEN_KEEPALIVE void write_decoded_mask(const char *text) {
+EXPORTED void write_decoded_mask(const char *text) {
   irlens_write_decoded_mask(text, strlen(text), fresh_sink());
 }

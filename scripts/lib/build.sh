@@ -43,3 +43,18 @@ build_site() {
   need_web_packages
   quietly npm run --prefix "$ROOT/web" build
 }
+
+# The tests' packages live with the page's, so that the root package has none.
+need_test_packages() {
+  need_web_packages
+  ln -sfn ../web/node_modules "$ROOT/tests/node_modules"
+}
+
+need_c_test_libraries() {
+  need_debian_packages libcmocka-dev libmpfr-dev libclang-rt-22-dev
+}
+
+build_sanitized() {
+  need_c_test_libraries
+  build_native sanitized all -DIRLENS_TESTS=ON -DIRLENS_SANITIZE=ON
+}

@@ -56,6 +56,8 @@ void *vec_grow(Arena *arena, const void *data, uint32_t *capacity, uint32_t need
 #define LAST(vec) ((vec)->data[(vec)->count - 1])
 
 // Runs the body with `element` pointing at each element in turn; the body must not grow the array.
+// NOLINTBEGIN(bugprone-macro-parentheses): `element` is a name to declare
 #define EACH(element, vec)                                                                                   \
   for (__typeof__(*(vec)->data) *element = (vec)->data; element && element < (vec)->data + (vec)->count;     \
        element++)
+// NOLINTEND(bugprone-macro-parentheses)

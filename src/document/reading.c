@@ -239,6 +239,8 @@ static bool try_repair(Reading *reading) {
   Item item = own_item(document, function);
   if (!repair_function(&function->arena, &document->source, &item, &reading->prelude, &function->diagnostics))
     return false;
+  // The repair may have kept part of the pasted text, which edits elsewhere move.
+  item.text = str_copy(&function->arena, item.text);
   function->read_as = reading->rewrite = item;
   function->prelude = reading->prelude;
   function->needed_help = true;

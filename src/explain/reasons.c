@@ -2,7 +2,7 @@
 
 #include "fpclass/describe.h"
 
-enum { MAX_STEPS = 14, MAX_EXAMINED_OPERANDS = 4, MAX_EXAMINED_INPUTS = 6 };
+enum { MAX_STEPS = 14, MAX_EXAMINED_OPERANDS = 4, MAX_EXAMINED_INPUTS = 6, BROAD_EXCLUSIONS = 4 };
 
 // Broad ones first, so that a few of them cover a set of classes.
 static const struct {
@@ -167,6 +167,11 @@ static Fact weakest_premise(Flow *flow, const Goal *goal, ValueId operand) {
     if (holds_with(flow, goal, operand, wider))
       by_class = wider;
   }
+  // "Never negative" reads better than just those negative classes that matter.
+  for (size_t i = 1; i < BROAD_EXCLUSIONS; i++)
+    if ((exclusions[i].classes & ~by_class.fp.classes & ~FC_INF) &&
+        !fp_has(&premise.fp, exclusions[i].classes))
+      fp_keep(&by_class.fp, format_of(type), ~exclusions[i].classes);
   return by_class;
 }
 

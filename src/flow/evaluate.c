@@ -58,7 +58,8 @@ void flow_compared_sets(const Flow *flow, const IrValue *compare, const Fact *co
     // Back ends fold a compare against a subnormal constant without a look at the denormal mode.
     Op op = ir_operand(flow->function, compare, (uint32_t)i)->op;
     unsigned folded = op == OP_CONSTANT || op == OP_COMPOSITE ? DENORMAL_KEPT : 0;
-    seen[i] = fp_flushed(&operands[i]->fp, format_of(type), fp_denormal_mode(flow->function, type).input | folded);
+    seen[i] =
+        fp_flushed(&operands[i]->fp, format_of(type), fp_denormal_mode(flow->function, type).input | folded);
     fp_apply_flags(&seen[i], format_of(type), fp_effective_flags(flow->function, compare));
   }
 }

@@ -71,6 +71,8 @@ static inline const Fact *flow_operand(const Flow *flow, const IrValue *value, u
 Flow flow_start(const IrFunction *function, const FlowWorld *world, const ValueFact *arguments, Arena *arena);
 // Visits the blocks at these positions until their loops settle.
 void flow_run(Flow *flow, uint32_t first_position, uint32_t last_position);
+// Makes the applied refinements those of the block's strict dominators.
+void flow_move_above(Flow *flow, BlockId block);
 // After a run: applies what holds just before this instruction, or nothing if it is NONE.
 void flow_move_before(Flow *flow, ValueId instruction);
 void flow_result(const Flow *flow, Arena *arena, ValueFact *result);

@@ -117,7 +117,7 @@ static void bound_sum(const Flow *flow, const IrLoop *loop, ValueId id, uint64_t
   const IrValue *phi = ir_value(function, id);
   const FpFormat *format = format_of(phi->type);
   ValueId next_id = phi_next(function, loop, phi);
-  if (!trips || next_id == NONE || format->is_wide || phi->type->kind == TYPE_BFLOAT || function->is_dxil)
+  if (next_id == NONE || format->is_wide || phi->type->kind == TYPE_BFLOAT || function->is_dxil)
     return;
   const IrValue *next = ir_value(function, next_id);
   bool is_fused = next->op == OP_FMA || next->op == OP_FMULADD;
@@ -167,7 +167,11 @@ static void widen(Flow *flow, uint32_t index, ValueId id, ValueFact *grown) {
   }
   widen_part(&grown->whole, &held->whole, type);
   if (type_is_fp(type) && state->passes < PASSES_WITH_GROWTH_BOUNDS) {
-    bound_sum(flow, loop, id, state->trip_bound, &grown->whole.fp);
+    if (state->trip_bound) {
+      // What a branch in the loop implies does not hold in every iteration.
+      flow_move_above(flow, loop->header);
+      bound_sum(flow, loop, id, state->trip_bound, &grown->whole.fp);
+    }
     fp_join(&grown->whole.fp, &held->whole.fp);
   }
 }

@@ -72,8 +72,8 @@ static void push_context(Flow *flow, BlockId id) {
     flow_refine(flow, refinement);
 }
 
-// Makes the applied refinements those of the block's strict dominators. The path is indexed by depth.
-static void move_context_above(Flow *flow, BlockId id) {
+// The path is indexed by depth.
+void flow_move_above(Flow *flow, BlockId id) {
   const IrFunction *function = flow->function;
   while (flow->path.count && (LAST(&flow->path) == id || !ir_dominates(function, LAST(&flow->path), id)))
     flow_undo(flow, flow->blocks[POP(&flow->path)].undo_mark);
@@ -248,7 +248,7 @@ static void visit_block(Flow *flow, BlockId id, bool repeats_loop) {
   const IrBlock *block = ir_block(flow->function, id);
   BlockState *state = &flow->blocks[id];
   bool is_header = block->loop != NONE && flow->function->loops.data[block->loop].header == id;
-  move_context_above(flow, id);
+  flow_move_above(flow, id);
   state->assumed.count = 0;
   state->is_live = id == 0 || state->live_edges || state->is_irreducible_entry;
   PUSH(flow->arena, &flow->path, id);
@@ -270,11 +270,9 @@ void flow_run(Flow *flow, uint32_t first_position, uint32_t last_position) {
     visit_block(flow, id, repeats);
     repeats = false;
     uint32_t loop = ir_block(function, id)->loop;
-    for (; loop != NONE && loops[loop].last_position == position; loop = loops[loop].parent) {
-      move_context_above(flow, loops[loop].header);
-      if ((repeats = flow_repeats_loop(flow, loop)))
-        break;
-    }
+    while (loop != NONE && loops[loop].last_position == position &&
+           !(repeats = flow_repeats_loop(flow, loop)))
+      loop = loops[loop].parent;
     position = repeats ? loops[loop].first_position : position + 1;
   }
   flow_undo(flow, 0);
@@ -287,7 +285,7 @@ void flow_move_before(Flow *flow, ValueId instruction) {
   const IrValue *value = instruction == NONE ? NULL : ir_value(flow->function, instruction);
   if (!value || !ir_is_reachable(flow->function, value))
     return;
-  move_context_above(flow, value->block);
+  flow_move_above(flow, value->block);
   const BlockState *state = &flow->blocks[value->block];
   EACH(refinement, &state->on_entry)
     flow_refine(flow, refinement);

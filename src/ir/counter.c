@@ -86,8 +86,11 @@ bool loop_counter(const IrFunction *function, const IrLoop *loop, Counter *count
     while (!ir_dominates(function, block, *latch))
       block = ir_block(function, block)->dominator;
   }
-  for (; block != header->dominator; block = ir_block(function, block)->dominator)
-    if (ir_block(function, block)->loop == header->loop && read_exit_test(function, loop, block, counter))
+  for (; block != header->dominator; block = ir_block(function, block)->dominator) {
+    if (ir_block(function, block)->loop != header->loop)
+      block = function->loops.data[ir_block(function, block)->loop].header;
+    else if (read_exit_test(function, loop, block, counter))
       return true;
+  }
   return false;
 }

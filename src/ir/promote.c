@@ -2,7 +2,7 @@
 // alloca. Loads stay on their lines as copies, but their users take the stored value directly.
 #include "ir/ir.h"
 
-enum { MAX_SLOTS_IN_ALLOCA = 64 };
+enum { MAX_SLOTS_IN_ALLOCA = 64, LIVENESS_STEPS = 20000000 };
 
 typedef struct {
   ValueId alloca;
@@ -194,7 +194,8 @@ static void add_phi(Promoter *promoter, uint32_t slot, BlockId block) {
   PUSH(promoter->scratch, &promoter->new_phis[block], id);
 }
 
-// A phi goes where stores meet, but only where the slot will be read again.
+// A phi goes where stores meet, but only where the slot will be read again. Finding that out takes the slots
+// times the blocks, so a huge function gets some needless phis instead.
 static void place_phis(Promoter *promoter) {
   const IrFunction *function = promoter->function;
   Arena *scratch = promoter->scratch;
@@ -202,6 +203,7 @@ static void place_phis(Promoter *promoter) {
   uint32_t *stores = arena_indices(scratch, function->blocks.count);
   uint32_t *live = arena_indices(scratch, function->blocks.count);
   uint32_t *met = arena_indices(scratch, function->blocks.count);
+  uint64_t steps = 0;
   for (uint32_t index = 0; index < promoter->slots.count; index++) {
     Slot *slot = &promoter->slots.data[index];
     slot->current = slot->undefined = add_synthetic(promoter, OP_UNDEF, slot, NONE);
@@ -211,7 +213,8 @@ static void place_phis(Promoter *promoter) {
       stores[*block] = index;
     EACH(block, &slot->read_first_in)
       live[*block] = index;
-    for (IndexVec *work = &slot->read_first_in; work->count;) {
+    bool prunes = steps < LIVENESS_STEPS;
+    for (IndexVec *work = &slot->read_first_in; prunes && work->count; steps++) {
       const IrBlock *block = ir_block(function, POP(work));
       EACH(predecessor, &block->predecessors) {
         if (live[*predecessor] != index && stores[*predecessor] != index) {
@@ -223,7 +226,7 @@ static void place_phis(Promoter *promoter) {
     for (IndexVec *work = &slot->stored_in; work->count;) {
       const IndexVec *joins = &frontier[POP(work)];
       EACH(join, joins) {
-        if (met[*join] == index || live[*join] != index)
+        if (met[*join] == index || (prunes && live[*join] != index))
           continue;
         met[*join] = index;
         add_phi(promoter, index, *join);

@@ -78,7 +78,7 @@ bool read_call_text(const Item *item, const IrValue *call, CallText *text) {
   const char *start = item->text.data + call->offset, *margin = start;
   while (margin > item->text.data && (margin[-1] == ' ' || margin[-1] == '\t'))
     margin--;
-  text->indent = str_between(margin, start);
+  text->indent = (Str){margin, (uint32_t)(start - margin)};
   Lexer lexer = {start, str_end(item->text)};
   Token token;
   while ((token = lex(&lexer)).kind != TOKEN_GLOBAL && token.kind != TOKEN_END)

@@ -14,7 +14,8 @@ const char *action_name(Action action) {
 static bool applies_to(const LibcallInput *input) {
   Str triple = input->module->triple;
   return !triple.length || str_starts(triple, "amdgcn") || str_starts(triple, "r600") ||
-         str_starts(triple, "spir") || str_starts(triple, "dxil") || str_find(triple, "-amd-") || input->options.use_native.length || input->options.is_prelink;
+         str_starts(triple, "spir") || str_starts(triple, "dxil") || str_find(triple, "-amd-") ||
+         input->options.use_native.length || input->options.is_prelink;
 }
 
 static bool is_pipe(Str symbol) {

@@ -29,11 +29,10 @@ static bool parse_parameter(Str *text, MangledName *name) {
   if (name->parameter_count && (str_consume(text, "S_") || str_consume(text, "S0_"))) {
     Parameter first = name->parameters[0];
     parameter = (Parameter){first.kind, first.bits, first.lanes, parameter.is_pointer};
-  } else if (str_consume(text, "Dv") &&
-             (!str_consume_number(text, &parameter.lanes) || !str_consume(text, "_") || parameter.lanes < 2 ||
-              parameter.lanes > MAX_PARTS)) {
-    return false;
-  } else if (!parse_scalar(text, &parameter)) {
+  } else if ((str_consume(text, "Dv") &&
+              (!str_consume_number(text, &parameter.lanes) || !str_consume(text, "_") ||
+               parameter.lanes < 2 || parameter.lanes > MAX_PARTS)) ||
+             !parse_scalar(text, &parameter)) {
     return false;
   }
   name->parameters[name->parameter_count++] = parameter;

@@ -10,8 +10,8 @@
   KIND(OR, Or, "bitwise or", "0")                                                                            \
   KIND(AND, And, "bitwise and", "-1")                                                                        \
   KIND(XOR, Xor, "parity", "0")                                                                              \
-  KIND(SMIN, SMin, "minimum", "INT_MAX")                                                   \
-  KIND(SMAX, SMax, "maximum", "INT_MIN")                                                      \
+  KIND(SMIN, SMin, "minimum", "INT_MAX")                                                                     \
+  KIND(SMAX, SMax, "maximum", "INT_MIN")                                                                     \
   KIND(UMIN, UMin, "minimum", "-1")                                                                          \
   KIND(UMAX, UMax, "maximum", "0")                                                                           \
   KIND(FADD, FAdd, "sum", "-0.0")                                                                            \
@@ -26,9 +26,9 @@
   KIND(FMINIMUMNUM, FMinimumNum, "minimum", "NaN")                                                           \
   KIND(FMAXIMUMNUM, FMaximumNum, "maximum", "NaN")                                                           \
   KIND(ANY_OF, AnyOf, "any match", "the start value")                                                        \
-  KIND(FIRST_SIGNED, FindFirstIVSMin, "first match", "INT_MAX")                            \
+  KIND(FIRST_SIGNED, FindFirstIVSMin, "first match", "INT_MAX")                                              \
   KIND(FIRST_UNSIGNED, FindFirstIVUMin, "first match", "-1")                                                 \
-  KIND(LAST_SIGNED, FindLastIVSMax, "last match", "INT_MIN")                                  \
+  KIND(LAST_SIGNED, FindLastIVSMax, "last match", "INT_MIN")                                                 \
   KIND(LAST_UNSIGNED, FindLastIVUMax, "last match", "0")
 
 typedef enum {

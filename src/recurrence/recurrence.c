@@ -3,7 +3,7 @@
 #include "ir/counter.h"
 
 // Each phi's search is linear in its loop, so a budget keeps thousands of them from taking quadratic time.
-enum { STEPS_PER_VALUE = 400 };
+enum { BASE_STEPS = 2000000, STEPS_PER_VALUE = 40 };
 
 const char *category_name(Category category) {
   static const char *const names[] = {"unknown",    "induction", "reduction", "fixed-order",
@@ -164,11 +164,16 @@ static void describe_with_chain(Cycle *cycle, const Series *series, const Recurs
     set_category(result, CATEGORY_LINEAR, NULL, "linear");
 }
 
+// A chain runs through all the loops inside its own, so the work can grow with the square of the size.
+static bool is_out_of_steps(const Cycle *cycle) {
+  return cycle->steps > BASE_STEPS + (uint64_t)STEPS_PER_VALUE * cycle->function->values.count;
+}
+
 static Recurrence classify(Cycle *cycle, ValueId id, uint32_t loop) {
   const IrValue *phi = cycle_value(cycle, id);
   Recurrence result = {
       .phi = id, .loop = loop, .exit = NONE, .store = NONE, .ordered_by = NONE, .blamed = NONE};
-  if (cycle->steps > (uint64_t)STEPS_PER_VALUE * cycle->function->values.count) {
+  if (is_out_of_steps(cycle)) {
     result.cause = STR("the function has too many long cycles to follow them all");
     return result;
   }
@@ -215,7 +220,9 @@ static void classify_loop(Cycle *cycle, uint32_t loop, Recurrences *found) {
   const IrFunction *function = cycle->function;
   uint32_t first = found->entries.count;
   const ValueId *phis = ir_block(function, function->loops.data[loop].header)->instructions.data;
-  cycle_enter_loop(cycle, &function->loops.data[loop]);
+  bool is_followed = !is_out_of_steps(cycle);
+  if (is_followed)
+    cycle_enter_loop(cycle, &function->loops.data[loop]);
   uint32_t last_gain = 0;
   for (uint32_t i = 0; cycle_value(cycle, phis[i])->op == OP_PHI; i++) {
     Recurrence entry = classify(cycle, phis[i], loop);
@@ -232,7 +239,7 @@ static void classify_loop(Cycle *cycle, uint32_t loop, Recurrences *found) {
       }
     end = has_gained ? count : 0;
   }
-  found->trip_counts[loop] = find_trip_count(cycle, loop);
+  found->trip_counts[loop] = is_followed ? find_trip_count(cycle, loop) : (TripCount){0};
 }
 
 Recurrences find_recurrences(const Facts *facts, Arena *arena, Arena *scratch) {

@@ -196,7 +196,8 @@ static Str identity_of(const Cycle *cycle, Kind kind) {
   uint32_t bits = cycle_value(cycle, cycle->phi)->type->bits;
   if (!str_starts(identity, "INT_") || bits > 64)
     return identity;
-  return str_format(cycle->arena, "%lld", (long long)sign_extend(sign_bit(bits) - str_is(identity, "INT_MAX"), bits));
+  return str_format(cycle->arena, "%lld",
+                    (long long)sign_extend(sign_bit(bits) - str_is(identity, "INT_MAX"), bits));
 }
 
 Verdict check_reduction(Cycle *cycle, Recurrence *result) {

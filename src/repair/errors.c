@@ -228,6 +228,11 @@ static void move_to_named_block(Explanation *explanation) {
 }
 
 Diagnostic explain_error(Arena *arena, const Item *item, Str llvm_message, const uint32_t offsets[2]) {
+  // Which blocks the verifier names here depends on their addresses in memory.
+  const char *blocks =
+      str_starts(llvm_message, "PHI node entries do not") ? str_find(llvm_message, "\nlabel ") : NULL;
+  if (blocks)
+    llvm_message = str_between(llvm_message.data, blocks);
   Str rest = llvm_message, headline = str_split(&rest, '\n');
   Explanation explanation = {
       arena, item, llvm_message, offsets,

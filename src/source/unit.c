@@ -344,13 +344,16 @@ static void copy_piece(Builder *builder, uint32_t index) {
     start_declaration(&copier);
 
   int depth = 0;
-  uint32_t assignments = 0;
+  uint32_t statements = 0;
   const char *line_start = item->text.data;
   for (Token token; (token = lex(&copier.lexer)).kind != TOKEN_END; copier.previous = token) {
     const char *at = token.text.data;
     if ((depth += bracket_step(token)) > LIMIT_NESTING)
       refuse(builder, position_of(&copier, at), "levels of nested brackets", LIMIT_NESTING);
-    if ((assignments += is_mark(token, '=') || token.kind == TOKEN_LABEL) > LIMIT_INSTRUCTIONS)
+    bool opens_line =
+        token.kind == TOKEN_WORD && copier.previous.text.data &&
+        memchr(str_end(copier.previous.text), '\n', (size_t)(at - str_end(copier.previous.text)));
+    if ((statements += is_mark(token, '=') || token.kind == TOKEN_LABEL || opens_line) > LIMIT_INSTRUCTIONS)
       refuse(builder, (ItemPosition){piece.item, 0}, "instructions in one function", LIMIT_INSTRUCTIONS);
     if (builder->unit.refusal.length)
       return;

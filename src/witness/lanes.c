@@ -114,7 +114,8 @@ static Lane from_integer(const IrValue *instruction, const IrType *from, uint64_
   double number = instruction->type->bits == 64 ? (double)size
                                                 : sum_rounded_to_odd((double)(size & ~(uint64_t)UINT32_MAX),
                                                                      (double)(size & UINT32_MAX));
-  return (instruction->flags & FLAG_NNEG) && bits >= sign_bit(from->bits) ? POISON
+  return (instruction->flags & FLAG_NNEG) && bits >= sign_bit(from->bits)
+             ? POISON
              : of_number(instruction->type, is_negative ? -number : number);
 }
 
@@ -126,7 +127,8 @@ static Lane to_integer(const IrValue *instruction, double x) {
   double limit = power_of_two((int)bits - is_signed), least = is_signed ? -limit : 0, whole = trunc(x);
   if (whole >= least && whole < limit)
     return of_integer(instruction->type, whole < 0 ? (Wide)(int64_t)whole : (Wide)(uint64_t)whole);
-  if (!saturates) return POISON;
+  if (!saturates)
+    return POISON;
   return of_integer(instruction->type, isnan(x)    ? 0
                                        : x > 0     ? (Wide)(bit_mask(bits) >> is_signed)
                                        : is_signed ? (Wide)sign_bit(bits)
@@ -165,7 +167,8 @@ static Lane execute_fp(const IrFunction *function, const IrValue *instruction, c
     const IrType *type = ir_operand(function, instruction, i)->type;
     unsigned class = type_is_fp(type) ? class_of_bits(type, operands[i].bits) : 0;
     if (((instruction->flags & FLAG_NNAN) && (class & FC_NAN)) ||
-        ((instruction->flags & FLAG_NINF) && (class & FC_INF))) return POISON;
+        ((instruction->flags & FLAG_NINF) && (class & FC_INF)))
+      return POISON;
     has_signalling |= class == FC_SNAN;
     x[i] =
         class ? input_value(function, type, operands[i]) : (double)sign_extend(operands[i].bits, type->bits);
@@ -294,8 +297,10 @@ Lane check_promises(const IrFunction *function, const IrValue *value, const IrTy
       value->op == OP_RET ? &function->promises.data[function->return_promise] : ir_promise(function, value);
   unsigned poisoned = promise->excluded_classes | (value->flags & FLAG_NNAN ? FC_NAN : 0) |
                       (value->flags & FLAG_NINF ? FC_INF : 0);
-  bool is_broken = type_is_fp(type) ? (lane.is_loose_nan ? FC_NAN : class_of_bits(type, lane.bits)) & poisoned
-     : type_is_int(type) && promise->has_range && ((lane.bits - promise->range_first) & bit_mask(type->bits)) >
-                    ((promise->range_last - promise->range_first) & bit_mask(type->bits));
+  bool is_broken = type_is_fp(type)
+                       ? (lane.is_loose_nan ? FC_NAN : class_of_bits(type, lane.bits)) & poisoned
+                       : type_is_int(type) && promise->has_range &&
+                             ((lane.bits - promise->range_first) & bit_mask(type->bits)) >
+                                 ((promise->range_last - promise->range_first) & bit_mask(type->bits));
   return is_broken && !lane.is_open ? POISON : lane;
 }

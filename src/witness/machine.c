@@ -13,7 +13,8 @@ typedef struct {
 } Frame;
 
 static Lane lane_of(const Datum *datum, uint32_t index) {
-  return (Lane){datum->bits[index], datum->open >> index & 1, datum->loose_nan >> index & 1, datum->poison >> index & 1};
+  return (Lane){datum->bits[index], datum->open >> index & 1, datum->loose_nan >> index & 1,
+                datum->poison >> index & 1};
 }
 
 static void set_lane(Datum *datum, uint32_t index, Lane lane) {
@@ -203,7 +204,8 @@ static void define(Frame *frame, ValueId id) {
                      : before;
     set_lane(datum, i, after);
   }
-  frame->is_undefined |= (value->flags & FLAG_NOUNDEF) && datum_can_hold(type) && (datum->poison & bit_mask(datum_lanes(type)));
+  frame->is_undefined |=
+      (value->flags & FLAG_NOUNDEF) && datum_can_hold(type) && (datum->poison & bit_mask(datum_lanes(type)));
   if (!frame->machine->depth && !frame->is_undefined && !frame->has_stopped)
     frame->machine->observe(frame->machine->context, id, datum, frame->values);
 }

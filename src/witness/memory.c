@@ -4,7 +4,13 @@
 
 #include "fpclass/set.h"
 
-enum { OPEN_BYTE = 256, LOOSE_BYTE = 512, POISON_BYTE = 1024, GLOBAL_REGIONS = 1 << 20, STACK_REGIONS = 1 << 21 };
+enum {
+  OPEN_BYTE = 256,
+  LOOSE_BYTE = 512,
+  POISON_BYTE = 1024,
+  GLOBAL_REGIONS = 1 << 20,
+  STACK_REGIONS = 1 << 21
+};
 
 static uint64_t region_address(uint64_t region) { return region << REGION_SHIFT | REGION_START; }
 
@@ -52,7 +58,8 @@ static bool load_from_global(const Machine *machine, uint64_t address, uint32_t 
 }
 
 bool store_lane(Machine *machine, uint64_t address, const IrType *type, Lane lane) {
-  uint32_t marks = (lane.is_open || type->bits % 8 ? OPEN_BYTE : 0) | (lane.is_loose_nan ? LOOSE_BYTE : 0) | (lane.is_poison ? POISON_BYTE : 0);
+  uint32_t marks = (lane.is_open || type->bits % 8 ? OPEN_BYTE : 0) | (lane.is_loose_nan ? LOOSE_BYTE : 0) |
+                   (lane.is_poison ? POISON_BYTE : 0);
   for (uint32_t i = 0; i < (type->bits + 7) / 8; i++)
     map_put(machine->arena, &machine->memory, address + i, (uint32_t)(lane.bits >> 8 * i & 0xff) | marks);
   return is_in_region(machine, address);

@@ -2,13 +2,12 @@
 
 #include <string.h>
 
-static void discard(void *user, const char *data, size_t length) {
-  (void)user, (void)data, (void)length;
-}
+static void discard(void *user, const char *data, size_t length) { (void)user, (void)data, (void)length; }
 
 int LLVMFuzzerTestOneInput(const char *data, size_t size) {
   // LLVM's bitcode reader is not safe on damaged input; the command and the page survive its crashes.
-  if (size >= 4 && (!memcmp(data, "BC\xC0\xDE", 4) || !memcmp(data, "\xDE\xC0\x17\x0B", 4) || !memcmp(data, "DXBC", 4)))
+  if (size >= 4 &&
+      (!memcmp(data, "BC\xC0\xDE", 4) || !memcmp(data, "\xDE\xC0\x17\x0B", 4) || !memcmp(data, "DXBC", 4)))
     return -1;
   IrlensSink sink = {discard, NULL};
   IrlensDocument *document = irlens_document_new();

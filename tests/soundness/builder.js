@@ -53,7 +53,10 @@ export class Builder {
   }
 
   hasClass({ type, text }, mask) {
-    return this.inAnyLane(type, this.aside(`call ${shapedLike(type, "i1")} @llvm.is.fpclass(${type} ${text}, i32 ${mask})`));
+    return this.inAnyLane(
+      type,
+      this.aside(`call ${shapedLike(type, "i1")} @llvm.is.fpclass(${type} ${text}, i32 ${mask})`),
+    );
   }
 
   /** A run in which the condition holds has undefined behaviour, and proves nothing. */
@@ -67,7 +70,9 @@ export class Builder {
     const index = this.observed.push({ function: this.name, name: value.text, type: value.type }) - 1;
     const width = widthOf(value.type);
     for (let lane = 0; lane < Math.max(lanesOf(value.type), 1); lane++) {
-      const number = lanesOf(value.type) ? this.aside(`extractelement ${value.type} ${value.text}, i32 ${lane}`) : value.text;
+      const number = lanesOf(value.type)
+        ? this.aside(`extractelement ${value.type} ${value.text}, i32 ${lane}`)
+        : value.text;
       const bits = this.aside(`bitcast ${scalarOf(value.type)} ${number} to i${width}`);
       const wide = width === 64 ? bits : this.aside(`zext i${width} ${bits} to i64`);
       this.twin.push(`  call void @observe(i32 ${index}, i32 ${width}, i64 ${wide}, i1 zeroext ${value.poison})`);
@@ -82,7 +87,11 @@ export class Builder {
     this.twin.push(`  ${value.text} = freeze ${type} ${this.aside(twin.replace("FLAGS ", ""))}`);
     const mask = (flags.includes("nnan") ? 0x3 : 0) | (flags.includes("ninf") ? 0x204 : 0);
     const promised = mask ? [value, ...operands].filter((other) => isFloat(other.type)) : [];
-    value.poison = this.either([...operands.map((other) => other.poison), ...promised.map((other) => this.hasClass(other, mask)), ...poisonIf(value)]);
+    value.poison = this.either([
+      ...operands.map((other) => other.poison),
+      ...promised.map((other) => this.hasClass(other, mask)),
+      ...poisonIf(value),
+    ]);
     return this.observe(value);
   }
 
@@ -95,7 +104,8 @@ export class Builder {
       [this.twin, this.twin.push(`  ${value.poison} = phi i1`) - 1, "poison"],
     ];
     value.from = (input, block) => {
-      for (const [list, index, part] of lines) list[index] += `${list[index].endsWith("]") ? "," : ""} [ ${input[part]}, %${block} ]`;
+      for (const [list, index, part] of lines)
+        list[index] += `${list[index].endsWith("]") ? "," : ""} [ ${input[part]}, %${block} ]`;
       return value;
     };
     return value;

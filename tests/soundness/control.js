@@ -35,14 +35,24 @@ export function switchStep(g) {
   const key = g.random.chance(0.5) ? g.below(5) : g.valueOf("i32");
   const [first, second, other, join] = ["case", "case", "default", "join"].map(g.fresh);
   g.undefinedIf(key.poison);
-  g.line(`switch ${typed(key)}, label %${other} [ i32 0, label %${first} i32 1, label %${second} i32 3, label %${first} ]`);
-  return joined(g, join, type, [first, second, other].map((block) => arm(g, block, type, join)));
+  g.line(
+    `switch ${typed(key)}, label %${other} [ i32 0, label %${first} i32 1, label %${second} i32 3, label %${first} ]`,
+  );
+  return joined(
+    g,
+    join,
+    type,
+    [first, second, other].map((block) => arm(g, block, type, join)),
+  );
 }
 
 /** A counted loop with its test at the top or the bottom, and perhaps a second way out. */
 export function loop(g) {
   const [header, body, exit] = ["loop", "body", "exit"].map(g.fresh);
-  const starts = [g.operand(g.float().type, 0.4), ...(g.isRich && g.random.chance(0.4) ? [g.operand(g.integerType())] : [])];
+  const starts = [
+    g.operand(g.float().type, 0.4),
+    ...(g.isRich && g.random.chance(0.4) ? [g.operand(g.integerType())] : []),
+  ];
   const stride = g.isRich ? g.random.pick([1, 1, 1, 2, 3, -1, -2]) : 1;
   const first = g.isRich ? g.random.between(-3, 3) : 0;
   const span = g.random.between(1, g.isRich && g.depth === 1 ? 40 : 4) * stride;
@@ -71,8 +81,12 @@ export function loop(g) {
     g.label(rest);
   }
   g.steps(g.isRich ? g.random.between(0, 3) : 0);
-  const updates = phis.map((phi, index) => (g.random.chance(g.isRich ? 0.3 : 0) ? g.valueOf(phi.type) : index ? integerArithmetic(g, phi) : arithmetic(g, phi)));
-  const next = g.emit("i32", `add FLAGS ${typed(counter)}, ${stride}`, [counter], { flags: g.random.pick(["", "nsw"]) });
+  const updates = phis.map((phi, index) =>
+    g.random.chance(g.isRich ? 0.3 : 0) ? g.valueOf(phi.type) : index ? integerArithmetic(g, phi) : arithmetic(g, phi),
+  );
+  const next = g.emit("i32", `add FLAGS ${typed(counter)}, ${stride}`, [counter], {
+    flags: g.random.pick(["", "nsw"]),
+  });
   if (testsFirst) g.line(`br label %${header}`);
   else g.branch(test(next), header, exit);
   counter.from(next, g.block);

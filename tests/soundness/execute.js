@@ -13,7 +13,13 @@ function launcher({ entry: { name, parameters, result } }) {
     `  %in${index} = load ${type}, ptr %at${index}`,
   ]);
   const operands = parameters.map((type, index) => `${type} %in${index}`).join(", ");
-  return [`define void @${name}.run(ptr %inputs) {`, ...loads, `  call ${result} @${name}(${operands})`, "  ret void", "}"].join("\n");
+  return [
+    `define void @${name}.run(ptr %inputs) {`,
+    ...loads,
+    `  call ${result} @${name}(${operands})`,
+    "  ret void",
+    "}",
+  ].join("\n");
 }
 
 /** Returns a function from jobs to what each saw: for each value, its classes and its bounds. */
@@ -31,10 +37,21 @@ export function compile(programs) {
     ...programs.map(launcher),
     `@programs = constant [${programs.length} x ptr] [${programs.map(({ entry }) => `ptr @${entry.name}.run`).join(", ")}]`,
   ].join("\n");
-  run("clang-22", ["-O0", "-w", "-fuse-ld=lld-22", "--rtlib=compiler-rt", harness, "-x", "ir", "-", "-lm", "-o", executable], { input });
+  run(
+    "clang-22",
+    ["-O0", "-w", "-fuse-ld=lld-22", "--rtlib=compiler-rt", harness, "-x", "ir", "-", "-lm", "-o", executable],
+    { input },
+  );
   return (jobs) => {
     const lines = jobs.map(({ program, keepsAll = false, runs, pools }) =>
-      [programs.indexOf(program), Number(Boolean(program.isFlushing)), Number(keepsAll), runs, pools.length, ...pools.flatMap((pool) => [pool.length, ...pool])].join(" "),
+      [
+        programs.indexOf(program),
+        Number(Boolean(program.isFlushing)),
+        Number(keepsAll),
+        runs,
+        pools.length,
+        ...pools.flatMap((pool) => [pool.length, ...pool]),
+      ].join(" "),
     );
     return run(executable, [], { input: lines.join("\n") })
       .split("\n")
@@ -54,12 +71,22 @@ function poolFor(type, random) {
   const width = widthOf(type);
   const some = (count, make) => Array.from({ length: count }, make);
   if (!isFloat(type))
-    return [...some(20, (_, index) => BigInt(index - 6)), ...some(40, () => (1n << BigInt(random.between(0, width))) - BigInt(random.between(0, 2))), ...some(20, random.word64)].map(
-      (bits) => BigInt.asUintN(width, bits),
-    );
-  const marks = [...edgesOf(type), ...new Set(SMALL_NUMBERS)].flatMap((number) => [-1n, 0n, 1n].map((step) => bitsOf(type, number) + step));
-  const others = [...some(30, () => bitsOf(type, 2 ** (random.fraction() * 16 - 8))), ...some(30, random.word64), bitsOf(type, NaN)];
-  return [...marks, ...others].flatMap((bits) => [bits, bits ^ bitsOf(type, -0)]).map((bits) => BigInt.asUintN(width, bits));
+    return [
+      ...some(20, (_, index) => BigInt(index - 6)),
+      ...some(40, () => (1n << BigInt(random.between(0, width))) - BigInt(random.between(0, 2))),
+      ...some(20, random.word64),
+    ].map((bits) => BigInt.asUintN(width, bits));
+  const marks = [...edgesOf(type), ...new Set(SMALL_NUMBERS)].flatMap((number) =>
+    [-1n, 0n, 1n].map((step) => bitsOf(type, number) + step),
+  );
+  const others = [
+    ...some(30, () => bitsOf(type, 2 ** (random.fraction() * 16 - 8))),
+    ...some(30, random.word64),
+    bitsOf(type, NaN),
+  ];
+  return [...marks, ...others]
+    .flatMap((bits) => [bits, bits ^ bitsOf(type, -0)])
+    .map((bits) => BigInt.asUintN(width, bits));
 }
 
 export function sampledJob(program) {
@@ -74,7 +101,9 @@ export function factsFor(programs, ...options) {
   const report = analyse(moduleOf(programs, "plain"), ...options);
   const [error] = problemsOf(report, "error");
   if (error) throw new Error(`a generated program is invalid: ${JSON.stringify(error)}`);
-  const facts = new Map(report.functions.flatMap(({ name, values }) => values.map((value) => [`${name} ${value.name}`, value])));
+  const facts = new Map(
+    report.functions.flatMap(({ name, values }) => values.map((value) => [`${name} ${value.name}`, value])),
+  );
   return (observed) => facts.get(`${observed.function} ${observed.name}`);
 }
 
@@ -82,8 +111,12 @@ export function contradictions(sightings, factOf) {
   return sightings.flatMap((seen) => {
     const { classes, range = ["-inf", "inf"] } = factOf(seen);
     const [least, greatest] = range.map(parseNumber);
-    const holds = seen.classes.every((name) => classes.includes(name)) && (!seen.bounds || (least <= seen.bounds[0] && seen.bounds[1] <= greatest));
-    return holds ? [] : [`@${seen.function} ${seen.name} was ${seen.classes} [${seen.bounds}], but irlens says ${classes} [${range}]`];
+    const holds =
+      seen.classes.every((name) => classes.includes(name)) &&
+      (!seen.bounds || (least <= seen.bounds[0] && seen.bounds[1] <= greatest));
+    return holds
+      ? []
+      : [`@${seen.function} ${seen.name} was ${seen.classes} [${seen.bounds}], but irlens says ${classes} [${range}]`];
   });
 }
 

@@ -12,7 +12,12 @@ const computed = sightings.filter((seen) => seen.name.startsWith("%v"));
 const percent = (share) => `${(100 * share).toFixed(1)}%`;
 
 function shareProven(classesOf) {
-  const count = (classesFor) => computed.reduce((sum, seen) => sum + CLASSES.filter((name) => !seen.classes.includes(name) && !classesFor(seen).includes(name)).length, 0);
+  const count = (classesFor) =>
+    computed.reduce(
+      (sum, seen) =>
+        sum + CLASSES.filter((name) => !seen.classes.includes(name) && !classesFor(seen).includes(name)).length,
+      0,
+    );
   return count(classesOf) / count(() => []);
 }
 
@@ -20,7 +25,9 @@ test("irlens proves at least 80% of the true facts, and no false one", (t) => {
   const [deep, quick] = [factsFor(programs, "--llvm"), factsFor(programs, "--quick")];
   assert.deepEqual(contradictions(sightings, deep), []);
   const ours = shareProven((seen) => deep(seen).classes);
-  t.diagnostic(`irlens ${percent(ours)}, quick ${percent(shareProven((seen) => quick(seen).classes))}, LLVM ${percent(shareProven((seen) => deep(seen).llvmClasses))}`);
+  t.diagnostic(
+    `irlens ${percent(ours)}, quick ${percent(shareProven((seen) => quick(seen).classes))}, LLVM ${percent(shareProven((seen) => deep(seen).llvmClasses))}`,
+  );
   assert.ok(ours >= 0.8);
 });
 
@@ -32,7 +39,11 @@ test("at least 90% of the classes that occur get a witness, and none that does n
     const { witnesses } = document.explain({ function: seen.function, value: seen.name });
     occurring += seen.classes.length;
     witnessed += witnesses.length;
-    claims.push(...witnesses.filter((witness) => !seen.classes.includes(witness.class)).map((witness) => `@${seen.function} ${seen.name} ${witness.class}`));
+    claims.push(
+      ...witnesses
+        .filter((witness) => !seen.classes.includes(witness.class))
+        .map((witness) => `@${seen.function} ${seen.name} ${witness.class}`),
+    );
   }
   t.diagnostic(`${percent(witnessed / occurring)} of ${occurring} classes have a witness`);
   assert.deepEqual(claims, []);

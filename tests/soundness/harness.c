@@ -1,5 +1,6 @@
 // Runs generated programs and prints what their values were. Each line of input is a job:
-//   PROGRAM FLUSHES KEEPS_ALL RUNS COUNT, then COUNT pools, one for each argument: SIZE and that many bit patterns.
+//   PROGRAM FLUSHES KEEPS_ALL RUNS COUNT, then COUNT pools, one for each argument: SIZE and that many bit
+//   patterns.
 // A size of 0 stands for every pattern in turn.
 // Each job prints [[value, classes, least, greatest], ...], with the bounds as the bits of doubles.
 #include <inttypes.h>
@@ -34,8 +35,7 @@ void abandon_if(bool is_undefined) {
 }
 
 void observe(uint32_t value, uint32_t width, uint64_t bits, bool is_poison) {
-  abandon_if(sighting_count == MAX_SIGHTINGS);
-  if (!is_poison || keeps_all)
+  if ((!is_poison || keeps_all) && sighting_count < MAX_SIGHTINGS)
     sightings[sighting_count++] = (__typeof__(*sightings)){value, width, bits};
 }
 
@@ -51,7 +51,9 @@ static void record(uint32_t value, uint32_t width, uint64_t bits) {
   }
   bool is_negative = bits >> (width - 1);
   int size = exponent == top ? 3 : exponent ? 2 : fraction ? 1 : 0;
-  double number = size == 3 ? INFINITY : ldexp((double)(exponent ? unit + fraction : fraction), (exponent ? exponent : 1) - top / 2 - fraction_bits);
+  double number = size == 3 ? INFINITY
+                            : ldexp((double)(exponent ? unit + fraction : fraction),
+                                    (exponent ? exponent : 1) - top / 2 - fraction_bits);
   number = is_negative ? -number : number;
   bool is_first = seen[value].classes < 4;
   seen[value].least = is_first ? number : fmin(number, seen[value].least);
@@ -112,7 +114,8 @@ int main(void) {
     for (int64_t round = 0; round < runs; round++) {
       uint64_t inputs[MAX_ARGUMENTS];
       for (int i = 0; i < MAX_ARGUMENTS; i++)
-        inputs[i] = !sizes[i] ? (uint64_t)round : pools[i][(round < sizes[i] && !i ? round : nrand48(state)) % sizes[i]];
+        inputs[i] = !sizes[i] ? (uint64_t)round
+                              : pools[i][(round < sizes[i] && !i ? round : nrand48(state)) % sizes[i]];
       run(program, flushes, inputs);
     }
     print_seen();

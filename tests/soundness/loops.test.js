@@ -7,6 +7,7 @@ import { Random } from "../support/random.js";
 import { seeds } from "./execute.js";
 
 const END = 1n << 40n;
+const max = (left, right) => BigInt(Math.max(Number(left), Number(right)));
 const wrap = (number) => BigInt.asUintN(32, number);
 const mainOf = (calls) => `define i32 @main() {\n${calls.join("\n")}\n  ret i32 0\n}\n`;
 
@@ -16,14 +17,30 @@ function sequenceLoop(seed) {
   const small = () => random.pick([random.between(-9, 9), random.between(-9, 9), "%k"]);
   const body = ["%a", "%b"].flatMap((phi, index) => {
     const earlier = () => random.pick(["%i", "%i.next", ...(index ? ["%a", "%a.next"] : [])]);
-    const term = random.pick([`add i32 ${small()}, 0`, `mul i32 ${earlier()}, ${small()}`, `mul i32 ${earlier()}, ${earlier()}`, `shl i32 ${earlier()}, 2`, `sub i32 ${small()}, ${earlier()}`]);
-    const update = random.pick([`add i32 ${phi}, ${phi}.term`, `add i32 ${phi}.term, ${phi}`, `sub i32 ${phi}, ${phi}.term`, `sub i32 ${phi}.term, ${phi}`, `mul i32 ${phi}, ${small()}`, `shl i32 ${phi}, 1`]);
+    const term = random.pick([
+      `add i32 ${small()}, 0`,
+      `mul i32 ${earlier()}, ${small()}`,
+      `mul i32 ${earlier()}, ${earlier()}`,
+      `shl i32 ${earlier()}, 2`,
+      `sub i32 ${small()}, ${earlier()}`,
+    ]);
+    const update = random.pick([
+      `add i32 ${phi}, ${phi}.term`,
+      `add i32 ${phi}.term, ${phi}`,
+      `sub i32 ${phi}, ${phi}.term`,
+      `sub i32 ${phi}.term, ${phi}`,
+      `mul i32 ${phi}, ${small()}`,
+      `shl i32 ${phi}, 1`,
+    ]);
     return [`${phi}.term = ${term}`, `${phi}.next = ${update}`];
   });
   const [start, step] = [random.between(0, 5), random.pick([1, 1, 2, 3, -1, -2])];
   const isUp = step > 0;
   const limit = isUp ? random.pick([start + step * random.between(1, 9), "%k"]) : start + step * random.between(1, 9);
-  const predicate = random.pick([...(isUp ? ["slt", "sle", "ult", "ule"] : ["sgt", "sge"]), ...(limit === "%k" ? [] : ["ne"])]);
+  const predicate = random.pick([
+    ...(isUp ? ["slt", "sle", "ult", "ule"] : ["sgt", "sge"]),
+    ...(limit === "%k" ? [] : ["ne"]),
+  ]);
   return `define void @f${seed}(i32 %k) {
 entry:
   br label %loop
@@ -46,9 +63,12 @@ done:
 function evaluate(formula, k) {
   const [, inner, bits] = /^(.*), modulo 2\^(\d+)$/.exec(formula) ?? [];
   if (inner) return BigInt.asUintN(Number(bits), evaluate(inner, k));
-  const max = (left, right) => (left > right ? left : right);
   const ceil = (quotient) => quotient;
-  const source = formula.replace(/ceil\((.*)\/ ?(\d+)\)/, "ceil(($1 + $2 - 1) / $2)").replace(/\d+/g, "$&n").replaceAll("%k", "k").replaceAll("^", "**");
+  const source = formula
+    .replace(/ceil\((.*)\/ ?(\d+)\)/, "ceil(($1 + $2 - 1) / $2)")
+    .replace(/\d+/g, "$&n")
+    .replaceAll("%k", "k")
+    .replaceAll("^", "**");
   return new Function("k", "max", "ceil", `return ${source}`)(k, max, ceil);
 }
 
@@ -59,14 +79,18 @@ function valuesOf(closedForm, k, count) {
   return Array.from({ length: count }, () => {
     const value = wrap(terms[0]);
     for (let index = 0; index + 1 < terms.length; index++)
-      terms[index] = wrap({ "+": terms[index] + terms[index + 1], "*": terms[index] * terms[index + 1] }[parts[2 * index + 1]]);
+      terms[index] = wrap(
+        { "+": terms[index] + terms[index + 1], "*": terms[index] * terms[index + 1] }[parts[2 * index + 1]],
+      );
     return value;
   });
 }
 
 test("closed forms and trip counts give what the loops compute", () => {
   const loops = seeds(0, 400).map(sequenceLoop).join("");
-  const runs = analyse(`declare void @show(i64)\n${loops}`).functions.flatMap((loop) => [0n, 7n, 12n].map((k) => ({ loop, k })));
+  const runs = analyse(`declare void @show(i64)\n${loops}`).functions.flatMap((loop) =>
+    [0n, 7n, 12n].map((k) => ({ loop, k })),
+  );
   const shown = shownBy(loops + mainOf(runs.map(({ loop, k }) => `  call void @${loop.name}(i32 ${k})`)));
   let [forms, counts] = [0, 0];
   for (const { loop, k } of runs) {
@@ -76,7 +100,11 @@ test("closed forms and trip counts give what the loops compute", () => {
       // Only formulas in the argument can be evaluated here.
       if (!closedForm || /%[^k]/.test(closedForm)) continue;
       forms++;
-      assert.deepEqual(valuesOf(closedForm, k, trips), values.filter((_, index) => index % 3 === position), `@${loop.name} ${name} ${closedForm}`);
+      assert.deepEqual(
+        valuesOf(closedForm, k, trips),
+        values.filter((_, index) => index % 3 === position),
+        `@${loop.name} ${name} ${closedForm}`,
+      );
     }
     const { tripCount } = loop.loops[0];
     counts += tripCount ? 1 : 0;
@@ -96,8 +124,8 @@ const COMBINE = {
   Xor: (a, b) => a ^ b,
   SMin: (a, b) => (signed(a) < signed(b) ? a : b),
   SMax: (a, b) => (signed(a) > signed(b) ? a : b),
-  UMin: (a, b) => (a < b ? a : b),
-  UMax: (a, b) => (a > b ? a : b),
+  UMin: (a, b) => a + b - max(a, b),
+  UMax: max,
 };
 
 /** A chain of steps that is often a reduction and often only looks like one. */
@@ -107,7 +135,11 @@ function foldingLoop(seed) {
   const usual = random.pick(operations);
   let last = "%acc";
   const body = Array.from({ length: random.between(1, 3) }, (_, index) => {
-    const [name, operation, other] = [`%s${index}`, random.chance(0.85) ? usual : random.pick(operations), random.pick(["%x", "%x", "%y", "%y", "%i", "5", "%acc"])];
+    const [name, operation, other] = [
+      `%s${index}`,
+      random.chance(0.85) ? usual : random.pick(operations),
+      random.pick(["%x", "%x", "%y", "%y", "%i", "5", "%acc"]),
+    ];
     const [a, b] = random.chance(0.7) ? [last, other] : [other, last];
     const isGuarded = random.chance(0.25);
     const result = isGuarded ? `${name}.if` : name;
@@ -141,10 +173,17 @@ done:
 
 test("an integer reduction gives the same result when its iterations are regrouped", () => {
   const loops = seeds(0, 1500).map(foldingLoop).join("");
-  const reductions = analyse(loops).functions.map(({ name, recurrences }) => ({ ...recurrences[0], name })).filter(({ category, kind }) => category === "reduction" && COMBINE[kind]);
+  const reductions = analyse(loops)
+    .functions.map(({ name, recurrences }) => ({ ...recurrences[0], name }))
+    .filter(({ category, kind }) => category === "reduction" && COMBINE[kind]);
   const START = 123_456_789;
   const calls = reductions.flatMap(({ name, identity = START }) =>
-    [[START, 1, 13], [identity, 1, 5], [identity, 5, 7], [identity, 7, 13]].map(
+    [
+      [START, 1, 13],
+      [identity, 1, 5],
+      [identity, 5, 7],
+      [identity, 7, 13],
+    ].map(
       ([start, first, end], part) =>
         `  %${name}.${part} = call i32 @${name}(i32 ${start}, i32 ${first}, i32 ${end})\n  %${name}.wide${part} = zext i32 %${name}.${part} to i64\n  call void @show(i64 %${name}.wide${part})`,
     ),
@@ -152,7 +191,11 @@ test("an integer reduction gives the same result when its iterations are regroup
   const shown = shownBy(loops + mainOf(calls));
   for (const { name, kind } of reductions) {
     const [whole, ...parts] = shown.splice(0, 4);
-    assert.equal(parts.toReversed().reduce((a, b) => wrap(COMBINE[kind](a, b)), BigInt(START)), whole, `@${name} is no ${kind}`);
+    assert.equal(
+      parts.toReversed().reduce((a, b) => wrap(COMBINE[kind](a, b)), BigInt(START)),
+      whole,
+      `@${name} is no ${kind}`,
+    );
   }
   assert.deepEqual(new Set(reductions.map(({ kind }) => kind)), new Set(Object.keys(COMBINE)));
 });

@@ -29,13 +29,24 @@ class Generator extends Builder {
 
   constant(type) {
     const { random } = this;
-    if (lanesOf(type)) return constant(type, `<${Array.from({ length: lanesOf(type) }, () => typed(this.constant(scalarOf(type)))).join(", ")}>`);
+    if (lanesOf(type))
+      return constant(
+        type,
+        `<${Array.from({ length: lanesOf(type) }, () => typed(this.constant(scalarOf(type)))).join(", ")}>`,
+      );
     if (!isFloat(type)) {
       const power = 1n << BigInt(random.between(0, widthOf(type) - 1));
-      return this.literal(type, random.pick([0, 1, -1, random.between(-130, 130), power, power - 1n, -power, random.word64()]));
+      return this.literal(
+        type,
+        random.pick([0, 1, -1, random.between(-130, 130), power, power - 1n, -power, random.word64()]),
+      );
     }
-    const unusual = () => random.pick([...edgesOf(type), NaN, 2 ** random.between(-140, 140), Math.PI / 2, random.fraction() * 200]);
-    return this.literal(type, (this.isRich && random.chance(0.3) ? unusual() : random.pick(SMALL_NUMBERS)) * (random.chance(0.25) ? -1 : 1));
+    const unusual = () =>
+      random.pick([...edgesOf(type), NaN, 2 ** random.between(-140, 140), Math.PI / 2, random.fraction() * 200]);
+    return this.literal(
+      type,
+      (this.isRich && random.chance(0.3) ? unusual() : random.pick(SMALL_NUMBERS)) * (random.chance(0.25) ? -1 : 1),
+    );
   }
 
   recent(fits) {
@@ -59,7 +70,8 @@ class Generator extends Builder {
     return this.emit(type, `${widthOf(type) > widthOf(x.type) ? "fpext" : "fptrunc"} ${typed(x)} to ${type}`, [x]);
   }
 
-  operand = (type, constantShare = 0.5) => (this.random.chance(constantShare) ? this.constant(type) : this.valueOf(type));
+  operand = (type, constantShare = 0.5) =>
+    this.random.chance(constantShare) ? this.constant(type) : this.valueOf(type);
 
   pair(value) {
     const other = this.operand(value.type);
@@ -75,18 +87,40 @@ class Generator extends Builder {
   steps(count) {
     this.depth++;
     const nests = this.depth < (this.isRich ? 3 : 2) ? 1 : 0;
-    const plain = [[35, steps.arithmetic], [35, steps.intrinsic], [10, steps.choice], [6 * nests, branch], [4 * nests, loop], [10, steps.conversion]];
+    const plain = [
+      [35, steps.arithmetic],
+      [35, steps.intrinsic],
+      [10, steps.choice],
+      [6 * nests, branch],
+      [4 * nests, loop],
+      [10, steps.conversion],
+    ];
     const rich = [
-      [10, steps.choice], [10 * nests, branch], [8 * nests, loop], [3 * nests, switchStep], [10, steps.conversion], [14, steps.bitManipulation],
-      [5, steps.integerArithmetic], [10, steps.vectorStep], [4, steps.tableLookup], [2, steps.assumption], [this.isFlushing ? 0 : 8, steps.libraryCall],
-      [this.slots.length ? 20 : 0, steps.slotAccess], [this.callees.length ? 12 : 0, callStep],
+      [10, steps.choice],
+      [10 * nests, branch],
+      [8 * nests, loop],
+      [3 * nests, switchStep],
+      [10, steps.conversion],
+      [14, steps.bitManipulation],
+      [5, steps.integerArithmetic],
+      [10, steps.vectorStep],
+      [4, steps.tableLookup],
+      [2, steps.assumption],
+      [this.isFlushing ? 0 : 8, steps.libraryCall],
+      [this.slots.length ? 20 : 0, steps.slotAccess],
+      [this.callees.length ? 12 : 0, callStep],
     ];
     for (let left = count; left > 0; left--) this.random.weighted(this.isRich ? [...plain, ...rich] : plain)(this);
     this.depth--;
   }
 
   addSlot() {
-    const slot = { type: this.floatType(), name: this.fresh("%slot"), poison: this.aside("alloca i1"), escapes: this.random.chance(0.3) };
+    const slot = {
+      type: this.floatType(),
+      name: this.fresh("%slot"),
+      poison: this.aside("alloca i1"),
+      escapes: this.random.chance(0.3),
+    };
     this.line(`${slot.name} = alloca ${slot.type}`);
     this.line(`store ${typed(this.constant(slot.type))}, ptr ${slot.name}`);
     this.twin.push(`  store i1 false, ptr ${slot.poison}`);
@@ -97,13 +131,22 @@ class Generator extends Builder {
 function addFunction(program, name, style, { callees = [], linkage = "" } = {}) {
   const g = new Generator(name, program, style);
   const { random } = g;
-  const others = () => Array.from({ length: random.between(0, 2) }, () => random.pick([g.floatType, g.floatType, g.integerType])());
+  const others = () =>
+    Array.from({ length: random.between(0, 2) }, () => random.pick([g.floatType, g.floatType, g.integerType])());
   const parameters = g.isRich ? [g.floatType(), ...others()] : ["half"];
   g.callees = callees;
   g.label("entry");
   const written = parameters.map((type, index) => {
     const value = constant(type, `%a${index}`);
-    const [attribute, mask] = g.isRich && isFloat(type) && random.chance(0.3) ? random.pick([["nan", 0x3], ["nan inf", 0x207], ["ninf nnorm nsub nzero", 0x3c], ["zero sub", 0xf0]]) : [];
+    const [attribute, mask] =
+      g.isRich && isFloat(type) && random.chance(0.3)
+        ? random.pick([
+            ["nan", 0x3],
+            ["nan inf", 0x207],
+            ["ninf nnorm nsub nzero", 0x3c],
+            ["zero sub", 0xf0],
+          ])
+        : [];
     if (mask) value.poison = g.hasClass(value, mask);
     g.observe(value);
     return `${type} ${random.chance(0.7) && !mask ? "noundef " : ""}${mask ? `nofpclass(${attribute}) ` : ""}${value.text}`;
@@ -113,7 +156,8 @@ function addFunction(program, name, style, { callees = [], linkage = "" } = {}) 
   const result = g.scalarFloat();
   if (linkage) g.undefinedIf(result.poison);
   g.line(`ret ${typed(result)}`);
-  const header = (list) => `define ${linkage}${result.type} @${name}(${list.join(", ")})${g.isFlushing ? ' "denormal-fp-math"="preserve-sign,preserve-sign"' : ""} {`;
+  const header = (list) =>
+    `define ${linkage}${result.type} @${name}(${list.join(", ")})${g.isFlushing ? ' "denormal-fp-math"="preserve-sign,preserve-sign"' : ""} {`;
   program.plain.push(header(written), ...g.plain, "}");
   program.twin.push(header(parameters.map((type, index) => `${type} %a${index}`)), ...g.twin, "}");
   return { name, parameters, result: result.type };
@@ -129,7 +173,12 @@ export const richProgram = (seed) =>
     const style = { isRich: true, isFlushing: program.random.chance(0.15) };
     const callees = [];
     for (let left = program.random.pick([0, 0, 1, 2]); left > 0; left--)
-      callees.push(addFunction(program, `${name}.callee${left}`, style, { callees: [...callees], linkage: program.random.pick(["internal ", "dso_local "]) }));
+      callees.push(
+        addFunction(program, `${name}.callee${left}`, style, {
+          callees: [...callees],
+          linkage: program.random.pick(["internal ", "dso_local "]),
+        }),
+      );
     return { ...style, entry: addFunction(program, name, style, { callees }) };
   });
 
@@ -137,5 +186,10 @@ export const halfProgram = (seed) => newProgram(seed, (program, name) => ({ entr
 
 export function moduleOf(programs, form) {
   const declarations = new Set(programs.flatMap((program) => [...program.declarations]));
-  return ["declare void @flip_sign(ptr, i32)", ...declarations, ...programs.flatMap((program) => program[form]), ""].join("\n");
+  return [
+    "declare void @flip_sign(ptr, i32)",
+    ...declarations,
+    ...programs.flatMap((program) => program[form]),
+    "",
+  ].join("\n");
 }

@@ -14,7 +14,13 @@ const call = (g, name, operands, type = operands[0].type, options = { flags: g.f
 
 export function arithmetic(g, left = g.float()) {
   if (g.random.chance(0.06)) return g.emit(left.type, `fneg FLAGS ${typed(left)}`, [left], { flags: g.flags() });
-  const operation = g.random.weighted([[6, "fadd"], [5, "fsub"], [7, "fmul"], [4, "fdiv"], [g.isFlushing ? 0 : 1, "frem"]]);
+  const operation = g.random.weighted([
+    [6, "fadd"],
+    [5, "fsub"],
+    [7, "fmul"],
+    [4, "fdiv"],
+    [g.isFlushing ? 0 : 1, "frem"],
+  ]);
   const [a, b] = g.pair(left);
   return g.emit(a.type, `${operation} FLAGS ${typed(a)}, ${b.text}`, [a, b], { flags: g.flags() });
 }
@@ -25,7 +31,11 @@ export function intrinsic(g, x = g.float()) {
     [8, () => call(g, `llvm.${g.isFlushing ? g.random.pick(["fabs", "sqrt"]) : g.random.pick(EXACT_UNARY)}`, [x])],
     [6 * libm, () => call(g, `llvm.${g.random.pick(LIBM_UNARY)}`, [x])],
     [5, () => call(g, `llvm.${g.isFlushing ? "copysign" : g.random.pick(EXACT_BINARY)}`, g.pair(x))],
-    [2, () => call(g, g.isFlushing || g.random.chance(0.5) ? "llvm.fmuladd" : "llvm.fma", [...g.pair(x), g.operand(x.type)])],
+    [
+      2,
+      () =>
+        call(g, g.isFlushing || g.random.chance(0.5) ? "llvm.fmuladd" : "llvm.fma", [...g.pair(x), g.operand(x.type)]),
+    ],
     [libm, () => call(g, g.random.pick(["llvm.pow", "llvm.pow", "llvm.atan2"]), g.pair(x))],
   ])();
 }
@@ -46,7 +56,11 @@ export function libraryCall(g) {
     () => call(g, "llvm.ldexp", [x, exponent()]),
     () => call(g, "llvm.powi", [x, exponent()]),
     () => {
-      const [name, second] = g.random.pick([["frexp", "i32"], ["modf", x.type], ["sincos", x.type]]);
+      const [name, second] = g.random.pick([
+        ["frexp", "i32"],
+        ["modf", x.type],
+        ["sincos", x.type],
+      ]);
       const pair = `{ ${x.type}, ${second} }`;
       const whole = g.fresh("%pair");
       g.line(`${whole} = call ${pair} @llvm.${name}(${typed(x)})`);
@@ -65,20 +79,33 @@ export function condition(g, x = g.scalarFloat()) {
   const type = shapedLike(x.type, "i1");
   const compare = (left) => {
     const [a, b] = g.pair(left);
-    return g.emit(type, `fcmp FLAGS ${g.random.pick(FP_PREDICATES)} ${typed(a)}, ${b.text}`, [a, b], { flags: g.flags() });
+    return g.emit(type, `fcmp FLAGS ${g.random.pick(FP_PREDICATES)} ${typed(a)}, ${b.text}`, [a, b], {
+      flags: g.flags(),
+    });
   };
   const rich = g.isRich ? 1 : 0;
   return g.random.weighted([
     [6, () => compare(x)],
     [rich, () => compare(call(g, "llvm.fabs", [x]))],
-    [g.isFlushing ? 0 : rich, () => call(g, "llvm.is.fpclass", [x, constant("i32", g.random.between(1, 1022))], type, {})],
+    [
+      g.isFlushing ? 0 : rich,
+      () => call(g, "llvm.is.fpclass", [x, constant("i32", g.random.between(1, 1022))], type, {}),
+    ],
     [2 * rich, () => integerCompare(g, g.random.chance(0.5) ? toBits(g, x) : integerArithmetic(g, toBits(g, x)))],
     [lanesOf(x.type) ? 0 : rich, () => integerCompare(g, g.valueOf(g.integerType()))],
     [
       2 * rich,
       () => {
         const [a, b] = [condition(g, x), condition(g, g.valueOf(x.type))];
-        if (g.random.chance(0.3)) return select(g, a, ...g.random.pick([[b, g.constant(type)], [g.constant(type), b]]));
+        if (g.random.chance(0.3))
+          return select(
+            g,
+            a,
+            ...g.random.pick([
+              [b, g.constant(type)],
+              [g.constant(type), b],
+            ]),
+          );
         return g.emit(type, `${g.random.pick(["and", "or", "xor"])} ${typed(a)}, ${b.text}`, [a, b]);
       },
     ],
@@ -88,8 +115,15 @@ export function condition(g, x = g.scalarFloat()) {
 function select(g, test, a, b) {
   // Clang would make a minimum of a compare and its select, and that instruction flushes where a select does not.
   const hidden = g.isFlushing ? g.hidden(test) : test;
-  const poisonIf = () => [lanesOf(test.type) ? g.either([a.poison, b.poison]) : g.aside(`select ${typed(test)}, i1 ${a.poison}, i1 ${b.poison}`)];
-  return g.emit(a.type, `select ${typed(test)}, ${typed(a)}, ${typed(b)}`, [test], { poisonIf, twin: `select ${typed(hidden)}, ${typed(a)}, ${typed(b)}` });
+  const poisonIf = () => [
+    lanesOf(test.type)
+      ? g.either([a.poison, b.poison])
+      : g.aside(`select ${typed(test)}, i1 ${a.poison}, i1 ${b.poison}`),
+  ];
+  return g.emit(a.type, `select ${typed(test)}, ${typed(a)}, ${typed(b)}`, [test], {
+    poisonIf,
+    twin: `select ${typed(hidden)}, ${typed(a)}, ${typed(b)}`,
+  });
 }
 
 export function choice(g, x = g.float()) {
@@ -104,7 +138,13 @@ const toBits = (g, x) => cast(g, "bitcast", x, shapedLike(x.type, `i${widthOf(x.
 function resized(g, x, scalar) {
   if (scalarOf(x.type) === scalar) return x;
   const isWider = widthOf(scalar) > widthOf(x.type);
-  const operation = /^i/.test(scalar) ? (isWider ? g.random.pick(["zext", "sext"]) : "trunc") : isWider ? "fpext" : "fptrunc";
+  const operation = /^i/.test(scalar)
+    ? isWider
+      ? g.random.pick(["zext", "sext"])
+      : "trunc"
+    : isWider
+      ? "fpext"
+      : "fptrunc";
   return cast(g, operation, x, shapedLike(x.type, scalar));
 }
 
@@ -117,7 +157,10 @@ function toInteger(g, x, scalar) {
     const wide = shapedLike(x.type, "double");
     const number = x.type === wide ? x.text : g.aside(`fpext ${typed(x)} to ${wide}`);
     const limit = 2 ** (widthOf(scalar) - Number(isSigned));
-    return [["uge", limit], ["ule", isSigned ? -limit - 1 : -1]].map(([predicate, bound]) =>
+    return [
+      ["uge", limit],
+      ["ule", isSigned ? -limit - 1 : -1],
+    ].map(([predicate, bound]) =>
       g.inAnyLane(type, g.aside(`fcmp ${predicate} ${wide} ${number}, ${g.literal(wide, bound).text}`)),
     );
   };
@@ -129,7 +172,9 @@ const toFloat = (g, x, scalar) => cast(g, g.random.pick(["sitofp", "uitofp"]), x
 export function conversion(g, x = g.float()) {
   const own = scalarOf(x.type);
   if (!g.isRich)
-    return g.random.chance(0.5) ? resized(g, arithmetic(g, resized(g, x, "float")), own) : toFloat(g, toInteger(g, x, g.random.pick(["i8", "i16"])), own);
+    return g.random.chance(0.5)
+      ? resized(g, arithmetic(g, resized(g, x, "float")), own)
+      : toFloat(g, toInteger(g, x, g.random.pick(["i8", "i16"])), own);
   return g.random.pick([
     () => resized(g, x, g.floatType()),
     () => toFloat(g, toInteger(g, x, g.integerType()), own),
@@ -143,12 +188,23 @@ export function conversion(g, x = g.float()) {
 export function integerArithmetic(g, x = g.valueOf(g.integerType())) {
   const { type } = x;
   const width = widthOf(type);
-  const binary = (operation, a, b, options) => g.emit(type, `${operation} FLAGS ${typed(a)}, ${b.text}`, [a, b], options);
-  const amount = () => (g.random.chance(0.7) ? g.literal(type, g.random.between(0, width - 1)) : binary("and", g.valueOf(type), g.literal(type, width - 1)));
+  const binary = (operation, a, b, options) =>
+    g.emit(type, `${operation} FLAGS ${typed(a)}, ${b.text}`, [a, b], options);
+  const amount = () =>
+    g.random.chance(0.7)
+      ? g.literal(type, g.random.between(0, width - 1))
+      : binary("and", g.valueOf(type), g.literal(type, width - 1));
   const unwrapped = () => {
     const [operation, sign, [a, b]] = [g.random.pick(["add", "sub", "mul"]), g.random.pick(["s", "u"]), g.pair(x)];
     const pair = `{ ${type}, ${shapedLike(type, "i1")} }`;
-    const poisonIf = () => [g.inAnyLane(type, g.aside(`extractvalue ${pair} ${g.aside(`call ${pair} @llvm.${sign}${operation}.with.overflow(${typed(a)}, ${typed(b)})`)}, 1`))];
+    const poisonIf = () => [
+      g.inAnyLane(
+        type,
+        g.aside(
+          `extractvalue ${pair} ${g.aside(`call ${pair} @llvm.${sign}${operation}.with.overflow(${typed(a)}, ${typed(b)})`)}, 1`,
+        ),
+      ),
+    ];
     return binary(operation, a, b, { flags: `n${sign}w`, poisonIf });
   };
   return g.random.weighted([
@@ -156,8 +212,20 @@ export function integerArithmetic(g, x = g.valueOf(g.integerType())) {
     [3, () => binary(g.random.pick(["add", "sub", "mul"]), ...g.pair(x))],
     [2, unwrapped],
     [4, () => binary(g.random.pick(["shl", "lshr", "ashr"]), x, amount())],
-    [1, () => binary(g.random.pick(["udiv", "sdiv", "urem", "srem"]), x, g.literal(type, g.random.pick([2, 3, 7, 10, 64, -5])))],
-    [2, () => call(g, `llvm.${g.random.pick(["smin", "smax", "umin", "umax", "uadd.sat", "ssub.sat"])}`, g.pair(x), type, {})],
+    [
+      1,
+      () =>
+        binary(
+          g.random.pick(["udiv", "sdiv", "urem", "srem"]),
+          x,
+          g.literal(type, g.random.pick([2, 3, 7, 10, 64, -5])),
+        ),
+    ],
+    [
+      2,
+      () =>
+        call(g, `llvm.${g.random.pick(["smin", "smax", "umin", "umax", "uadd.sat", "ssub.sat"])}`, g.pair(x), type, {}),
+    ],
     [1, () => call(g, `llvm.${g.random.pick(["ctlz", "cttz", "abs"])}`, [x, constant("i1", "false")], type, {})],
     [0.5, () => call(g, `llvm.${g.random.pick(["ctpop", "bitreverse"])}`, [x], type, {})],
     [0.5, () => call(g, `llvm.${g.random.pick(["fshl", "fshr"])}`, [...g.pair(x), amount()], type, {})],
@@ -170,8 +238,21 @@ export function bitManipulation(g, x = g.float()) {
   const sign = bitsOf(x.type, -0);
   const exponent = bitsOf(x.type, Infinity);
   for (let left = g.random.between(1, 3); left > 0; left--) {
-    const mask = g.literal(bits.type, g.random.pick([sign, sign - 1n, exponent, (exponent & -exponent) - 1n, exponent & -exponent, bitsOf(x.type, 1), ~exponent]));
-    bits = g.random.chance(0.5) ? g.emit(bits.type, `${g.random.pick(["and", "or", "xor", "add", "sub"])} ${typed(bits)}, ${mask.text}`, [bits]) : integerArithmetic(g, bits);
+    const mask = g.literal(
+      bits.type,
+      g.random.pick([
+        sign,
+        sign - 1n,
+        exponent,
+        (exponent & -exponent) - 1n,
+        exponent & -exponent,
+        bitsOf(x.type, 1),
+        ~exponent,
+      ]),
+    );
+    bits = g.random.chance(0.5)
+      ? g.emit(bits.type, `${g.random.pick(["and", "or", "xor", "add", "sub"])} ${typed(bits)}, ${mask.text}`, [bits])
+      : integerArithmetic(g, bits);
   }
   return cast(g, "bitcast", bits, x.type);
 }
@@ -181,21 +262,35 @@ export function vectorStep(g) {
   const x = g.valueOf(`<${lanes} x ${g.floatType()}>`);
   const scalar = scalarOf(x.type);
   const index = () => (g.random.chance(0.7) ? constant("i32", g.random.between(0, lanes - 1)) : g.below(lanes));
-  const withOperands = (type, operation, operands) => g.emit(type, `${operation} ${operands.map(typed).join(", ")}`, operands);
+  const withOperands = (type, operation, operands) =>
+    g.emit(type, `${operation} ${operands.map(typed).join(", ")}`, operands);
   const mask = Array.from({ length: lanes }, () => `i32 ${g.random.between(0, 2 * lanes - 1)}`);
   return g.random.pick([
     () => withOperands(x.type, "insertelement", [x, g.valueOf(scalar), index()]),
     () => withOperands(scalar, "extractelement", [x, index()]),
     () => withOperands(x.type, "shufflevector", [...g.pair(x), constant(`<${lanes} x i32>`, `<${mask.join(", ")}>`)]),
     () => call(g, `llvm.vector.reduce.${g.random.pick(["fadd", "fmul"])}`, [g.operand(scalar), x], scalar, {}),
-    () => (g.isFlushing ? x : call(g, `llvm.vector.reduce.${g.random.pick(["fmin", "fmax", "fminimum", "fmaximum"])}`, [x], scalar, {})),
-    () => cast(g, "bitcast", integerArithmetic(g, cast(g, "bitcast", g.valueOf("double"), "<2 x i32>")), g.random.pick(["double", "<2 x float>"])),
+    () =>
+      g.isFlushing
+        ? x
+        : call(g, `llvm.vector.reduce.${g.random.pick(["fmin", "fmax", "fminimum", "fmaximum"])}`, [x], scalar, {}),
+    () =>
+      cast(
+        g,
+        "bitcast",
+        integerArithmetic(g, cast(g, "bitcast", g.valueOf("double"), "<2 x i32>")),
+        g.random.pick(["double", "<2 x float>"]),
+      ),
     () => cast(g, "bitcast", g.valueOf("<2 x float>"), g.random.pick(["double", "i64"])),
   ])();
 }
 
 export function tableLookup(g) {
-  const [type, length, table] = [g.random.pick([g.floatType(), g.floatType(), "i32"]), g.random.between(2, 8), `@${g.name}.${g.fresh("table")}`];
+  const [type, length, table] = [
+    g.random.pick([g.floatType(), g.floatType(), "i32"]),
+    g.random.between(2, 8),
+    `@${g.name}.${g.fresh("table")}`,
+  ];
   const entries = Array.from({ length }, () => typed(g.constant(type)));
   g.declarations.add(`${table} = internal constant [${length} x ${type}] [${entries.join(", ")}]`);
   const index = g.below(g.random.between(1, length));
@@ -207,7 +302,8 @@ export function tableLookup(g) {
 /** Half of the slots escape to a function that flips the sign of what they hold. */
 export function slotAccess(g) {
   const { type, name, poison, escapes } = g.random.pick(g.slots);
-  if (g.random.chance(0.5)) return g.emit(type, `load ${type}, ptr ${name}`, [], { poisonIf: () => [g.aside(`load i1, ptr ${poison}`)] });
+  if (g.random.chance(0.5))
+    return g.emit(type, `load ${type}, ptr ${name}`, [], { poisonIf: () => [g.aside(`load i1, ptr ${poison}`)] });
   const value = g.operand(type);
   g.line(`store ${typed(value)}, ptr ${name}`);
   g.twin.push(`  store i1 ${value.poison}, ptr ${poison}`);

@@ -19,15 +19,24 @@ for (const generate of [richProgram, halfProgram])
             value,
             witness,
             keepsAll: true,
- runs: 1,
+            runs: 1,
             pools: witness.inputs.map((input) => [input.bits]),
           })),
         ),
     );
     const results = compile(programs)(jobs);
     const failures = jobs
-      .filter(({ value, witness }, index) => !results[index].some((seen) => seen.function === value.function && seen.name === value.name && seen.classes.includes(witness.class)))
-      .map(({ value, witness }) => `@${value.function} ${value.name} ${witness.class} ${witness.end} for ${witness.inputs.map((input) => input.value)}`);
+      .filter(
+        ({ value, witness }, index) =>
+          !results[index].some(
+            (seen) =>
+              seen.function === value.function && seen.name === value.name && seen.classes.includes(witness.class),
+          ),
+      )
+      .map(
+        ({ value, witness }) =>
+          `@${value.function} ${value.name} ${witness.class} ${witness.end} for ${witness.inputs.map((input) => input.value)}`,
+      );
     t.diagnostic(`${jobs.length} witnesses`);
     assert.ok(jobs.length > 10 * programs.length);
     assert.deepEqual(failures, []);

@@ -7,7 +7,8 @@ export const scalarOf = (type) => /(\w+)>?$/.exec(type)[1];
 export const isFloat = (type) => scalarOf(type) in WIDTHS;
 export const widthOf = (type) => WIDTHS[scalarOf(type)] ?? Number(scalarOf(type).slice(1));
 export const shapedLike = (type, scalar) => (lanesOf(type) ? `<${lanesOf(type)} x ${scalar}>` : scalar);
-export const suffixOf = (type) => `${lanesOf(type) ? `v${lanesOf(type)}` : ""}${isFloat(type) ? "f" : "i"}${widthOf(type)}`;
+export const suffixOf = (type) =>
+  `${lanesOf(type) ? `v${lanesOf(type)}` : ""}${isFloat(type) ? "f" : "i"}${widthOf(type)}`;
 
 export function bitsOf(type, number) {
   view[`setFloat${widthOf(type)}`](0, number);

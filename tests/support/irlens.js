@@ -24,7 +24,7 @@ export function run(program, args, options) {
 /** Runs the command on some input. A crash, or a sanitizer's finding, fails the test. */
 export function irlens(input, ...args) {
   const result = spawn(NATIVE, [...args, "-"], { input });
-  if (result.status === null || result.status > 2 || /Sanitizer|runtime error:|irlens has a fault/.test(result.stderr))
+  if (result.status === null || result.status > 2 || /Sanitizer|runtime error:|irlens crashed on/.test(result.stderr))
     throw new Error(`irlens crashed: ${result.signal ?? result.status}\n${result.stderr}`);
   return result;
 }
@@ -32,7 +32,7 @@ export function irlens(input, ...args) {
 export const analyse = (input, ...args) => JSON.parse(irlens(input, "--json", ...args).stdout);
 export const problemsOf = (report, severity) => report.diagnostics.filter((other) => other.severity === severity);
 
-export const valueOf = (report, name, functionName) =>
+export const valueIn = (report, name, functionName) =>
   report.functions
     .filter((other) => !functionName || other.name === functionName)
     .flatMap((other) => other.values)
@@ -47,3 +47,10 @@ export const irFilesIn = (folder) =>
     .map((name) => join(ROOT, folder, name));
 
 export const parseNumber = (text) => Number(text.replace("inf", "Infinity"));
+
+/** Every IR file that the project has. */
+export const SAMPLES = [...irFilesIn("tests/cases"), ...irFilesIn("web/src/lessons")];
+
+/** A function of `%x` that returns `%r`. */
+export const functionOf = (body, parameters = "float %x", attributes = "") =>
+  `define float @f(${parameters}) ${attributes}{\n${body.replace(/^(?!\w+:)/gm, "  ")}\n  ret float %r\n}\n`;

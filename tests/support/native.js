@@ -14,6 +14,8 @@ define void @show(i64 %bits) {
 /** The module has a `main`, and may call `void @show(i64)`. `extra` are further arguments for clang. */
 export function shownBy(module, ...extra) {
   const executable = join(scratch, "shown");
-  run("clang-22", ["-O0", "-w", "-fuse-ld=lld-22", ...extra, "-x", "ir", "-", "-lm", "-o", executable], { input: module + SHOW });
+  run("clang-22", ["-O0", "-w", "-fuse-ld=lld-22", ...extra, "-x", "ir", "-", "-lm", "-o", executable], {
+    input: module + SHOW,
+  });
   return run(executable, []).trim().split("\n").map(BigInt);
 }

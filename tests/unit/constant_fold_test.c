@@ -6,9 +6,18 @@
 #include <stdlib.h>
 
 static void add_call(Text *ir, const Operation *operation, TypeKind kind, const double x[3]) {
-  const char *type = kind == TYPE_HALF ? "half" : kind == TYPE_FLOAT ? "float" : "double", *code = kind == TYPE_HALF ? "Dh" : kind == TYPE_FLOAT ? "f" : "d";
-  text_format(ir, "define %s @f() {\n  %%r = call fast %s @_Z%zu%s%s%s(%s 0x%016llX", type, type, strlen(operation->name), operation->name, code,
-              operation->takes_integer ? "i" : operation->fp_operands == 2 ? code : "", type, (unsigned long long)double_bits(x[0]));
+  const char *type = kind == TYPE_HALF    ? "half"
+                     : kind == TYPE_FLOAT ? "float"
+                                          : "double",
+             *code = kind == TYPE_HALF    ? "Dh"
+                     : kind == TYPE_FLOAT ? "f"
+                                          : "d";
+  text_format(ir, "define %s @f() {\n  %%r = call fast %s @_Z%zu%s%s%s(%s 0x%016llX", type, type,
+              strlen(operation->name), operation->name, code,
+              operation->takes_integer      ? "i"
+              : operation->fp_operands == 2 ? code
+                                            : "",
+              type, (unsigned long long)double_bits(x[0]));
   if (operation->takes_integer)
     text_format(ir, ", i32 %d", (int)x[1]);
   else if (operation->fp_operands == 2)
@@ -39,15 +48,20 @@ static void folded_constants_are_accurate(void **state) {
     for (int round = 0; round < 400 && *operation->name && !operation->is_exact; round++) {
       TypeKind kind = (TypeKind[]){TYPE_HALF, TYPE_FLOAT, TYPE_DOUBLE}[round % 3];
       const FpFormat *format = &fp_formats[kind];
-      double x[3] = {random_value(format), operation->takes_integer ? (double)random_below(21) - 10 : random_value(format)}, folded;
+      double x[3] = {random_value(format),
+                     operation->takes_integer ? (double)random_below(21) - 10 : random_value(format)},
+             folded;
       if (isnan(x[0]) || isnan(x[1]) || !fold(operation, kind, x, &folded))
         continue;
       folds++;
       double truth = oracle(operation->op, format, ROUND_NEAREST, x);
       int64_t ulps = kind == TYPE_DOUBLE ? 4 : 1;
-      bool is_close = signbit(folded) == signbit(truth) && fabs(folded) >= fabs(stepped(format, truth, -ulps)) && fabs(folded) <= fabs(stepped(format, truth, ulps));
+      bool is_close = signbit(folded) == signbit(truth) &&
+                      fabs(folded) >= fabs(stepped(format, truth, -ulps)) &&
+                      fabs(folded) <= fabs(stepped(format, truth, ulps));
       if (isnan(truth) ? !isnan(folded) : !is_close)
-        fail_msg("%s(%a, %a) at precision %d folds to %a, but is %a", operation->name, x[0], x[1], format->precision, folded, truth);
+        fail_msg("%s(%a, %a) at precision %d folds to %a, but is %a", operation->name, x[0], x[1],
+                 format->precision, folded, truth);
     }
   }
   assert_true(folds > 8000);

@@ -19,8 +19,14 @@ static FpSet set_of(const FpFormat *format, double value) {
 
 static FpStep step_for(const Operation *operation, const FpFormat *format) {
   bool is_instruction = operation->op >= OP_FADD && operation->op <= OP_FREM;
-  return (FpStep){.op = operation->op, .dialect = is_instruction ? DIALECT_INSTRUCTION : DIALECT_INTRINSIC, .format = format, .operand_format = format,
-                  .input_denormals = DENORMAL_KEPT, .output_denormals = DENORMAL_KEPT, .operand_count = operation->fp_operands, .integer_bits = 32};
+  return (FpStep){.op = operation->op,
+                  .dialect = is_instruction ? DIALECT_INSTRUCTION : DIALECT_INTRINSIC,
+                  .format = format,
+                  .operand_format = format,
+                  .input_denormals = DENORMAL_KEPT,
+                  .output_denormals = DENORMAL_KEPT,
+                  .operand_count = operation->fp_operands,
+                  .integer_bits = 32};
 }
 
 static double flushed(const FpFormat *format, double value, unsigned handling) {
@@ -42,8 +48,10 @@ static void assert_no_failures(void) {
 
 static void expect(const FpStep *step, const FpSet *result, const double operands[3], double value) {
   if (!allows(result, step->format, value) && !failures[step->op]++)
-    print_error("operation FNEG+%d, precision %d, rounding %d, denormals %d %d: (%a, %a, %a) gives %a, which is excluded\n", step->op - OP_FNEG, step->format->precision, step->rounding,
-             step->input_denormals, step->output_denormals, operands[0], operands[1], operands[2], value);
+    print_error("operation FNEG+%d, precision %d, rounding %d, denormals %d %d: (%a, %a, %a) gives %a, which "
+                "is excluded\n",
+                step->op - OP_FNEG, step->format->precision, step->rounding, step->input_denormals,
+                step->output_denormals, operands[0], operands[1], operands[2], value);
 }
 
 static void unary_half_operations_allow_every_result(void **state) {
@@ -89,14 +97,21 @@ static void choose_operands(const Operation *operation, const FpFormat *format, 
     operands->sets[i] = fp_empty();
     for (int j = 0; j < MEMBERS; j++) {
       uint64_t way = j ? random_below(4) : 0;
-      members[j] = way < 2 ? random_value(format) : stepped(format, members[j - 1], way == 2 ? 0 : (int64_t)random_below(UINT64_C(2) << random_below((uint64_t)format->precision)));
+      members[j] =
+          way < 2 ? random_value(format)
+                  : stepped(format, members[j - 1],
+                            way == 2 ? 0
+                                     : (int64_t)random_below(UINT64_C(2)
+                                                             << random_below((uint64_t)format->precision)));
       FpSet member = set_of(format, members[j]);
       fp_join(&operands->sets[i], &member);
     }
   }
   for (int j = 0; j < MEMBERS && operation->takes_integer; j++) {
     int64_t reach = random_below(4) ? 5 : 1200;
-    operands->members[1][j] = j && random_below(2) ? operands->members[1][0] : (double)((int64_t)random_below(2 * (uint64_t)reach + 1) - reach);
+    operands->members[1][j] = j && random_below(2)
+                                  ? operands->members[1][0]
+                                  : (double)((int64_t)random_below(2 * (uint64_t)reach + 1) - reach);
     IntSet member = int_constant(32, (uint32_t)(int32_t)operands->members[1][j]);
     int_join(&operands->integers, &member);
   }
@@ -115,7 +130,9 @@ static void check_members(const FpStep *step, const Operands *operands) {
     expect(step, &result, x, value);
     expect(step, &result, x, flushed(step->format, value, step->output_denormals));
     if (step->op == OP_FMULADD && step->output_denormals == DENORMAL_KEPT)
-      expect(step, &result, x, oracle(OP_FADD, step->format, rounding, (double[3]){oracle(OP_FMUL, step->format, rounding, x), x[2]}));
+      expect(step, &result, x,
+             oracle(OP_FADD, step->format, rounding,
+                    (double[3]){oracle(OP_FMUL, step->format, rounding, x), x[2]}));
   }
 }
 
@@ -154,7 +171,8 @@ static void all_operations_allow_sampled_results(void **state) {
 static void conversions_allow_sampled_results(void **state) {
   (void)state;
   for (int round = 0; round < 10 * ROUNDS; round++) {
-    const FpFormat *from = &fp_formats[random_below(TYPE_DOUBLE + 1)], *to = &fp_formats[random_below(TYPE_DOUBLE + 1)];
+    const FpFormat *from = &fp_formats[random_below(TYPE_DOUBLE + 1)],
+                   *to = &fp_formats[random_below(TYPE_DOUBLE + 1)];
     if (from->bits == to->bits)
       continue;
     Operation conversion = {from->bits > to->bits ? OP_FPTRUNC : OP_FPEXT, "", 1, false, true};
@@ -175,19 +193,23 @@ static void exact_operations_on_constants_give_constants(void **state) {
   const FpFormat *format = &fp_formats[TYPE_FLOAT];
   for (Op op = OP_FADD; op <= OP_FDIV; op++) {
     for (int round = 0; round < ROUNDS; round++) {
-      double x[3] = {random_value(format), random_value(format)}, value = oracle(op, format, ROUND_NEAREST, x);
+      double x[3] = {random_value(format), random_value(format)},
+             value = oracle(op, format, ROUND_NEAREST, x);
       FpSet left = set_of(format, x[0]), right = set_of(format, x[1]);
       FpStep step = step_for(&(Operation){op, "", 2, false, true}, format);
       step.operands[0] = &left;
       step.operands[1] = &right;
       FpSet result = fp_transfer(&step).set;
-      assert_true(isnan(value) ? result.classes == FC_QNAN : fp_least(&result) == value && fp_greatest(&result) == value);
+      assert_true(isnan(value) ? result.classes == FC_QNAN
+                               : fp_least(&result) == value && fp_greatest(&result) == value);
     }
   }
 }
 
 int main(void) {
-  const struct CMUnitTest tests[] = {cmocka_unit_test(unary_half_operations_allow_every_result), cmocka_unit_test(all_operations_allow_sampled_results),
-                                     cmocka_unit_test(conversions_allow_sampled_results), cmocka_unit_test(exact_operations_on_constants_give_constants)};
+  const struct CMUnitTest tests[] = {cmocka_unit_test(unary_half_operations_allow_every_result),
+                                     cmocka_unit_test(all_operations_allow_sampled_results),
+                                     cmocka_unit_test(conversions_allow_sampled_results),
+                                     cmocka_unit_test(exact_operations_on_constants_give_constants)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

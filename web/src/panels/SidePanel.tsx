@@ -47,6 +47,7 @@ export function SidePanel() {
           </button>
         ))}
       </div>
+      {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
       <div role="tabpanel" aria-labelledby={`tab-${tab.value}`} tabIndex={0}>
         <Panel />
       </div>

@@ -79,7 +79,7 @@ function Witness({ witness }: { witness: Explanation["witnesses"][number] }) {
       <button
         type="button"
         class="line-link"
-        aria-label={`Show the run that gives ${words}`}
+        title={`Show each value on the way to ${words}`}
         onClick={() => {
           trace.value = witness;
         }}

@@ -44,7 +44,9 @@ function database() {
 export class DraftWriter {
   #saved: Pick<Draft, "id" | "saves"> | undefined;
   #sinceBase: ChangeSet | undefined;
+  /** What is still to be written. One write runs at a time, since it may change which draft is ours. */
   #latest: Content | undefined;
+  #isWriting = false;
 
   constructor(saved?: Draft) {
     this.#saved = saved;
@@ -57,11 +59,22 @@ export class DraftWriter {
   async save(content: Content, changes?: ChangeSet): Promise<void> {
     this.#latest = content;
     if (changes) this.#sinceBase = this.#sinceBase?.compose(changes);
+    if (this.#isWriting) return;
+    this.#isWriting = true;
+    try {
+      while (this.#latest) await this.#write();
+    } finally {
+      this.#isWriting = false;
+    }
+  }
+
+  async #write(): Promise<void> {
     const transaction = (await database()).transaction(["drafts", "texts"], "readwrite");
     const stored = await transaction.objectStore("drafts").get(this.#saved?.id ?? "");
     const own = stored?.saves === this.#saved?.saves ? stored : undefined;
     // Later saves may have been asked for meanwhile, and their changes are already counted.
-    const { text, title, options } = this.#latest;
+    const { text, title, options } = this.#latest as Content;
+    this.#latest = undefined;
     const id = own?.id ?? crypto.getRandomValues(new Uint32Array(3)).join("-");
     let edits: Draft["edits"] = [];
     let edited = 0;

@@ -1,0 +1,42 @@
+// Rows for the command and for the wasm package.
+import { join } from "node:path";
+import { loadWasm, NATIVE, ROOT, run, spawn } from "../tests/support/irlens.js";
+import { beside, median, ms, timed } from "./timing.js";
+
+const processTime = (program, ...args) =>
+  median(() => timed(() => run(program, args, { stdio: ["ignore", "ignore", "pipe"] })));
+export const verifyTime = ({ file }) => processTime("opt-22", "-passes=verify", "-disable-output", file);
+
+export async function engineRows({ file, text, subject }) {
+  const ownTimings = (...options) => JSON.parse(run(NATIVE, ["--json", "--timings", ...options, file])).timings;
+  const attributor = await processTime("opt-22", "-passes=attributor", "-disable-output", file);
+  const peak = spawn("/usr/bin/time", ["-f%M", NATIVE, "--json", file], { stdio: ["ignore", "ignore", "pipe"] }).stderr;
+
+  const irlens = await loadWasm();
+  const sum = ({ parse, analysis }) => parse + analysis;
+  irlens.analyse(text);
+  const heap = irlens.heapBytes();
+  const document = irlens.open(text);
+  document.report();
+  const feature = async (action, ...args) =>
+    `${ms(await median(() => timed(action)))}, ${ms(await processTime(NATIVE, ...args, file))}`;
+  return {
+    "Quick analysis / LLVM's": beside(
+      await median(() => ownTimings("--quick").analysis),
+      await median(() => Number(run(join(ROOT, "build/native/llvm_peer"), [], { input: text }))),
+    ),
+    "Command, quick / attributor": beside(await processTime(NATIVE, "--json", "--quick", file), attributor),
+    "Command, deep / attributor": beside(await processTime(NATIVE, "--json", file), attributor),
+    "wasm / native": beside(
+      await median(() => sum(irlens.analyse(text, { timings: true }).timings)),
+      await median(() => sum(ownTimings())),
+    ),
+    "Command's peak, wasm heap (MB)": `${Math.round(peak.trim().split("\n").at(-1) / 1024)}, ${heap >> 20}`,
+    "Explain with witnesses: package, command": await feature(
+      () => document.explain(subject),
+      `--explain=${subject.function}:${subject.value}`,
+    ),
+    "Rewrite: package, command": await feature(() => document.rewritten(), "--rewrite"),
+    "Link: package, command": await feature(() => document.link(), "--link"),
+  };
+}

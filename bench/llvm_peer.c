@@ -1,0 +1,27 @@
+// Prints how many milliseconds LLVM's own FP-class and recurrence analyses take on the module at standard
+// input.
+#include "document/document.h"
+#include "llvm/shim.h"
+
+#include <stdio.h>
+
+int main(void) {
+  LLVMMemoryBufferRef input;
+  char *problem;
+  if (LLVMCreateMemoryBufferWithSTDIN(&input, &problem))
+    return 1;
+  ShimError error;
+  ShimModule *module =
+      shim_parse(LLVMGetBufferStart(input), (uint32_t)LLVMGetBufferSize(input), false, &error);
+  if (error.message)
+    return 1;
+  Arena arena = {0};
+  PeerAnswer *answers = NEW(&arena, PeerAnswer, LLVMGetBufferSize(input) / 8);
+  double start = milliseconds_now();
+  for (LLVMValueRef function = LLVMGetFirstFunction(shim_module(module)); function;
+       function = LLVMGetNextFunction(function))
+    if (!LLVMIsDeclaration(function))
+      peer_analyse(function, answers);
+  printf("%f\n", milliseconds_now() - start);
+  return 0;
+}

@@ -1,0 +1,40 @@
+// Measures each file, and one very large function, and prints a table.
+import { readFileSync, writeFileSync } from "node:fs";
+import { basename, join } from "node:path";
+import { launch, serveSite } from "../tests/browser/session.js";
+import { scratch } from "../tests/support/irlens.js";
+import { SHAPES } from "../tests/support/shapes.js";
+import { engineRows, verifyTime } from "./engine.js";
+import { pageRows } from "./page.js";
+
+/** The FP instruction in the middle of the file, and the column after its opcode. */
+function middleInstruction(text) {
+  const lines = text.split("\n");
+  const candidates = [...lines.keys()].filter((index) => /^ {2}%\S+ = f(?:mul|add) /.test(lines[index]));
+  const index = candidates[candidates.length >> 1];
+  const [start, value] = /^ {2}(\S+) = \w+/.exec(lines[index]);
+  const header = lines.findLast((line, other) => other < index && line.startsWith("define"));
+  return { function: /@([^(]+)/.exec(header)[1], value, line: index + 1, column: start.length };
+}
+
+const large = join(scratch, "one-function.ll");
+writeFileSync(large, SHAPES.instructions(10_000));
+const [browser, site] = await Promise.all([launch(), serveSite()]);
+const columns = [];
+for (const file of [...process.argv.slice(2), large]) {
+  console.error(`measuring ${basename(file)}`);
+  const text = readFileSync(file, "utf8");
+  const input = { file, text, subject: middleInstruction(text) };
+  columns.push({
+    "": basename(file),
+    Lines: text.split("\n").length.toLocaleString("en"),
+    ...(await engineRows(input)),
+    ...(await pageRows(browser, site.url, input, await verifyTime(input))),
+  });
+}
+await browser.close();
+
+const [head, ...rows] = Object.keys(columns[0]).map(
+  (name) => `| ${[name, ...columns.map((column) => column[name])].join(" | ")} |`,
+);
+console.log([head, `|${"---|".repeat(columns.length + 1)}`, ...rows].join("\n"));

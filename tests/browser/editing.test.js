@@ -1,0 +1,137 @@
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { functionOf, ROOT, run } from "../support/irlens.js";
+import { SHAPES } from "../support/shapes.js";
+import { pageTest, settled } from "./session.js";
+
+const MODULE = readFileSync(join(ROOT, "web/src/lessons/welcome.ll"), "utf8").replace("brightness", "pasted");
+const SQUARE = functionOf("%r = fmul float %x, %x");
+
+pageTest("a pasted module shows its facts on the right lines, and edits change them", async (user) => {
+  await user.visit();
+  await user.paste(MODULE);
+  await user.sees(user.note("%level = uitofp", "classes"), "whole, >= 0 [0, 65535]");
+  await user.sees(user.note("%sum = phi", "recurrence"), "sum · FAdd · ordered");
+  await user.sees(user.note("%raw = load", "flags"), "LowPrecisionPresent");
+  await user.sees(user.note("_Z3powff(float %x", "libcall"), "becomes x*x");
+  assert.equal(await user.page.locator(".loop-depth-1").count(), 12);
+  assert.match(await user.line("%total = fadd").getAttribute("class"), /chain/);
+  assert.equal(await user.text(), MODULE);
+
+  await user.point("%total = fadd", "  %total = fadd".length);
+  await user.page.keyboard.type(" reass");
+  await user.sees(user.page.locator(".banner.error"), "Error on line 15");
+  await user.sees(user.note("_Z3powff(float %x", "classes"), ">= 0");
+  await user.page.keyboard.type("oc");
+  await user.sees(user.note("%sum = phi", "recurrence"), /^sum · FAdd$/);
+  assert.equal(await user.page.locator(".banner.error, .cm-lint-marker-error").count(), 0);
+});
+
+pageTest("typing at the end of an annotated line goes to the text", async (user) => {
+  await user.visit(`#src=${encodeURIComponent(SQUARE)}`);
+  await user.note("%r = fmul", "classes").click();
+  await user.page.keyboard.type(" ; é\n%s = fneg float %r");
+  await user.sees(user.note("%s = fneg", "classes"), "<= 0");
+  assert.match(await user.text(), /%x, %x ; é\n *%s = fneg float %r\n {2}ret/);
+});
+
+pageTest("each layer has a toggle", async (user) => {
+  await user.visit();
+  for (const [label, layer] of [
+    ["Classes", "classes"],
+    ["Recurrences", "recurrence"],
+    ["Shader flags", "flags"],
+    ["Libcalls", "libcall"],
+  ]) {
+    const notes = user.page.locator(`[data-irlens="${layer}"]`);
+    assert.ok((await notes.count()) > 0);
+    await user.press(label);
+    assert.equal(await notes.count(), 0);
+  }
+});
+
+pageTest("a chosen file and a dropped one open, bitcode as text", async (user) => {
+  await user.visit();
+  const buffer = run("llvm-as-22", [], { input: Buffer.from(SQUARE), encoding: "buffer" });
+  await user.page.locator("#file").setInputFiles({ name: "square.bc", mimeType: "application/octet-stream", buffer });
+  await user.sees(user.note("%r = fmul", "classes"), ">= 0");
+  const dataTransfer = await user.page.evaluateHandle(
+    (text) => {
+      const transfer = new DataTransfer();
+      transfer.items.add(new File([text], "negate.ll"));
+      return transfer;
+    },
+    SQUARE.replace("fmul float %x, %x", "fneg float 1.0"),
+  );
+  await user.page.locator(".cm-content").dispatchEvent("drop", { dataTransfer });
+  await user.sees(user.note("%r = fneg", "classes"), "= -1");
+  assert.doesNotMatch(await user.text(), /fmul/);
+});
+
+pageTest("a long module has facts wherever it is scrolled to, and errors out of view are found", async (user) => {
+  await user.visit();
+  await user.paste(`${functionOf("%r = fneg float %missing")}${SHAPES.functions(6000)}`);
+  await user.sees(user.note("@f5999", "classes"), "%x");
+  await user.sees(user.page.locator(".banner.error"), "line 2");
+  await user.page.keyboard.press("Control+Home");
+  await user.sees(user.note("@f2(", "classes"), "%x");
+});
+
+pageTest("names from the IR stay text", async (user) => {
+  const name = '%"<img src=x onerror=alert(1)>"';
+  await user.visit(`#src=${encodeURIComponent(functionOf(`%r = fmul float ${name}, ${name}`, `float ${name}`))}`);
+  await user.point("%r = fmul");
+  await user.sees(user.panel, `is the square of ${name}`);
+  assert.equal(await user.page.locator('img[src="x"]').count(), 0);
+});
+
+const inEngine = (user, code) => user.page.workers()[0].evaluate(code);
+
+pageTest("a trap in the engine keeps the text, and the next edit restarts it", async (user) => {
+  await user.visit(`#src=${encodeURIComponent(SQUARE)}`);
+  await inEngine(user, 'JSON.parse = () => { throw new WebAssembly.RuntimeError("unreachable"); }; 0');
+  await user.point("ret float");
+  await user.page.keyboard.type(" ");
+  await user.sees(user.page.getByRole("alert"), "The engine stopped (unreachable)");
+  assert.equal(await user.page.locator("[data-irlens]").count(), 0);
+  await user.page.keyboard.press("Backspace");
+  await user.sees(user.note("%r = fmul", "classes"), ">= 0");
+  assert.equal(await user.text(), SQUARE);
+});
+
+pageTest("an engine that hangs is replaced", async (user) => {
+  await user.page.clock.install();
+  await user.visit(`#src=${encodeURIComponent(SQUARE)}`);
+  await inEngine(user, "JSON.parse = () => { for (;;); }; 0");
+  await user.point("ret float");
+  await user.page.keyboard.type(" ");
+  await user.page.clock.fastForward(31_000);
+  await user.sees(user.page.getByRole("alert"), "no answer for 30 seconds");
+  await user.press("Restart now");
+  await settled(user.page);
+  await user.sees(user.note("%r = fmul", "classes"), ">= 0");
+});
+
+pageTest("hover help, hex floats, uses and definitions", async (user) => {
+  await user.visit("#lesson=normalise");
+  for (const [word, help] of [
+    ["fdiv", "0/0"],
+    ["0x3D70000000000000", "9.094947017729282e-13"],
+    ["@llvm.sqrt.f32", "root of -0"],
+    ["nofpclass", "never has"],
+    ["inf", "Both infinities"],
+  ]) {
+    await user.page.mouse.move(0, 0);
+    await user.page.locator(".cm-line").getByText(word, { exact: true }).first().hover();
+    await user.sees(user.page.getByRole("tooltip"), help);
+  }
+  await user.page.mouse.move(0, 0);
+  await user.point("%safe_unit = fdiv", "  %safe_unit = fdiv float %x, %le".length);
+  assert.equal(await user.page.locator(".same-name").count(), 2);
+  await user.page.keyboard.press("F12");
+  await user.sees(user.page.locator(".cm-activeLine"), "float %padded)");
+  await user.point("%padded = fadd", "  %padded = fa".length);
+  await user.page.keyboard.press("F1");
+  await user.sees(user.page.getByRole("tooltip"), "Adds.");
+});

@@ -1,5 +1,0 @@
-cmake_minimum_required(VERSION 3.25)
-project(consumer C)
-find_package(irlens 0.1 REQUIRED)
-add_executable(consumer main.c)
-target_link_libraries(consumer PRIVATE irlens::irlens)

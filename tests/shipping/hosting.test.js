@@ -1,0 +1,97 @@
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { chmodSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { setTimeout } from "node:timers/promises";
+import { brotliCompressSync } from "node:zlib";
+import puppeteer from "puppeteer-core";
+import { launch, serveSite, userOf } from "../browser/session.js";
+import { ROOT, run, scratch } from "../support/irlens.js";
+
+const assets = readdirSync(join(ROOT, "web/dist/assets"));
+
+test("nginx serves the site, compressed, cached and fit to embed", async (t) => {
+  const spare = await serveSite();
+  spare.stop();
+  const { origin, host } = new URL(spare.url);
+  const prefix = join(scratch, "nginx");
+  mkdirSync(prefix);
+  run(join(ROOT, "deploy/pack-site"), [join(prefix, "site")]);
+  const configuration = readFileSync(join(ROOT, "deploy/nginx.conf"), "utf8");
+  writeFileSync(
+    join(prefix, "nginx.conf"),
+    configuration.replace("listen 8080", `listen ${host}`).replaceAll("/tmp/", `${prefix}/`),
+  );
+  chmodSync(scratch, 0o755);
+  chmodSync(prefix, 0o777);
+  const unprivileged = process.getuid() === 0 ? { uid: 65_534, gid: 65_534 } : {};
+  const nginx = spawn("/usr/sbin/nginx", ["-p", prefix, "-c", "nginx.conf", "-g", "daemon off;"], {
+    stdio: "inherit",
+    ...unprivileged,
+  });
+  t.after(() => nginx.kill() && once(nginx, "exit"));
+  while (!(await fetch(origin).catch(() => false))) {
+    assert.equal(nginx.exitCode, null);
+    await setTimeout(50);
+  }
+
+  const headersOf = async (path, names) => {
+    const response = await fetch(`${origin}/${path}`);
+    await response.arrayBuffer();
+    return names.map((name) => response.headers.get(name));
+  };
+  const wasm = `assets/${assets.find((name) => /lean.*wasm$/.test(name))}`;
+  assert.deepEqual(await headersOf(wasm, ["content-type", "content-encoding", "cache-control"]), [
+    "application/wasm",
+    "gzip",
+    "public, max-age=31536000, immutable",
+  ]);
+  const [caching, policy] = await headersOf("", ["cache-control", "content-security-policy"]);
+  assert.equal(caching, "no-cache");
+  assert.ok(readFileSync(join(ROOT, "web/index.html"), "utf8").includes(policy.replace("; frame-ancestors *", "")));
+
+  const browser = await launch();
+  t.after(() => browser.close());
+  const course = await serveSite(
+    () => `<iframe src="${origin}/?embed#lesson=overflow" width="900" height="500"></iframe>`,
+  );
+  const user = userOf(await browser.newPage(), course.url);
+  await user.page.goto(course.url);
+  await user.sees(user.page.frameLocator("iframe").locator('[data-irlens="classes"]'), "65024");
+});
+
+test("the site works in Firefox, from a sub-path", async (t) => {
+  const browser = await puppeteer.launch({ browser: "firefox", executablePath: "/usr/bin/firefox-esr" });
+  t.after(() => browser.close());
+  const page = await browser.newPage();
+  await page.goto(`${(await serveSite()).url}#lesson=overflow`);
+  const shows = (text) =>
+    page.waitForFunction((wanted) => document.body.textContent.includes(wanted), { timeout: 60_000 }, text);
+  await shows("[0, 65024]");
+  await shows("Can happen");
+  await page.focus(".cm-content");
+  await page.keyboard.type("oops ");
+  await shows("Error on line 5");
+});
+
+test("what loads before the first facts is at most 1.3 MB with brotli", (t) => {
+  const needed = [
+    "index.html",
+    ...assets.filter((name) => /^(?:index|worker|engine-lean)-/.test(name)).map((name) => `assets/${name}`),
+  ];
+  const size = needed.reduce(
+    (sum, name) => sum + brotliCompressSync(readFileSync(join(ROOT, "web/dist", name))).length,
+    0,
+  );
+  t.diagnostic(`${size} bytes`);
+  assert.ok(needed.length === 6 && size <= 1_300_000);
+});
+
+test("the site carries the notices of what it bundles", () => {
+  assert.match(readFileSync(join(ROOT, "web/dist/licenses.txt"), "utf8"), /musl.*zlib.*LLVM Exceptions.*Emscripten/s);
+  const page = readFileSync(join(ROOT, "web/dist/page-licenses.txt"), "utf8");
+  for (const name of Object.keys(JSON.parse(readFileSync(join(ROOT, "web/package.json"), "utf8")).dependencies))
+    assert.ok(page.includes(name), name);
+});
