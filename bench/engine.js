@@ -9,7 +9,7 @@ export const verifyTime = ({ file }) => processTime("opt-22", "-passes=verify", 
 
 export async function engineRows({ file, text, subject }) {
   const ownTimings = (...options) => JSON.parse(run(NATIVE, ["--json", "--timings", ...options, file])).timings;
-  const attributor = await processTime("opt-22", "-passes=attributor", "-disable-output", file);
+  const attributor = await processTime("opt-22", "-passes=attributor", "-disable-output", file).catch(() => Number.NaN);
   const peak = spawn("/usr/bin/time", ["-f%M", NATIVE, "--json", file], { stdio: ["ignore", "ignore", "pipe"] }).stderr;
 
   const irlens = await loadWasm();

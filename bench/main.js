@@ -1,9 +1,7 @@
-// Measures each file, and one very large function, and prints a table.
-import { readFileSync, writeFileSync } from "node:fs";
-import { basename, join } from "node:path";
+// Measures each file, and prints a table.
+import { readFileSync } from "node:fs";
+import { basename } from "node:path";
 import { launch, serveSite } from "../tests/browser/session.js";
-import { scratch } from "../tests/support/irlens.js";
-import { SHAPES } from "../tests/support/shapes.js";
 import { engineRows, verifyTime } from "./engine.js";
 import { pageRows } from "./page.js";
 
@@ -17,11 +15,9 @@ function middleInstruction(text) {
   return { function: /@([^(]+)/.exec(header)[1], value, line: index + 1, column: start.length };
 }
 
-const large = join(scratch, "one-function.ll");
-writeFileSync(large, SHAPES.instructions(10_000));
 const [browser, site] = await Promise.all([launch(), serveSite()]);
 const columns = [];
-for (const file of [...process.argv.slice(2), large]) {
+for (const file of process.argv.slice(2)) {
   console.error(`measuring ${basename(file)}`);
   const text = readFileSync(file, "utf8");
   const input = { file, text, subject: middleInstruction(text) };

@@ -70,6 +70,7 @@ export async function pageRows(browser, url, { text, subject }, verify) {
     ),
     "Answer to paint, keystroke to paint": `${ms(worst((answer) => answer.painted - answer.at))}, ${ms(worst((answer) => answer.painted - answer.key))}`,
     "Paste to first facts / verify": beside(first.painted - first.key, verify),
+    "Of that, the engine": ms(first.engine),
     "Longest block: typing, scrolling": [typing, scrolling].map(({ block }) => (block ? ms(block) : "<50")).join(", "),
     "Graph in the page": ms(graph),
   };

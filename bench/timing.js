@@ -15,5 +15,9 @@ export async function median(measure) {
 }
 
 export const ms = (time) => (time < 10 ? time.toFixed(1) : time.toFixed(0));
-export const beside = (ours, peer) =>
-  `${ms(ours)} / ${ms(peer)} = **${(peer / ours).toPrecision(2).replace(/.*e.*/, Math.round)}x**`;
+
+export function beside(ours, peer) {
+  if (Number.isNaN(peer)) return `${ms(ours)} / crashes`;
+  const ratio = peer / ours;
+  return `${ms(ours)} / ${ms(peer)} = **${ratio.toFixed(ratio < 10 ? 2 : 0)}x**`;
+}

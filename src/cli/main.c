@@ -44,7 +44,8 @@ static int open_link(IrlensDocument *document, Str link) {
 static int load(IrlensDocument *document, const char *path) {
   if (is_link(str_from(path)))
     return open_link(document, str_from(path));
-  FILE *stream = strcmp(path, "-") != 0 ? fopen(path, "rb") : stdin;
+  bool is_file = strcmp(path, "-") != 0;
+  FILE *stream = is_file ? fopen(path, "rb") : stdin;
   char *bytes = checked_realloc(NULL, LIMIT_INPUT_BYTES + 1);
   Str content = {bytes, stream ? (uint32_t)fread(bytes, 1, LIMIT_INPUT_BYTES + 1, stream) : 0};
   int status = stream && !ferror(stream) ? STATUS_ANALYSED : STATUS_WRONG_USAGE;
@@ -55,7 +56,7 @@ static int load(IrlensDocument *document, const char *path) {
   else
     irlens_set_text(document, content.data, content.length);
   free(bytes);
-  if (stream && stream != stdin)
+  if (stream && is_file)
     fclose(stream);
   return status;
 }

@@ -14,6 +14,7 @@ void document_forget_analyses(Document *document) {
   document->shader = NULL;
   document->analysis_notes = (Diagnostics){0};
   document->searches = 0;
+  document->was_hurried = false;
 }
 
 static uint32_t callee_of(const Document *document, const IrValue *value) {
@@ -129,6 +130,10 @@ static void need_general_facts(Document *document, uint32_t root) {
 static bool is_whole_module(Document *document) {
   if (document->needed_help)
     return false;
+  if (document->is_hurried && document_has_much_unread(document)) {
+    document->was_hurried = true;
+    return false;
+  }
   document_read(document, 0, document->functions.count);
   EACH(function, &document->functions) {
     const Item *item = &document->source.items.data[(*function)->item];

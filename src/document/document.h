@@ -84,6 +84,8 @@ struct IrlensDocument {
   IndexVec analysed;
   uint32_t searches;
   Callers callers;
+  // A view does not wait for a long module to be read just to learn an internal function's callers.
+  bool is_hurried, was_hurried;
   const Shader *shader;
   Diagnostics analysis_notes; // of the last text that was written
 
@@ -109,6 +111,7 @@ bool document_wants(const Document *document, uint32_t function);
 void document_read_module(Document *document);
 // Reads those of these functions that are still unread.
 void document_read(Document *document, uint32_t first, uint32_t end);
+bool document_has_much_unread(const Document *document);
 double milliseconds_now(void);
 
 // analyses.c

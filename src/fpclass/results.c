@@ -44,8 +44,9 @@ static void add_magnitudes(FpResults *results, int sign, Magnitudes size) {
   }
   bool cannot_vanish = least_exponent >= format_grain(format);
   double least = cannot_vanish ? MIN(power_of_two(least_exponent), format->greatest) : 0;
+  // Half of the least normal double is subnormal, and processors are slow to compute those.
   if (size.low < format->least_normal && least < format->least_normal && !format->is_wide &&
-      size.high > format->least_normal / 2)
+      size.high + size.high > format->least_normal)
     results->nearly_subnormal |= (uint16_t)with_sign(FC_SUB, sign);
   size = rounded(results, sign, size);
   size = (Magnitudes){MAX(size.low, least), MAX(size.high, least)};

@@ -9,7 +9,7 @@
 
 #include "link_dictionary.h" // made from dictionary.txt
 
-enum { MAX_HEADER_BYTES = 1 << 16, CHUNK = 1 << 16 };
+enum { MAX_HEADER_BYTES = 1 << 16, CHUNK = 1 << 16, LONG_TEXT_BYTES = 1 << 18 };
 
 // Chat clients and Markdown take a final "_" or "-" for punctuation, so every link ends in this letter.
 #define END_MARK "z"
@@ -18,7 +18,7 @@ static const char *const DAMAGED = "this link is cut short or damaged; ask for i
 
 static Str compressed(Arena *arena, Str plain) {
   z_stream stream = {.next_in = (const Bytef *)plain.data, .avail_in = plain.length};
-  if (deflateInit2(&stream, Z_BEST_COMPRESSION, Z_DEFLATED, MAX_WBITS, MAX_MEM_LEVEL, Z_DEFAULT_STRATEGY) !=
+  if (deflateInit2(&stream, plain.length < LONG_TEXT_BYTES ? Z_BEST_COMPRESSION : Z_DEFAULT_COMPRESSION, Z_DEFLATED, MAX_WBITS, MAX_MEM_LEVEL, Z_DEFAULT_STRATEGY) !=
       Z_OK)
     abort();
   deflateSetDictionary(&stream, link_dictionary, sizeof link_dictionary);

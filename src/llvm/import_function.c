@@ -560,10 +560,12 @@ static void import_block(Walk *walk, LLVMBasicBlockRef handle, BlockId id) {
   Token label = lex_peek(lexer_over(move_to(walk, shim_block_offset(walk->importer->module, handle))));
   block->line = walk->line;
   block->has_label = label.kind == TOKEN_LABEL;
-  block->name =
-      name_from(walk, label.kind == TOKEN_LABEL
-                          ? str_format(walk->scratch, "%%%.*s", (int)label.text.length - 1, label.text.data)
-                          : (Str){0});
+  Text name = {.arena = walk->scratch};
+  if (block->has_label) {
+    text_add_char(&name, '%');
+    text_add(&name, (Str){label.text.data, label.text.length - 1});
+  }
+  block->name = name_from(walk, text_str(&name));
   ValueId next = block->instructions.data[0];
   for (LLVMValueRef at = LLVMGetFirstInstruction(handle); at; at = LLVMGetNextInstruction(at))
     import_instruction(walk, at, next++, id);

@@ -115,9 +115,13 @@ bool irlens_write_json(Document *document, IrlensSink sink) {
 }
 
 void irlens_write_view(Document *document, IrlensSink sink, uint32_t first_line, uint32_t last_line) {
+  document->is_hurried = true;
   write_report((Report){.document = document,
                         .is_view = true,
                         .first_line = MAX(first_line, 1) - 1,
                         .last_line = MAX(last_line, 1) - 1},
                sink);
+  document->is_hurried = false;
+  if (document->was_hurried)
+    document_forget_analyses(document);
 }

@@ -230,6 +230,7 @@ void source_split(Source *source, Arena *arena, Str text) {
     Item item = read_item(&splitter, first);
     item.line = line;
     item.column = column;
+    source->has_numbered_types |= item.kind == ITEM_TYPE && item.name.length && is_digit(*item.name.data);
     add_item(source, arena, item);
   }
   source->looks_foreign = splitter.looks_foreign;

@@ -94,13 +94,6 @@ Token lex(Lexer *lexer) {
   return (Token){kind, str_between(start, at)};
 }
 
-int bracket_step(Token token) {
-  if (token.kind != TOKEN_MARK)
-    return 0;
-  char c = *token.text.data;
-  return (c == '(' || c == '[' || c == '{' || c == '<') - (c == ')' || c == ']' || c == '}' || c == '>');
-}
-
 void lex_skip_group(Lexer *lexer) {
   for (int depth = 1; depth > 0;) {
     Token token = lex(lexer);

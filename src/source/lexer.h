@@ -44,7 +44,12 @@ static inline bool is_word(Token token, const char *word) {
 }
 static inline bool is_numbered(Token token) { return token.text.length > 1 && is_digit(token.text.data[1]); }
 // +1 for an opening bracket, -1 for a closing one, otherwise 0.
-int bracket_step(Token token);
+static inline int bracket_step(Token token) {
+  if (token.kind != TOKEN_MARK)
+    return 0;
+  char c = *token.text.data;
+  return (c == '(' || c == '[' || c == '{' || c == '<') - (c == ')' || c == ']' || c == '}' || c == '>');
+}
 
 // The name without its sigil, colon, quotes and escapes.
 Str token_name(Arena *arena, Token token);

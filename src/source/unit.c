@@ -58,7 +58,8 @@ static bool is_excluded(const Builder *builder, uint32_t item) {
 }
 
 static const Item *find_usable(const Builder *builder, const NameMap *names, Token token) {
-  uint32_t index = names->entries.count ? names_get(names, token_name(builder->arena, token)) : NONE;
+  bool may_exist = names->entries.count && (token.kind != TOKEN_LOCAL || !is_numbered(token) || builder->source->has_numbered_types);
+  uint32_t index = may_exist ? names_get(names, token_name(builder->arena, token)) : NONE;
   if (index == NONE || is_excluded(builder, index))
     return NULL;
   return &builder->source->items.data[index];
@@ -351,7 +352,7 @@ static void copy_piece(Builder *builder, uint32_t index) {
     if ((depth += bracket_step(token)) > LIMIT_NESTING)
       refuse(builder, position_of(&copier, at), "levels of nested brackets", LIMIT_NESTING);
     bool opens_line =
-        token.kind == TOKEN_WORD && copier.previous.text.data &&
+        item->text.length > LIMIT_INSTRUCTIONS && token.kind == TOKEN_WORD && copier.previous.text.data &&
         memchr(str_end(copier.previous.text), '\n', (size_t)(at - str_end(copier.previous.text)));
     if ((statements += is_mark(token, '=') || token.kind == TOKEN_LABEL || opens_line) > LIMIT_INSTRUCTIONS)
       refuse(builder, (ItemPosition){piece.item, 0}, "instructions in one function", LIMIT_INSTRUCTIONS);

@@ -4,6 +4,7 @@ import { type DBSchema, type IDBPDatabase, openDB } from "idb";
 import type { Options } from "irlens";
 
 const MAX_EDITED_CHARACTERS = 1 << 16;
+const LONG_PASTE_DELAY = 300;
 const THIS_TABS_DRAFT = "irlens-draft";
 
 export interface Draft {
@@ -47,6 +48,7 @@ export class DraftWriter {
   /** What is still to be written. One write runs at a time, since it may change which draft is ours. */
   #latest: Content | undefined;
   #isWriting = false;
+  #isLongPaste = false;
 
   constructor(saved?: Draft) {
     this.#saved = saved;
@@ -59,6 +61,7 @@ export class DraftWriter {
   async save(content: Content, changes?: ChangeSet): Promise<void> {
     this.#latest = content;
     if (changes) this.#sinceBase = this.#sinceBase?.compose(changes);
+    this.#isLongPaste ||= Boolean(changes && changes.newLength - changes.length > MAX_EDITED_CHARACTERS);
     if (this.#isWriting) return;
     this.#isWriting = true;
     try {
@@ -69,6 +72,9 @@ export class DraftWriter {
   }
 
   async #write(): Promise<void> {
+    // Storing a long paste would hold up its first facts.
+    if (this.#isLongPaste) await new Promise((resolve) => setTimeout(resolve, LONG_PASTE_DELAY));
+    this.#isLongPaste = false;
     const transaction = (await database()).transaction(["drafts", "texts"], "readwrite");
     const stored = await transaction.objectStore("drafts").get(this.#saved?.id ?? "");
     const own = stored?.saves === this.#saved?.saves ? stored : undefined;
