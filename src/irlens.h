@@ -86,8 +86,8 @@ const char *irlens_open_link(IrlensDocument *document, const char *address, size
 // The link's version, options and text, as JSON.
 const char *irlens_write_link_content(IrlensSink sink, const char *address, size_t length);
 
-// For editors: the JSON report for some lines only, with wording and edits added. It reads no more than it must,
-// so until irlens_read_more is done it may prove less about the arguments of internal functions.
+// For editors: the JSON report for some lines only, with wording and edits added. It reads no more than it
+// must, so until irlens_read_more is done it may prove less about the arguments of internal functions.
 void irlens_write_view(IrlensDocument *document, IrlensSink sink, uint32_t first_line, uint32_t last_line);
 // A view first asks for the quick facts and then for the deep ones; both are kept until the next edit.
 void irlens_set_quick(IrlensDocument *document, bool is_quick);

@@ -9,7 +9,11 @@
 
 #define COUNT_OF(array) (sizeof(array) / sizeof(*(array)))
 // Each operand is evaluated once.
-#define EXTREME(a, order, b) __extension__({ __typeof__(1 ? (a) : (b)) left_ = (a), right_ = (b); left_ order right_ ? left_ : right_; })
+#define EXTREME(a, order, b)                                                                                 \
+  __extension__({                                                                                            \
+    __typeof__(1 ? (a) : (b)) left_ = (a), right_ = (b);                                                     \
+    left_ order right_ ? left_ : right_;                                                                     \
+  })
 #define MIN(a, b) EXTREME(a, <, b)
 #define MAX(a, b) EXTREME(a, >, b)
 

@@ -370,7 +370,8 @@ void document_read(Document *document, uint32_t first, uint32_t end) {
 
 bool document_has_much_unread(const Document *document) {
   uint32_t bytes = 0;
-  for (uint32_t index = document->unread_from; index < document->functions.count && bytes < BATCH_BYTES; index++)
+  for (uint32_t index = document->unread_from; index < document->functions.count && bytes < BATCH_BYTES;
+       index++)
     if (document->functions.data[index]->state == FUNCTION_UNREAD)
       bytes += document->source.items.data[document->functions.data[index]->item].text.length;
   return bytes >= BATCH_BYTES;

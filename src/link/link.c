@@ -18,8 +18,8 @@ static const char *const DAMAGED = "this link is cut short or damaged; ask for i
 
 static Str compressed(Arena *arena, Str plain) {
   z_stream stream = {.next_in = (const Bytef *)plain.data, .avail_in = plain.length};
-  if (deflateInit2(&stream, plain.length < LONG_TEXT_BYTES ? Z_BEST_COMPRESSION : Z_DEFAULT_COMPRESSION, Z_DEFLATED, MAX_WBITS, MAX_MEM_LEVEL, Z_DEFAULT_STRATEGY) !=
-      Z_OK)
+  if (deflateInit2(&stream, plain.length < LONG_TEXT_BYTES ? Z_BEST_COMPRESSION : Z_DEFAULT_COMPRESSION,
+                   Z_DEFLATED, MAX_WBITS, MAX_MEM_LEVEL, Z_DEFAULT_STRATEGY) != Z_OK)
     abort();
   deflateSetDictionary(&stream, link_dictionary, sizeof link_dictionary);
   stream.avail_out = (uInt)deflateBound(&stream, plain.length);

@@ -73,6 +73,13 @@ void read_versions(ShaderAnalysis *analysis);
 void read_lowered_metadata(ShaderAnalysis *analysis);
 bool module_flag_is_set(const ShaderAnalysis *analysis, const char *name, uint32_t *line);
 
+// lowered_records.c
+uint64_t key_of_id(bool is_uav, uint32_t id);
+uint64_t key_of_binding(uint32_t space, uint32_t lower_bound);
+void scan_signatures(ShaderAnalysis *analysis, const Entry *entry);
+void scan_records(ShaderAnalysis *analysis);
+void scan_subobjects(ShaderAnalysis *analysis);
+
 // lowered.c and intrinsics.c
 void scan_lowered(ShaderAnalysis *analysis);
 void scan_intrinsics(ShaderAnalysis *analysis);

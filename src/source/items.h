@@ -39,7 +39,7 @@ typedef struct {
   NameMap targets, types, globals, attributes, metadata; // each name's first item; globals include functions
   bool has_dangling_attributes;
   bool has_numbered_types; // otherwise no numbered value need be looked up as a type
-  bool looks_foreign; // it has bytes or names outside functions' bodies that IR cannot have
+  bool looks_foreign;      // it has bytes or names outside functions' bodies that IR cannot have
 } Source;
 
 void source_split(Source *source, Arena *arena, Str text);

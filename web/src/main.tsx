@@ -12,6 +12,7 @@ import { isEmbedded, isProjector, theme } from "./state/settings.ts";
 import "./styles/theme.css";
 import "./styles/chrome.css";
 import "./styles/editor.css";
+import "./styles/annotations.css";
 import "./styles/panels.css";
 
 function App() {

@@ -1,0 +1,97 @@
+// What attributes and metadata promise of values and of the function.
+#include "llvm/import_walk.h"
+
+uint32_t add_promise(Walk *walk, Promise promise) {
+  if (!promise.excluded_classes && !promise.has_range && !(promise.ulps > 0))
+    return 0;
+  PUSH(walk->arena, &walk->function->promises, promise);
+  return walk->function->promises.count - 1;
+}
+
+Promise promise_of(LLVMValueRef holder, unsigned position, uint32_t *flags) {
+  ShimAttributes attributes = shim_attributes(holder, position);
+  *flags |= attributes.is_noundef ? FLAG_NOUNDEF : 0;
+  return (Promise){attributes.excluded_classes, attributes.has_range, 0, attributes.range_first,
+                   attributes.range_last};
+}
+
+void read_metadata(Walk *walk, LLVMValueRef instruction, IrValue *value, Promise *promise) {
+  LLVMValueRef node, operands[2];
+  if ((node = LLVMGetMetadata(instruction, walk->fpmath_kind)) && LLVMGetMDNodeNumOperands(node) == 1) {
+    LLVMGetMDNodeOperands(node, operands);
+    promise->ulps = (float)LLVMConstRealGetDouble(operands[0], &(LLVMBool){0});
+  }
+  if ((node = LLVMGetMetadata(instruction, walk->range_kind)) && LLVMGetMDNodeNumOperands(node) == 2 &&
+      value->type->bits <= 64) {
+    LLVMGetMDNodeOperands(node, operands);
+    promise->has_range = true;
+    promise->range_first = LLVMConstIntGetZExtValue(operands[0]);
+    promise->range_last = (LLVMConstIntGetZExtValue(operands[1]) - 1) & bit_mask(value->type->bits);
+  }
+  value->flags |= LLVMGetMetadata(instruction, walk->noundef_kind) ? FLAG_NOUNDEF : 0;
+}
+
+static Str string_attribute(LLVMValueRef function, const char *key) {
+  LLVMAttributeRef attribute = LLVMGetStringAttributeAtIndex(
+      function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex, key, (unsigned)strlen(key));
+  Str value = {0};
+  if (attribute)
+    value.data = LLVMGetStringAttributeValue(attribute, &value.length);
+  return value;
+}
+
+static bool has_attribute(LLVMValueRef function, const char *name) {
+  unsigned kind = LLVMGetEnumAttributeKindForName(name, strlen(name));
+  return LLVMGetEnumAttributeAtIndex(function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex, kind) != NULL;
+}
+
+bool has_string_attribute(LLVMValueRef function, Str key) {
+  return LLVMGetStringAttributeAtIndex(function, (LLVMAttributeIndex)LLVMAttributeFunctionIndex, key.data,
+                                       key.length);
+}
+
+static uint8_t denormal_handling(Str word) {
+  return !word.length || str_among(word, "ieee preserve") ? DENORMAL_KEPT
+         : str_among(word, "preserve-sign ftz")           ? DENORMAL_SIGNED_ZERO
+         : str_is(word, "positive-zero")                  ? DENORMAL_POSITIVE_ZERO
+                                                          : DENORMAL_ANY;
+}
+
+static DenormalMode denormal_mode(Str attribute) {
+  Str output = str_split(&attribute, ',');
+  return (DenormalMode){denormal_handling(output), denormal_handling(attribute.length ? attribute : output)};
+}
+
+void import_attributes(Walk *walk) {
+  IrFunction *function = walk->function;
+  LLVMValueRef handle = walk->handle;
+  LLVMLinkage linkage = LLVMGetLinkage(handle);
+  function->is_internal = linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
+  function->is_replaceable =
+      linkage == LLVMWeakAnyLinkage || linkage == LLVMLinkOnceAnyLinkage || has_attribute(handle, "naked");
+  function->is_vararg = LLVMIsFunctionVarArg(LLVMGlobalGetValueType(handle));
+  function->is_strictfp = has_attribute(handle, "strictfp");
+  function->is_optnone = has_attribute(handle, "optnone");
+  function->is_minsize = has_attribute(handle, "minsize");
+  function->is_nobuiltin = has_attribute(handle, "nobuiltin");
+  function->assumes_no_nans = str_is(string_attribute(handle, "no-nans-fp-math"), "true");
+  function->assumes_no_signed_zeros = str_is(string_attribute(handle, "no-signed-zeros-fp-math"), "true");
+  function->shader_stage = str_copy(walk->arena, string_attribute(handle, "hlsl.shader"));
+  function->is_big_endian = shim_is_big_endian(walk->importer->module);
+  walk->has_no_builtins = has_string_attribute(handle, STR("no-builtins"));
+
+  function->denormals = function->float_denormals =
+      denormal_mode(string_attribute(handle, "denormal-fp-math"));
+  Str for_float = string_attribute(handle, "denormal-fp-math-f32");
+  Str for_dxil = string_attribute(handle, "fp32-denorm-mode");
+  if (for_float.length || for_dxil.length)
+    function->float_denormals = denormal_mode(for_float.length ? for_float : for_dxil);
+  function->is_dxil = str_starts(str_from(LLVMGetTarget(shim_module(walk->importer->module))), "dxil");
+  // DXIL's default, "any", lets a driver flush float denormals or keep them.
+  if (function->is_dxil && !for_float.length && !str_among(for_dxil, "preserve ftz"))
+    function->float_denormals.input = function->float_denormals.output = DENORMAL_KEPT | DENORMAL_SIGNED_ZERO;
+
+  uint32_t flags = 0;
+  function->return_type = import_type(walk->importer, LLVMGetReturnType(LLVMGlobalGetValueType(handle)));
+  function->return_promise = add_promise(walk, promise_of(handle, 0, &flags));
+}
