@@ -1,8 +1,22 @@
-import { readFileSync } from "node:fs";
+import { readdirSync, readFileSync } from "node:fs";
 import { defineConfig } from "vite";
 import { VitePWA } from "vite-plugin-pwa";
 
 const packaged = (file: string) => `${import.meta.dirname}/../wasm/dist/${file}`;
+
+/** Vite's own list would leave out what the workers and the service worker bundle. */
+function notices(): string {
+  const read = (path: string) => readFileSync(`${import.meta.dirname}/${path}`, "utf8");
+  const packages: Record<string, { dev?: true }> = JSON.parse(read("package-lock.json")).packages;
+  const bundled = Object.keys(packages).filter(
+    (folder) => folder && (!packages[folder]?.dev || folder.endsWith("/workbox-core")),
+  );
+  const sections = bundled.map((folder) => {
+    const file = readdirSync(`${import.meta.dirname}/${folder}`).find((name) => /^licen[cs]e/i.test(name));
+    return `==== ${folder.replace(/.*node_modules\//, "")} ====\n\n${read(`${folder}/${file}`)}\n`;
+  });
+  return [readFileSync(packaged("LICENSES.txt"), "utf8"), ...sections].join("\n");
+}
 
 export default defineConfig({
   base: "./",
@@ -12,13 +26,12 @@ export default defineConfig({
     target: "es2023",
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 600,
-    license: { fileName: "page-licenses.txt" },
   },
   plugins: [
     {
-      name: "engine-notices",
+      name: "notices",
       generateBundle() {
-        this.emitFile({ type: "asset", fileName: "licenses.txt", source: readFileSync(packaged("LICENSES.txt")) });
+        this.emitFile({ type: "asset", fileName: "licenses.txt", source: notices() });
       },
     },
     VitePWA({

@@ -55,11 +55,9 @@ void flow_compared_sets(const Flow *flow, const IrValue *compare, const Fact *co
                         FpSet seen[2]) {
   const IrType *type = ir_operand(flow->function, compare, 0)->type;
   for (int i = 0; i < 2; i++) {
-    // Back ends fold a compare against a subnormal constant without a look at the denormal mode.
-    Op op = ir_operand(flow->function, compare, (uint32_t)i)->op;
-    unsigned folded = op == OP_CONSTANT || op == OP_COMPOSITE ? DENORMAL_KEPT : 0;
+    // LangRef says that inputs are flushed, but back ends fold compares without a look at the denormal mode.
     seen[i] =
-        fp_flushed(&operands[i]->fp, format_of(type), fp_denormal_mode(flow->function, type).input | folded);
+        fp_flushed(&operands[i]->fp, format_of(type), fp_denormal_mode(flow->function, type).input | DENORMAL_KEPT);
     fp_apply_flags(&seen[i], format_of(type), fp_effective_flags(flow->function, compare));
   }
 }

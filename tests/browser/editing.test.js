@@ -71,11 +71,11 @@ pageTest("a chosen file and a dropped one open, bitcode as text", async (user) =
 
 pageTest("a long module has facts wherever it is scrolled to, and errors out of view are found", async (user) => {
   await user.visit();
-  await user.paste(`${functionOf("%r = fneg float %missing")}${SHAPES.functions(6000)}`);
-  await user.sees(user.note("@f5999", "classes"), "%x");
-  await user.sees(user.page.locator(".banner.error"), "line 2");
-  await user.page.keyboard.press("Control+Home");
+  await user.paste(`${SHAPES.functions(6000)}\n${functionOf("%r = fneg float %missing")}`);
   await user.sees(user.note("@f2(", "classes"), "%x");
+  await user.sees(user.page.locator(".banner.error"), "line 24002");
+  await user.page.keyboard.press("Control+End");
+  await user.sees(user.note("@f5999", "classes"), "%x");
 });
 
 pageTest("names from the IR stay text", async (user) => {

@@ -3,7 +3,8 @@ import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import * as fc from "fast-check";
 import { moduleOf, richProgram } from "../soundness/programs.js";
-import { loadWasm, SAMPLES } from "../support/irlens.js";
+import { functionOf, loadWasm, SAMPLES } from "../support/irlens.js";
+import { SHAPES } from "../support/shapes.js";
 
 const irlens = await loadWasm();
 const texts = [
@@ -86,4 +87,14 @@ test("memory is flat over 10,000 edits, broken ones among them", async () => {
   };
   const settled = edit(500);
   assert.equal(edit(10_000), settled);
+});
+
+test("a view of a long module proves less until it is read, and never changes the report", () => {
+  const text = `define internal float @callee(float %x) {\n  ret float %x\n}\n${SHAPES.functions(5000)}\n${functionOf("%r = call float @callee(float 1.0)")}`;
+  const document = irlens.open(text);
+  const argument = () => document.view(1, 3).functions[0].values[0].classes;
+  assert.equal(argument().length, 10);
+  while (document.readMore() < 1);
+  assert.deepEqual(argument(), ["pnorm"]);
+  assert.deepEqual(document.report(), irlens.analyse(text));
 });

@@ -25,9 +25,9 @@ test("a link holds any text and options exactly", async () => {
     maxKeys: 4,
     noNullPrototype: true,
   });
-  // A text whose only line breaks are carriage returns is converted when it is read, before any link is made.
+  // Alone, these would be taken for an old Mac's line breaks or a binary file, before any link is made.
   const property = fc.property(
-    text.filter((pasted) => pasted.includes("\n") || !pasted.includes("\r")),
+    text.map((rest) => (/[\r\0]/.test(rest) ? `${SQUARE}${rest}` : rest)),
     view,
     (pasted, state) => {
       const options = {

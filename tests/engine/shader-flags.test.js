@@ -132,7 +132,7 @@ for (const [name, [sets, misses]] of Object.entries(FLAGS))
   test(name, () => {
     const find = (module) => flagsOf(module).flags.find((flag) => flag.name === name);
     assert.ok(find(sets)?.causes.length > 0);
-    assert.equal(find(misses), undefined);
+    assert.ok(flagsOf(sets).names.includes(name) && !flagsOf(misses).names.includes(name));
   });
 
 test("every flag is tested", () => {

@@ -91,7 +91,7 @@ test("what loads before the first facts is at most 1.3 MB with brotli", (t) => {
 
 test("the site carries the notices of what it bundles", () => {
   assert.match(readFileSync(join(ROOT, "web/dist/licenses.txt"), "utf8"), /musl.*zlib.*LLVM Exceptions.*Emscripten/s);
-  const page = readFileSync(join(ROOT, "web/dist/page-licenses.txt"), "utf8");
+  const page = readFileSync(join(ROOT, "web/dist/licenses.txt"), "utf8");
   for (const name of Object.keys(JSON.parse(readFileSync(join(ROOT, "web/package.json"), "utf8")).dependencies))
     assert.ok(page.includes(name), name);
 });

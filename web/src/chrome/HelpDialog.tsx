@@ -34,7 +34,7 @@ export function HelpDialog() {
       </Section>
       <p class="muted">
         {about && `irlens ${about.version} reads IR with LLVM ${about.llvmVersion}. `}It runs in your browser, and no IR
-        leaves it. Licences: <a href="licenses.txt">engine</a>, <a href="page-licenses.txt">page</a>.
+        leaves it. <a href="licenses.txt">Licences</a>
       </p>
     </>
   );

@@ -23,6 +23,7 @@ import { annotations, showReport } from "./annotations.tsx";
 import { hoverHelp } from "./hover.tsx";
 import { llvmLanguage, NAME } from "./language.ts";
 import { matchAt, names } from "./names.ts";
+import { orientation, scrollToFirstFunction } from "./orientation.ts";
 import { markProblems, positionOf } from "./problems.tsx";
 
 const NOTHING = { schema: 1 as const, functions: [], diagnostics: [] };
@@ -90,6 +91,7 @@ const extensions = [
   llvmLanguage,
   names,
   hoverHelp,
+  orientation,
   keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
   EditorView.lineWrapping,
   EditorState.readOnly.of(isEmbedded),
@@ -109,7 +111,10 @@ export function showText(doc: string | Text, { line, column }: { line: number; c
   latest.value = undefined;
   textChanged(true);
   const anchor = positionOf(state.doc, line, column);
-  editor.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { yMargin: 120 }) });
+  editor.dispatch({
+    selection: { anchor },
+    effects: anchor ? EditorView.scrollIntoView(anchor, { yMargin: 120 }) : scrollToFirstFunction(state.doc),
+  });
   placeNotes();
   showLines(...linesInView());
 }

@@ -3,6 +3,7 @@ import type { ChangeSet, Text } from "@codemirror/state";
 import { batch, computed, signal } from "@preact/signals";
 import type { Options } from "irlens";
 import { currentText, showText } from "../editor/editor.ts";
+import { replacesEverything } from "../editor/orientation.ts";
 import { ask } from "../engine/client.ts";
 import { LESSONS, type Lesson, WELCOME } from "../lessons/lessons.ts";
 import { DraftWriter, listDrafts, readDraft, thisTabsDraft } from "./drafts.ts";
@@ -37,12 +38,10 @@ const clearAddress = () => history.replaceState(null, "", location.pathname + lo
 
 export function textEdited(changes: ChangeSet): void {
   if (!writer) clearAddress();
-  let kept = 0;
-  changes.iterGaps((_before, _after, length) => {
-    kept += length;
-  });
-  if (!kept && isLessonText) analysisOptions.value = {};
-  if (!kept) [lesson.value, title, isLessonText] = [undefined, undefined, false];
+  if (replacesEverything(changes)) {
+    if (isLessonText) analysisOptions.value = {};
+    [lesson.value, title, isLessonText] = [undefined, undefined, false];
+  }
   writer ??= new DraftWriter();
   save(changes);
 }
