@@ -1,7 +1,7 @@
 // Measures each file, and prints a table.
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
-import { launch, serveSite } from "../tests/browser/session.js";
+import { launch, serveSite } from "../tests/browser/user.js";
 import { engineRows, verifyTime } from "./engine.js";
 import { pageRows } from "./page.js";
 

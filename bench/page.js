@@ -1,5 +1,5 @@
 // Rows for the page, in Chromium.
-import { settled, userOf } from "../tests/browser/session.js";
+import { settled, userOf } from "../tests/browser/user.js";
 import { beside, ms, percentile, timed } from "./timing.js";
 
 function watchPage() {

@@ -6,7 +6,11 @@ source "$(dirname "${BASH_SOURCE[0]}")/toolchain.sh"
 
 MUSL=$EMSCRIPTEN_PREFIX/lib/emscripten-$EMSCRIPTEN_VERSION/system/lib/libc/musl
 CMAKE_OPTIONS=(-DCMAKE_BUILD_TYPE=Release "-DIRLENS_MUSL=$MUSL" "-DIRLENS_ZLIB=$ZLIB_SOURCE")
-if [[ -n ${IRLENS_BASE_URL:-} ]]; then CMAKE_OPTIONS+=("-DIRLENS_BASE_URL=$IRLENS_BASE_URL"); fi
+if [[ -n ${IRLENS_BASE_URL:-} ]]; then
+  CMAKE_OPTIONS+=("-DIRLENS_BASE_URL=$IRLENS_BASE_URL")
+else
+  CMAKE_OPTIONS+=(-UIRLENS_BASE_URL)
+fi
 
 # Usage: build_native FOLDER TARGET [CMAKE_OPTION]...
 build_native() {

@@ -56,8 +56,8 @@ void flow_compared_sets(const Flow *flow, const IrValue *compare, const Fact *co
   const IrType *type = ir_operand(flow->function, compare, 0)->type;
   for (int i = 0; i < 2; i++) {
     // LangRef says that inputs are flushed, but back ends fold compares without a look at the denormal mode.
-    seen[i] =
-        fp_flushed(&operands[i]->fp, format_of(type), fp_denormal_mode(flow->function, type).input | DENORMAL_KEPT);
+    seen[i] = fp_flushed(&operands[i]->fp, format_of(type),
+                         fp_denormal_mode(flow->function, type).input | DENORMAL_KEPT);
     fp_apply_flags(&seen[i], format_of(type), fp_effective_flags(flow->function, compare));
   }
 }

@@ -5,17 +5,13 @@
 #include "repair/rewriter.h"
 
 static Step *const wrapper_steps[] = {
-    plain_characters,      strip_quoting, strip_line_numbers, keep_fenced_code, read_new_side_of_diff,
-    quote_demangled_names, NULL};
+    plain_characters,  strip_quoting,         strip_line_numbers,    keep_fenced_code,
+    strip_inline_code, read_new_side_of_diff, quote_demangled_names, NULL};
 
-static Step *const body_steps[] = {plain_characters,
-                                   read_new_side_of_diff,
-                                   quote_demangled_names,
-                                   translate_alive2_names,
-                                   translate_alive2_operations,
-                                   drop_binding_flag,
-                                   translate_conversion_flags,
-                                   NULL};
+static Step *const body_steps[] = {
+    read_slash_comments,   plain_characters,           read_new_side_of_diff,
+    quote_demangled_names, translate_alive2_names,     translate_alive2_operations,
+    drop_binding_flag,     translate_conversion_flags, NULL};
 
 static Step *const syntax_steps[] = {add_explicit_types,
                                      drop_metadata_keywords,

@@ -39,8 +39,8 @@ void note_once(Rewriter *rewriter, const char *at, const char *message);
 bool next_line(Str text, Str *line);
 
 // wrappers.c
-Step plain_characters, strip_quoting, strip_line_numbers, keep_fenced_code, read_new_side_of_diff,
-    quote_demangled_names;
+Step plain_characters, strip_quoting, strip_line_numbers, keep_fenced_code, strip_inline_code,
+    read_slash_comments, read_new_side_of_diff, quote_demangled_names;
 // alive.c
 Step translate_alive2_names, translate_alive2_operations;
 // old_syntax.c

@@ -142,6 +142,29 @@ void keep_fenced_code(Rewriter *rewriter) {
     rewrite_as_blank(rewriter, str_between(outside, end));
 }
 
+void strip_inline_code(Rewriter *rewriter) {
+  for (Str line = {0}; next_line(rewriter->text, &line);) {
+    Str code = str_trim(line);
+    if (code.length < 3 || str_count(code, '`') != 2 || !str_starts(code, "`") || !str_ends(code, "`"))
+      continue;
+    rewrite_as_blank(rewriter, (Str){code.data, 1});
+    rewrite_as_blank(rewriter, str_skip(code, code.length - 1));
+    note_once(rewriter, code.data, "the backticks around this code are skipped");
+  }
+}
+
+void read_slash_comments(Rewriter *rewriter) {
+  Lexer lexer = lexer_over(rewriter->text);
+  for (Token token; (token = lex(&lexer)).kind != TOKEN_END;) {
+    Str rest = str_between(token.text.data, lexer.end);
+    if (!str_starts(rest, "//"))
+      continue;
+    rewrite(rewriter, token.text, STR(";"));
+    note_once(rewriter, token.text.data, "`//` is read as a comment; IR writes those with `;`");
+    lexer.at = str_end(str_split(&rest, '\n'));
+  }
+}
+
 static bool is_diff_header(Str line) {
   return str_starts(line, "--- ") || str_starts(line, "+++ ") || str_starts(line, "diff -") ||
          str_starts(line, "index ") || str_starts(line, "\\ No newline");

@@ -16,7 +16,8 @@ typedef struct {
   const char *copied;
   Token previous;
   const char *call_start;
-  uint32_t address_space; // named just before the current token
+  uint32_t address_space; // of the pointer type just before the current token
+  uint32_t call_space;    // named by the current call, for its callee
 } Copier;
 
 static const Item *find_usable(const Builder *builder, const NameMap *names, Token token) {
@@ -145,7 +146,9 @@ static void copy_global(Copier *copier, Token token) {
              claim_stand_in(copier, token, str_format(builder->arena, "@%.*s", STR_ARG(spelling)),
                             !any && !is_hidden)) {
     // With opaque pointers one byte stands in for any variable or function.
-    uint32_t space = any && any->kind == ITEM_GLOBAL ? address_space_of(any) : copier->address_space;
+    uint32_t space = any && any->kind == ITEM_GLOBAL         ? address_space_of(any)
+                     : is_mark(lex_peek(copier->lexer), '(') ? copier->call_space
+                                                             : copier->address_space;
     text_format(&builder->stand_ins, "@%.*s = external addrspace(%u) global i8\n", STR_ARG(spelling), space);
   }
 }
@@ -218,6 +221,7 @@ static void copy_attribute(Copier *copier, Token token) {
 static void copy_word(Copier *copier, Token token) {
   Lexer *lexer = &copier->lexer;
   if (is_word(token, "call")) {
+    copier->call_space = 0;
     copier->call_start =
         (str_among(copier->previous.text, "tail notail") ? copier->previous : token).text.data;
   } else if (is_word(token, "comdat")) {
@@ -236,7 +240,9 @@ static void copy_word(Copier *copier, Token token) {
     Lexer ahead = *lexer;
     lex(&ahead);
     Str number = lex(&ahead).text;
-    str_consume_number(&number, &copier->address_space);
+    lex(&ahead);
+    bool is_in_type = is_word(copier->previous, "ptr") || is_mark(lex(&ahead), '*');
+    str_consume_number(&number, is_in_type ? &copier->address_space : &copier->call_space);
   } else if (is_word(token, "ptr")) {
     copier->address_space = 0;
   }
@@ -276,6 +282,10 @@ static void copy_token(Copier *copier, Token token) {
   case TOKEN_GLOBAL: copy_global(copier, token); break;
   case TOKEN_METADATA: copy_metadata(copier, token); break;
   case TOKEN_ATTRIBUTE: copy_attribute(copier, token); break;
+  case TOKEN_MARK:
+    if (is_mark(token, '*') && !is_mark(copier->previous, ')'))
+      copier->address_space = 0;
+    break;
   case TOKEN_LOCAL: {
     const Item *type = find_usable(builder, &builder->source->types, token);
     if (type && type != copier->item) {
@@ -292,7 +302,7 @@ void copy_piece(Builder *builder, uint32_t index) {
   Piece piece = builder->pieces.data[index];
   const Item *item = piece.is_owner && builder->request->rewrite ? builder->request->rewrite
                                                                  : &builder->source->items.data[piece.item];
-  Copier copier = {builder, piece, item, lexer_over(item->text), item->text.data, {0}, NULL, 0};
+  Copier copier = {builder, piece, item, lexer_over(item->text), item->text.data, {0}, NULL, 0, 0};
   copier.piece.text.arena = builder->arena;
   VEC_RESERVE(builder->arena, &copier.piece.text,
               (piece.is_owner ? item->text.length : item->header_length) + 1);

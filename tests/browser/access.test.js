@@ -1,6 +1,6 @@
 import assert from "node:assert/strict";
 import axe from "axe-core";
-import { pageTest } from "./session.js";
+import { pageTest } from "./user.js";
 
 async function assertAccessible(user, view) {
   await user.page.evaluate(axe.source);

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { functionOf, ROOT, run } from "../support/irlens.js";
 import { SHAPES } from "../support/shapes.js";
-import { pageTest, settled } from "./session.js";
+import { pageTest, settled } from "./user.js";
 
 const MODULE = readFileSync(join(ROOT, "web/src/lessons/welcome.ll"), "utf8").replace("brightness", "pasted");
 const SQUARE = functionOf("%r = fmul float %x, %x");

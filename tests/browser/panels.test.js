@@ -2,7 +2,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { functionOf, ROOT } from "../support/irlens.js";
-import { pageTest } from "./session.js";
+import { pageTest } from "./user.js";
 
 pageTest("the inspector gives reasons, origins and witnesses, linked to their lines", async (user) => {
   await user.visit("#lesson=normalise");

@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { deflateSync } from "node:zlib";
 import { functionOf } from "../support/irlens.js";
-import { pageTest, serveSite, settled, userOf } from "./session.js";
+import { pageTest, serveSite, settled, userOf } from "./user.js";
 
 const named = (name) => functionOf("%r = fmul float %x, %x").replace("@f", `@${name}`);
 

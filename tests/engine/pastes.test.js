@@ -10,6 +10,11 @@ const before = (lines, parameters) => functionOf(`${lines}\n${SQUARE}`, paramete
 
 const REPAIRED = {
   "a Markdown fence with prose": `Why is this not folded?\n\n\`\`\`llvm\n${CLEAN}\`\`\`\nThanks!`,
+  "inline code": `\`${SQUARE}\`\n`,
+  "a comment in C's style": before("// squared; see below"),
+  "Julia's address spaces on missing names": before(
+    "%box = call nonnull {} addrspace(10)* @box(float %x)\nstore {} addrspace(10)* %box, {} addrspace(10)** @root\n%a = load float, ptr addrspace(3) @shared\ncall addrspace(1) void @far()",
+  ),
   "a tilde fence": `~~~\n${CLEAN}~~~\n`,
   "a quoted mail": eachLine((line) => `> ${line}`),
   "line numbers": eachLine((line, index) => `${String(index + 98).padStart(4)}  ${line}`),

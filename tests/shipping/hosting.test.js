@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { brotliCompressSync } from "node:zlib";
 import puppeteer from "puppeteer-core";
-import { launch, serveSite, userOf } from "../browser/session.js";
+import { launch, serveSite, userOf } from "../browser/user.js";
 import { ROOT, run, scratch } from "../support/irlens.js";
 
 const assets = readdirSync(join(ROOT, "web/dist/assets"));
