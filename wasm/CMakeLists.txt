@@ -18,7 +18,7 @@ add_engine_module(engine-lean irlens_lean)
 add_engine_module(engine-llvm irlens)
 
 add_executable(command ${cli_sources})
-set_target_properties(command PROPERTIES SUFFIX .cjs)
+set_target_properties(command PROPERTIES SUFFIX .cjs LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/command-environment.js)
 target_link_libraries(command PRIVATE irlens irlens_settings)
 target_link_options(command PRIVATE -sENVIRONMENT=node -sNODERAWFS -sEXIT_RUNTIME
                     "SHELL:--pre-js ${CMAKE_CURRENT_SOURCE_DIR}/command-environment.js"

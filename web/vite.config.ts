@@ -24,6 +24,8 @@ export default defineConfig({
   worker: { format: "es" },
   build: {
     target: "es2023",
+    // For older browsers, light-dark() would be rewritten in a way that only the system's theme can switch.
+    cssTarget: ["chrome126", "firefox126", "safari18"],
     assetsInlineLimit: 0,
     chunkSizeWarningLimit: 600,
   },

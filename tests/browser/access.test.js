@@ -106,3 +106,13 @@ pageTest(
   },
   { viewport: { width: 360, height: 720 } },
 );
+
+pageTest("a chosen theme overrides the system's, and is remembered", async (user) => {
+  const background = () => user.page.evaluate(() => getComputedStyle(document.documentElement).backgroundColor);
+  await user.visit();
+  assert.equal(await background(), "rgb(255, 255, 255)");
+  await user.press("Options");
+  await user.page.getByLabel("Theme").selectOption("dark");
+  await user.page.reload();
+  assert.equal(await background(), "rgb(21, 24, 30)");
+});

@@ -1,5 +1,6 @@
 // The habits of the command, native and in Node.
 import assert from "node:assert/strict";
+import { execFile } from "node:child_process";
 import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, test } from "node:test";
@@ -136,4 +137,17 @@ test("its output suits FileCheck", () => {
   run("FileCheck-22", [join(scratch, saved("check.ll", text))], {
     input: irlens(text.replace(/; CHECK.*/, "")).stdout,
   });
+});
+
+test("a crash gives a diagnostic and status 1", async () => {
+  // Not the sanitized build, which leaves crashes to the sanitizer.
+  const { error, stdout, stderr } = await new Promise((resolve) => {
+    const child = execFile(join(ROOT, "build/native/irlens"), ["--json", "-"], (error, stdout, stderr) =>
+      resolve({ error, stdout, stderr }),
+    );
+    // More than a pipe holds, so the command is reading by the time that it is written.
+    child.stdin.write(Buffer.alloc(1 << 22, " "), () => child.kill("SIGSEGV"));
+  });
+  assert.deepEqual([error.code, JSON.parse(stdout).diagnostics[0].severity], [1, "error"]);
+  assert.match(stderr, /:1:1: error: .* crashed/);
 });
