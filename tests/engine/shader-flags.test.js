@@ -125,7 +125,8 @@ const NEVER_SET = ["LEVEL9ComparisonFiltering", "ComputeShadersPlusRawAndStructu
 function flagsOf(module) {
   const report = analyse(lowered(module));
   assert.deepEqual(problemsOf(report, "error"), []);
-  return report.shaderFlags;
+  // The last two flags belong to functions alone.
+  return { ...report.shaderFlags, names: [report, report.functions[0]].flatMap((holder) => holder.shaderFlags.names) };
 }
 
 for (const [name, [sets, misses]] of Object.entries(FLAGS))
