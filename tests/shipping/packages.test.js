@@ -40,7 +40,7 @@ test("the npm package works from its tarball", () => {
 
 test("the npm package works from a git URL", () => {
   const { cwd } = newFolder("repository");
-  run("bash", ["-c", `tar -c --exclude-from=.dockerignore . | tar -xC ${cwd}`], { cwd: ROOT });
+  run("bash", ["-c", `tar -c --exclude={./.git,./build,node_modules,dist} . | tar -xC ${cwd}`], { cwd: ROOT });
   run(
     "bash",
     ["-c", "git init -q && git add -A && git -c user.name=test -c user.email=test@example.org commit -qm test"],
