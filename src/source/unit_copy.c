@@ -302,7 +302,8 @@ void copy_piece(Builder *builder, uint32_t index) {
   Piece piece = builder->pieces.data[index];
   const Item *item = piece.is_owner && builder->request->rewrite ? builder->request->rewrite
                                                                  : &builder->source->items.data[piece.item];
-  Copier copier = {builder, piece, item, lexer_over(item->text), item->text.data, {0}, NULL, 0, 0};
+  Copier copier = {
+      builder, piece, item, lexer_over(item->text), item->text.data, .previous.text.data = item->text.data};
   copier.piece.text.arena = builder->arena;
   VEC_RESERVE(builder->arena, &copier.piece.text,
               (piece.is_owner ? item->text.length : item->header_length) + 1);
@@ -318,7 +319,7 @@ void copy_piece(Builder *builder, uint32_t index) {
     if ((depth += bracket_step(token)) > LIMIT_NESTING)
       refuse(builder, position_of(&copier, at), "levels of nested brackets", LIMIT_NESTING);
     bool opens_line =
-        item->text.length > LIMIT_INSTRUCTIONS && token.kind == TOKEN_WORD && copier.previous.text.data &&
+        item->text.length > LIMIT_INSTRUCTIONS && token.kind == TOKEN_WORD &&
         memchr(str_end(copier.previous.text), '\n', (size_t)(at - str_end(copier.previous.text)));
     if ((statements += is_mark(token, '=') || token.kind == TOKEN_LABEL || opens_line) > LIMIT_INSTRUCTIONS)
       refuse(builder, (ItemPosition){piece.item, 0}, "instructions in one function", LIMIT_INSTRUCTIONS);
