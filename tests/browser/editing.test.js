@@ -86,12 +86,16 @@ pageTest("names from the IR stay text", async (user) => {
   assert.equal(await user.page.locator('img[src="x"]').count(), 0);
 });
 
-const inEngine = (user, code) => user.page.workers()[0].evaluate(code);
+/** Makes the engine fail on its next report, once the inspector has no question under way. */
+async function sabotage(user, failure) {
+  await user.point("ret float");
+  await user.sees(user.panel, /returned value.*Assume %x/s);
+  await user.page.workers()[0].evaluate(`JSON.parse = () => { ${failure} }; 0`);
+}
 
 pageTest("a trap in the engine keeps the text, and the next edit restarts it", async (user) => {
   await user.visit(`#src=${encodeURIComponent(SQUARE)}`);
-  await inEngine(user, 'JSON.parse = () => { throw new WebAssembly.RuntimeError("unreachable"); }; 0');
-  await user.point("ret float");
+  await sabotage(user, 'throw new WebAssembly.RuntimeError("unreachable");');
   await user.page.keyboard.type(" ");
   await user.sees(user.page.getByRole("alert"), "The engine stopped (unreachable)");
   assert.equal(await user.page.locator("[data-irlens]").count(), 0);
@@ -103,8 +107,7 @@ pageTest("a trap in the engine keeps the text, and the next edit restarts it", a
 pageTest("an engine that hangs is replaced", async (user) => {
   await user.page.clock.install();
   await user.visit(`#src=${encodeURIComponent(SQUARE)}`);
-  await inEngine(user, "JSON.parse = () => { for (;;); }; 0");
-  await user.point("ret float");
+  await sabotage(user, "for (;;);");
   await user.page.keyboard.type(" ");
   await user.page.clock.fastForward(31_000);
   await user.sees(user.page.getByRole("alert"), "no answer for 30 seconds");

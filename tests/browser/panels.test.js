@@ -52,6 +52,7 @@ pageTest("LLVM's analyses load on request, and its false 'never -0' gets a witne
   await user.sees(user.panel.locator(".alarm"), /possible LLVM bug.*never −0.*−0 when %x = /s);
   assert.ok(fetched.length > 0);
   await user.press("Copy a reproducer for opt");
+  await user.sees(user.panel, "Copied");
   assert.match(await user.clipboard(), /RUN: opt .*llvm\.is\.fpclass/s);
 });
 

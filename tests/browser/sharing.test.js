@@ -8,6 +8,7 @@ const named = (name) => functionOf("%r = fmul float %x, %x").replace("@f", `@${n
 async function shared(user, button = "Copy link") {
   await user.press("Share");
   await user.press(button);
+  await user.sees(user.page.getByRole("dialog"), "Copied");
   await user.page.keyboard.press("Escape");
   return user.clipboard();
 }
