@@ -3,12 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ALIGNMENT = 8, FIRST_CHUNK_SIZE = 512, LARGEST_SHARED_CHUNK_SIZE = 1 << 20 };
+enum { FIRST_CHUNK_SIZE = 512, LARGEST_SHARED_CHUNK_SIZE = 1 << 20 };
 
 struct ArenaChunk {
   ArenaChunk *previous;
   size_t size;
-  _Alignas(ALIGNMENT) char bytes[];
+  _Alignas(ARENA_ALIGNMENT) char bytes[];
 };
 
 void *checked_realloc(void *memory, size_t size) {
@@ -24,7 +24,7 @@ static ArenaChunk *new_chunk(ArenaChunk *previous, size_t size) {
   return chunk;
 }
 
-static void *alloc_in_new_chunk(Arena *arena, size_t size) {
+void *arena_alloc_in_new_chunk(Arena *arena, size_t size) {
   size_t usual = arena->chunk ? MIN(2 * arena->chunk->size, LARGEST_SHARED_CHUNK_SIZE) : FIRST_CHUNK_SIZE;
   if (arena->chunk && size > usual / 2) {
     // A chunk of its own, behind the current one, so that the room left there is not wasted.
@@ -37,16 +37,6 @@ static void *alloc_in_new_chunk(Arena *arena, size_t size) {
   return arena->chunk->bytes;
 }
 
-void *arena_alloc_raw(Arena *arena, size_t size) {
-  size = (size + ALIGNMENT - 1) & ~(size_t)(ALIGNMENT - 1);
-  if (!arena->chunk || size > (size_t)(arena->end - arena->next))
-    return alloc_in_new_chunk(arena, size);
-  arena->next += size;
-  return arena->next - size;
-}
-
-void *arena_alloc(Arena *arena, size_t size) { return memset(arena_alloc_raw(arena, size), 0, size); }
-
 void *arena_copy(Arena *arena, const void *source, size_t size) {
   void *copy = arena_alloc_raw(arena, size);
   return size ? memcpy(copy, source, size) : copy;
@@ -56,24 +46,36 @@ uint32_t *arena_indices(Arena *arena, size_t count) {
   return memset(NEW_RAW(arena, uint32_t, count), 0xff, count * sizeof(uint32_t));
 }
 
-static void free_chunks(ArenaChunk *chunk) {
-  while (chunk) {
+static void free_chunks(ArenaChunk *chunk, const ArenaChunk *end) {
+  while (chunk != end) {
     ArenaChunk *previous = chunk->previous;
     free(chunk);
     chunk = previous;
   }
 }
 
+ArenaMark arena_mark(const Arena *arena) { return (ArenaMark){*arena, arena->chunk ? arena->chunk->previous : NULL}; }
+
+void arena_release(Arena *arena, ArenaMark mark) {
+  ArenaChunk *marked = mark.state.chunk;
+  free_chunks(arena->chunk, marked);
+  if (marked) {
+    free_chunks(marked->previous, mark.previous);
+    marked->previous = mark.previous;
+  }
+  *arena = mark.state;
+}
+
 void arena_reset(Arena *arena) {
   if (!arena->chunk)
     return;
-  free_chunks(arena->chunk->previous);
+  free_chunks(arena->chunk->previous, NULL);
   arena->chunk->previous = NULL;
   arena->next = arena->chunk->bytes;
 }
 
 void arena_free(Arena *arena) {
-  free_chunks(arena->chunk);
+  free_chunks(arena->chunk, NULL);
   *arena = (Arena){0};
 }
 

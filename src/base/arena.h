@@ -3,6 +3,7 @@
 
 #include <stddef.h>
 #include <stdint.h>
+#include <string.h>
 
 // The index that names nothing.
 #define NONE UINT32_MAX
@@ -28,13 +29,34 @@ typedef struct {
 // The one place where running out of memory aborts.
 void *checked_realloc(void *memory, size_t size);
 
-void *arena_alloc_raw(Arena *arena, size_t size);
-void *arena_alloc(Arena *arena, size_t size); // zeroed
+enum { ARENA_ALIGNMENT = 8 };
+
+void *arena_alloc_in_new_chunk(Arena *arena, size_t size);
+
+static inline void *arena_alloc_raw(Arena *arena, size_t size) {
+  size = (size + ARENA_ALIGNMENT - 1) & ~(size_t)(ARENA_ALIGNMENT - 1);
+  if (size >= (size_t)((uintptr_t)arena->end - (uintptr_t)arena->next))
+    return arena_alloc_in_new_chunk(arena, size);
+  arena->next += size;
+  return arena->next - size;
+}
+
+static inline void *arena_alloc(Arena *arena, size_t size) { return memset(arena_alloc_raw(arena, size), 0, size); }
+
 void *arena_copy(Arena *arena, const void *source, size_t size);
 uint32_t *arena_indices(Arena *arena, size_t count); // filled with NONE
 // Frees every allocation, but keeps the newest chunk for the next ones.
 void arena_reset(Arena *arena);
 void arena_free(Arena *arena);
+
+// Releasing a mark frees all that was allocated since it was made.
+typedef struct {
+  Arena state;
+  ArenaChunk *previous;
+} ArenaMark;
+
+ArenaMark arena_mark(const Arena *arena);
+void arena_release(Arena *arena, ArenaMark mark);
 
 #define NEW(arena, Type, count) ((Type *)arena_alloc(arena, sizeof(Type) * (size_t)(count)))
 #define NEW_RAW(arena, Type, count) ((Type *)arena_alloc_raw(arena, sizeof(Type) * (size_t)(count)))

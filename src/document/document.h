@@ -26,9 +26,19 @@ typedef enum { FUNCTION_UNREAD, FUNCTION_READ, FUNCTION_BROKEN } FunctionState;
 typedef struct {
   uint32_t search_order, lowest_reached, component; // of the search for cycles of calls
   bool is_recursive, assumes_callers;
-  IndexVec callees;
+  IndexVec callees; // for each of the IR's; NONE unless exactly one function has that name
   const Facts *general[2], *reported[2]; // quick and deep; `general` holds for any arguments
 } Analysis;
+
+typedef struct {
+  const Facts *facts;
+  uint32_t value_count;
+} Kept;
+
+// The last facts that were found, quick and deep. They may be outdated.
+typedef struct {
+  Kept general[2], particular[2];
+} KeptFacts;
 
 typedef struct {
   Arena arena;
@@ -43,6 +53,7 @@ typedef struct {
   StrVec internal_mentions;
   bool needed_help; // a repair or a stand-in
   Analysis analysis;
+  KeptFacts kept;
 } Function;
 
 typedef struct {
@@ -89,11 +100,19 @@ struct IrlensDocument {
   const Shader *shader;
   Diagnostics analysis_notes; // of the last text that was written
 
-  Arena scratch, unit_scratch;
+  Arena fact_arena;
+  FactPool pool;
+  uint32_t live_values, stale_values; // how many of the values there are still some function's, and how many not
+
+  Arena scratch, unit_scratch, path_arena;
   double parse_time, analysis_time;
 };
 
 typedef IrlensDocument Document;
+
+static inline Function *function_at(const Document *document, uint32_t index) {
+  return document->functions.data[index];
+}
 
 // text.c
 Str document_line(const Document *document, uint32_t line); // as pasted, without its line break
@@ -113,17 +132,35 @@ void document_read_module(Document *document);
 void document_read(Document *document, uint32_t first, uint32_t end);
 bool document_has_much_unread(const Document *document);
 double milliseconds_now(void);
+// Stands still over all that is added to the timings, so that measurements can nest.
+double document_clock(const Document *document);
+
+// call_graph.c
+// A step of a search through calls.
+typedef struct {
+  uint32_t function, next_callee;
+} CallStep;
+
+typedef VEC(CallStep) CallSteps;
+
+// Reads every function that `root` reaches, and gives it its callees and its component.
+void document_find_components(Document *document, uint32_t root);
+bool document_knows_callers(Document *document, uint32_t function);
+
+// kept_facts.c
+FlowWorld document_world(Document *document);
+// `arguments` may be NULL for any. The callees must have their general facts.
+const Facts *document_analyse(Document *document, Function *function, const Fact *arguments);
+// Every kept fact must now be checked before it is used.
+void document_note_edit(Document *document);
+void document_drop_facts_of(Document *document, Function *function);
+// Frees the facts if too many of them are outdated.
+void document_trim_facts(Document *document);
+void document_forget_facts(Document *document);
 
 // analyses.c
-typedef struct {
-  FlowWorld world;
-  Document *document;
-} DocumentWorld;
-
-DocumentWorld document_world(Document *document);
 // NULL unless exactly one function has this name, and it is not broken.
 const IrFunction *document_definition(Document *document, Str name);
-void document_forget_analyses(Document *document);
 // NULL if the function is broken.
 const Facts *document_facts(Document *document, uint32_t function);
 bool document_assumes_callers(Document *document, uint32_t function);

@@ -60,7 +60,7 @@ static const char *set_plain_option(Options *options, Str name) {
 }
 
 static void forget_what_options_decided(Document *document) {
-  document_forget_analyses(document);
+  document_note_edit(document);
   uint32_t reading_options = document->options.denormals * 2U + document->options.asks_llvm;
   if (reading_options != document->reading_options)
     document_forget_reading(document);

@@ -17,6 +17,10 @@ double milliseconds_now(void) {
   return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
 
+double document_clock(const Document *document) {
+  return milliseconds_now() - document->parse_time - document->analysis_time;
+}
+
 static Diagnostic *add_diagnostic(Arena *arena, Diagnostics *list, Diagnostic diagnostic) {
   diagnostic.message = str_copy(arena, diagnostic.message);
   diagnostic.token = str_copy(arena, diagnostic.token);
@@ -268,14 +272,12 @@ static bool verify_and_import(Reading *reading, bool may_repair) {
       continue; // it stays unread, and is read again alone
     if (error.message && may_repair && try_repair(reading))
       return false;
-    double start = milliseconds_now();
+    double start = document_clock(document);
     if (error.message)
       fail_function(reading, function, error.message, offsets);
     else
       keep_function(reading, &importer, function, handle);
-    double import_time = milliseconds_now() - start;
-    document->analysis_time += import_time;
-    document->parse_time -= import_time;
+    document->analysis_time += document_clock(document) - start;
   }
   keep_mentions(reading);
   return true;
@@ -342,7 +344,7 @@ static void read_batch(Document *document, IndexVec batch) {
 }
 
 void document_read(Document *document, uint32_t first, uint32_t end) {
-  double start = milliseconds_now();
+  double start = document_clock(document);
   Arena arena = {0};
   IndexVec batch = {0};
   uint32_t bytes = 0;
@@ -365,7 +367,7 @@ void document_read(Document *document, uint32_t first, uint32_t end) {
   arena_free(&arena);
   if (first <= document->unread_from)
     document->unread_from = MAX(document->unread_from, end);
-  document->parse_time += milliseconds_now() - start;
+  document->parse_time += document_clock(document) - start;
 }
 
 bool document_has_much_unread(const Document *document) {

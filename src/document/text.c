@@ -7,14 +7,15 @@
 
 #include <stdlib.h>
 
-static void reset_function(Function *function) {
+static void reset_function(Document *document, Function *function) {
+  document_drop_facts_of(document, function);
   arena_free(&function->arena);
   *function = (Function){.item = function->item, .text_hash = function->text_hash};
 }
 
-static void delete_function(Function *function) {
+static void delete_function(Document *document, Function *function) {
   if (function)
-    arena_free(&function->arena);
+    reset_function(document, function);
   free(function);
 }
 
@@ -29,19 +30,20 @@ void irlens_document_delete(Document *document) {
   if (!document)
     return;
   EACH(function, &document->functions)
-    delete_function(*function);
+    delete_function(document, *function);
   Arena *arenas[] = {&document->option_arena, &document->text_arena,     &document->source_arena,
                      &document->types.arena,  &document->analysis_arena, &document->scratch,
-                     &document->unit_scratch};
+                     &document->unit_scratch, &document->path_arena, &document->fact_arena};
   for (size_t i = 0; i < COUNT_OF(arenas); i++)
     arena_free(arenas[i]);
+  pool_free(&document->pool);
   free(document);
 }
 
 void document_forget_reading(Document *document) {
-  document_forget_analyses(document);
+  document_forget_facts(document);
   EACH(function, &document->functions)
-    reset_function(*function);
+    reset_function(document, *function);
   document->unread_from = 0;
 }
 
@@ -106,13 +108,13 @@ static void match_functions(Document *document, Function **old, uint32_t old_cou
     PUSH(arena, &document->functions, function);
   }
   for (uint32_t i = 0; i < old_count; i++)
-    delete_function(old[i]);
+    delete_function(document, old[i]);
 }
 
 static bool mentions_dxil(Str text) { return str_find(text, "@dx.op.") || str_find(text, "@llvm.dx."); }
 
 static void split_text(Document *document) {
-  document_forget_analyses(document);
+  document_note_edit(document);
   Arena previous = document->source_arena, *arena = &document->source_arena;
   Function **old = document->functions.data;
   uint32_t old_count = document->functions.count;
@@ -131,6 +133,9 @@ static void split_text(Document *document) {
   match_functions(document, old, old_count, environment == document->environment_hash);
   document->environment_hash = environment;
   arena_free(&previous);
+  // Its answers name the module's tables by address.
+  pool_free(&document->pool);
+  document_trim_facts(document);
   document_read_module(document);
 }
 
@@ -232,10 +237,11 @@ static bool update_function(Document *document, Function *function, int32_t shif
   }
   EACH(diagnostic, &document->diagnostics)
     diagnostic->line += diagnostic->line > item->line ? (uint32_t)line_shift : 0;
-  document_forget_analyses(document);
+  document_note_edit(document);
   function->text_hash = str_hash(text);
-  reset_function(function);
+  reset_function(document, function);
   document->unread_from = MIN(document->unread_from, document->function_of_item[function->item]);
+  document_trim_facts(document);
   return true;
 }
 

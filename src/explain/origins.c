@@ -81,7 +81,7 @@ ReasonSteps find_origins(Reasoner *reasoner, ValueId start, unsigned classes) {
     ValueId id = queue.data[next].value;
     const IrValue *value = ir_value(function, id);
     uint32_t line = value->block == NONE && value->op != OP_ARGUMENT ? queue.data[next].line : value->line;
-    uint8_t notes = flow->facts[id].whole.notes;
+    uint8_t notes = flow->notes[id];
     flow_move_before(
         flow, value->block == NONE || value->op == OP_PHI || !ir_is_reachable(function, value) ? NONE : id);
     const char *how = how_it_enters(flow, value);
@@ -97,7 +97,7 @@ ReasonSteps find_origins(Reasoner *reasoner, ValueId start, unsigned classes) {
     for (uint32_t i = 0; passes_on && i < end; i++) {
       bool is_aggregate = ir_operand(function, value, i)->type->kind == TYPE_AGGREGATE;
       unsigned brought = value->op == OP_PHI && !is_aggregate && flow->inputs[id]
-                             ? flow->inputs[id][i].whole.fp.classes
+                             ? flow->inputs[id][i]->whole.fp.classes
                              : classes_at(flow, value, i);
       if (!is_queued[value->operands[i]] && (is_aggregate || (brought & classes))) {
         is_queued[value->operands[i]] = true;

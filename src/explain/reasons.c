@@ -55,7 +55,7 @@ static bool is_within(const Fact *fact, const Fact *claim, const IrType *type) {
 
 Fact fact_at_use(Reasoner *reasoner, ValueId value, ValueId user) {
   flow_move_before(&reasoner->flow, user);
-  Fact fact = reasoner->flow.facts[value].whole;
+  Fact fact = *flow_fact(&reasoner->flow, value);
   flow_move_before(&reasoner->flow, NONE);
   return fact;
 }
@@ -134,15 +134,13 @@ static void explain_by_conditions(Chain *chain, const Goal *goal) {
 }
 
 static Fact evaluated(Flow *flow, const IrValue *value) {
-  ValueFact result = {0};
-  flow_evaluate(flow, value, &result);
-  return result.whole;
+return flow_evaluate(flow, value, &(uint8_t){0})->whole;
 }
 
 static bool holds_with(Flow *flow, const Goal *goal, ValueId operand, Fact instead) {
-  ValueFact saved = flow->facts[operand];
-  instead.taint = saved.whole.taint;
-  value_set(&flow->facts[operand], instead);
+  const ValueFact *saved = flow->facts[operand];
+  instead.taint = saved->whole.taint;
+  flow->facts[operand] = value_of(flow->pool, saved->type, &instead);
   Fact result = evaluated(flow, value_at(flow, goal->value));
   flow->facts[operand] = saved;
   return is_within(&result, &goal->claim, type_at(flow, goal->value));
@@ -152,7 +150,7 @@ static bool holds_with(Flow *flow, const Goal *goal, ValueId operand, Fact inste
 // too.
 static Fact weakest_premise(Flow *flow, const Goal *goal, ValueId operand) {
   const IrType *type = value_at(flow, operand)->type;
-  Fact premise = flow->facts[operand].whole;
+  Fact premise = *flow_fact(flow, operand);
   if (!type_is_fp(type))
     return premise;
   Fact by_class = {.fp = fp_of_classes(format_of(type), premise.fp.classes)};
@@ -180,7 +178,7 @@ static void explain_by_operands(Chain *chain, const Goal *goal) {
   Flow *flow = chain->flow;
   const IrValue *value = value_at(flow, goal->value);
   uint32_t count = MIN(value->operand_count, MAX_EXAMINED_OPERANDS), first_goal = chain->goals.count;
-  ValueFact saved[MAX_EXAMINED_OPERANDS];
+  const ValueFact *saved[MAX_EXAMINED_OPERANDS];
   for (uint32_t i = 0; i < count; i++)
     saved[i] = flow->facts[value->operands[i]];
   for (uint32_t i = 0; i < count; i++) {
@@ -191,11 +189,11 @@ static void explain_by_operands(Chain *chain, const Goal *goal) {
       continue;
     bool is_needed = !holds_with(flow, goal, operand, fact_any(type, 0));
     Fact premise = is_needed ? weakest_premise(flow, goal, operand) : fact_any(type, 0);
-    premise.taint = saved[i].whole.taint;
+    premise.taint = saved[i]->whole.taint;
     if (is_needed)
       add_goal(chain, goal, operand, goal->value, premise);
-    if (!flow->facts[operand].is_split || !is_needed)
-      value_set(&flow->facts[operand], premise);
+    if (!flow->facts[operand]->parts || !is_needed)
+      flow->facts[operand] = value_of(flow->pool, type, &premise);
   }
   for (uint32_t i = count; i-- > 0;)
     flow->facts[value->operands[i]] = saved[i];
@@ -216,9 +214,9 @@ static void explain_phi(Chain *chain, const Goal *goal) {
   bool is_header = loop != NONE && function->loops.data[loop].header == phi->block, edges_suffice = true;
   Text names = {.arena = chain->arena};
   for (uint32_t i = phi->operand_count; i-- > 0;)
-    edges_suffice &= is_within(&flow->inputs[goal->value][i].whole, &goal->claim, phi->type);
+    edges_suffice &= is_within(&flow->inputs[goal->value][i]->whole, &goal->claim, phi->type);
   for (uint32_t i = 0; i < MIN(phi->operand_count, MAX_EXAMINED_INPUTS); i++)
-    if (!fact_is_empty(&flow->inputs[goal->value][i].whole, phi->type))
+    if (!fact_is_empty(&flow->inputs[goal->value][i]->whole, phi->type))
       text_join(&names, " or ", name_of_value(chain->reasoner, phi->operands[i]));
   if (!edges_suffice && is_header && flow->loops[loop].trip_bound) {
     add_step(chain, goal, phi->line,
@@ -231,7 +229,7 @@ static void explain_phi(Chain *chain, const Goal *goal) {
       str_format(chain->arena, "is %.*s%s", STR_ARG(text_str(&names)),
                  is_header ? ", so what holds at the start and survives an iteration holds always" : ""));
   for (uint32_t i = MIN(phi->operand_count, MAX_EXAMINED_INPUTS); i-- > 0;)
-    if (!fact_is_empty(&flow->inputs[goal->value][i].whole, phi->type))
+    if (!fact_is_empty(&flow->inputs[goal->value][i]->whole, phi->type))
       add_goal(chain, goal, phi->operands[i], LAST(&ir_block(function, phi->incoming[i])->instructions),
                goal->claim);
 }
@@ -247,7 +245,7 @@ static Fact without_promises(Flow *flow, ValueId id) {
     return evaluated(flow, &bare);
   Fact joined = bare.op == OP_PHI ? fact_empty(bare.type) : fact_any(bare.type, 0);
   for (uint32_t i = 0; i < bare.operand_count; i++)
-    fact_join(&joined, &flow->inputs[id][i].whole, bare.type);
+    fact_join(&joined, &flow->inputs[id][i]->whole, bare.type);
   return joined;
 }
 
@@ -346,7 +344,7 @@ static ReasonSteps build_chain(Reasoner *reasoner, Goal root) {
                str_format(chain.arena, "and so on from %.*s", STR_ARG(name_of_value(reasoner, goal.value)))});
       break;
     }
-    if (goal.place != NONE && !is_within(&chain.flow->facts[goal.value].whole, &goal.claim, type)) {
+    if (goal.place != NONE && !is_within(&chain.flow->facts[goal.value]->whole, &goal.claim, type)) {
       explain_by_conditions(&chain, &goal);
     } else if (map_get(&chain.explained, goal.value) == NONE) {
       map_put(chain.arena, &chain.explained, goal.value, 0);

@@ -16,55 +16,67 @@ static bool fits_call(const IrFunction *caller, const IrValue *call, const IrFun
 static void record_arguments(Flow *flow, const IrValue *call) {
   const IrFunction *function = flow->function;
   if (!flow->call_arguments)
-    flow->call_arguments = NEW(flow->arena, const Fact *, function->instruction_end);
-  Fact *arguments = NEW_RAW(flow->arena, Fact, call->operand_count);
+    flow->call_arguments = NEW(flow->arena, Fact *, function->instruction_end);
+  Fact **arguments = &flow->call_arguments[call - function->values.data];
+  if (!*arguments)
+    *arguments = NEW_RAW(flow->arena, Fact, call->operand_count);
   for (uint32_t i = 0; i < call->operand_count; i++)
-    arguments[i] = *flow_operand(flow, call, i);
-  flow->call_arguments[call - function->values.data] = arguments;
+    (*arguments)[i] = *flow_operand(flow, call, i);
 }
 
-static void analyse_for_call(Flow *flow, const IrValue *call, const IrFunction *callee, ValueFact *result) {
-  Arena arena = {0};
-  ValueFact *arguments = NEW(&arena, ValueFact, call->operand_count), returned = {0};
+static void analyse_for_call(Flow *flow, const IrValue *call, const Facts *summary, Answer *answer) {
+  const IrFunction *callee = summary->function;
+  ArenaMark mark = arena_mark(flow->arena);
+  const ValueFact **arguments = NEW_RAW(flow->arena, const ValueFact *, call->operand_count);
   for (uint32_t i = 0; i < call->operand_count; i++)
     arguments[i] = flow->facts[call->operands[i]];
-  Flow inner = flow_start(callee, flow->world, arguments, &arena);
+  Flow inner;
+  flow_start(&inner, summary, flow->world, arguments, flow->arena);
   inner.call_depth = flow->call_depth + 1;
   flow_run(&inner, 0, callee->order.count - 1);
-  flow_result(&inner, &arena, &returned);
-  value_copy(flow->arena, result, &returned, call->type);
-  flow->steps += inner.steps + callee->values.count;
-  arena_free(&arena);
+  answer->value = flow_result(&inner);
+  answer->steps = (uint32_t)inner.steps + callee->values.count;
+  arena_release(flow->arena, mark);
 }
 
-void flow_evaluate_call(Flow *flow, const IrValue *call, ValueFact *result) {
-  const IrFunction *function = flow->function;
-  const Facts *summary = flow->world->find_callee(flow->world, function, str_from(call->symbol));
-  if (!summary || (call->flags & FLAG_MISMATCHED) || !fits_call(function, call, summary->function))
-    return;
+static const ValueFact *result_for_call(Flow *flow, const IrValue *call, const Facts *summary) {
+  enum { FIRST_ARGUMENT_WORD = 2 };
+  Answer fresh = {.question = {{ASK_CALL | flow->call_depth << QUESTION_KIND_BITS, word_of(summary)}}};
+  bool fits = call->operand_count <= QUESTION_WORDS - FIRST_ARGUMENT_WORD;
+  for (uint32_t i = 0; fits && i < call->operand_count; i++)
+    fresh.question.words[FIRST_ARGUMENT_WORD + i] = word_of(flow->facts[call->operands[i]]);
+  Answer *answer = fits ? pool_slot(flow->pool, &fresh.question) : &fresh;
+  if (!fits || !is_answer_to(answer, &fresh.question)) {
+    analyse_for_call(flow, call, summary, &fresh);
+    *answer = fresh;
+  }
+  flow->steps += answer->steps;
+  return answer->value;
+}
+
+const ValueFact *flow_evaluate_call(Flow *flow, const IrValue *call) {
+  const Facts *summary = call->flags & FLAG_DEFINED ? flow->callees[call->index] : NULL;
+  if (!summary || (call->flags & FLAG_MISMATCHED) || !fits_call(flow->function, call, summary->function))
+    return NULL;
   const IrFunction *callee = summary->function;
   if (callee->is_internal && !flow->is_active && !flow->call_depth && !flow->is_solved)
     record_arguments(flow, call);
   if (!type_is_number(call->type) && !part_count(call->type))
-    return;
+    return NULL;
 
   bool is_narrower = false, passes_undef = false;
   for (uint32_t i = 0; i < call->operand_count; i++) {
-    Fact passed = *flow_operand(flow, call, i);
-    passes_undef |= passed.taint & MAY_BE_UNDEF;
-    passed.taint = summary->values[i].taint;
-    is_narrower |= !fact_equal(&passed, &summary->values[i], ir_value(callee, i)->type);
+    const Fact *passed = flow_operand(flow, call, i);
+    passes_undef |= passed->taint & MAY_BE_UNDEF;
+    is_narrower |= !fact_has_same_values(passed, fact_of(summary, i), ir_value(callee, i)->type);
   }
   uint32_t most = flow->world->is_deep && !flow->call_depth ? DEEP_CALLEE_SIZE : QUICK_CALLEE_SIZE;
   bool is_affordable = callee->instruction_end <= most && flow->call_depth < MAX_CALL_DEPTH &&
                        (!flow->call_depth || flow->steps < MAX_STEPS_BEFORE_CALL);
   // The summary takes the arguments not to be undef.
-  if (is_affordable && (is_narrower || passes_undef)) {
-    analyse_for_call(flow, call, callee, result);
-    if (!passes_undef)
-      value_meet(flow->arena, result, &summary->result, call->type);
-  } else if (!passes_undef) {
-    value_copy(flow->arena, result, &summary->result, call->type);
-  }
-  result->whole.notes = 0;
+  const ValueFact *general = passes_undef ? NULL : value_share(flow->pool, summary->result);
+  if (!is_affordable || !(is_narrower || passes_undef))
+    return general;
+  const ValueFact *particular = result_for_call(flow, call, summary);
+  return general ? value_meet(flow->pool, particular, general) : particular;
 }

@@ -17,8 +17,9 @@ typedef struct {
   Flow *flow;
   Uses uses;
   bool *is_active, *was_dependant;
-  ValueFact *ceilings;
+  const ValueFact **ceilings;
   Fact *joined;
+  uint8_t *ceiling_notes, *joined_notes;
   uint16_t *settled; // classes that splitting cannot be expected to exclude
   IndexVec slice;
   uint64_t limit;
@@ -30,10 +31,6 @@ typedef struct {
   bool has_run;
   VEC(Fact) queue;
 } Deep;
-
-static const IrType *type_of(const Deep *deep, ValueId id) {
-  return fact_type(deep->flow->function, ir_value(deep->flow->function, id));
-}
 
 static void activate(Deep *deep, ValueId id) {
   deep->is_active[id] = true;
@@ -80,7 +77,7 @@ static bool find_slice(Deep *deep) {
         continue;
       }
       activate(deep, *id);
-      unsigned classes = type_is_fp(user->type) ? deep->flow->facts[*id].whole.fp.classes : 0;
+      unsigned classes = type_is_fp(user->type) ? flow_fact(deep->flow, *id)->fp.classes : 0;
       has_fp |= (classes & (classes - 1)) != 0;
       if ((user->op == OP_BRANCH || user->op == OP_SWITCH) && !has_branch) {
         paths_meet = has_branch = true;
@@ -93,17 +90,15 @@ static bool find_slice(Deep *deep) {
 
 static void run_with(Deep *deep, const Fact *part) {
   Flow *flow = deep->flow;
-  ValueFact *pivot = &flow->facts[deep->pivot];
-  value_copy(flow->arena, pivot, &deep->ceilings[deep->pivot], deep->type);
-  value_meet(flow->arena, pivot, &(ValueFact){.whole = *part}, deep->type);
+  flow->facts[deep->pivot] =
+      value_meet(flow->pool, deep->ceilings[deep->pivot], value_of(flow->pool, deep->type, part));
   // The blocks before the pivot are the same for every part.
   flow_run(flow, deep->has_run ? deep->first_position : 0, deep->last_position);
   deep->has_run = true;
 }
 
-static unsigned classes_of(const Deep *deep, ValueId id) {
-  return type_is_fp(type_of(deep, id)) ? deep->flow->facts[id].whole.fp.classes : 0;
-}
+static unsigned classes_in(const ValueFact *fact) { return type_is_fp(fact->type) ? fact->whole.fp.classes : 0; }
+static unsigned classes_of(const Deep *deep, ValueId id) { return classes_in(deep->flow->facts[id]); }
 
 static void settle(Deep *deep) {
   EACH(id, &deep->slice)
@@ -119,7 +114,7 @@ static bool shows_unsettled_class(const Deep *deep) {
 }
 
 static void queue_part(Deep *deep, Fact part) {
-  fact_meet(&part, &deep->ceilings[deep->pivot].whole, deep->type);
+  fact_meet(&part, &deep->ceilings[deep->pivot]->whole, deep->type);
   if (!fact_is_empty(&part, deep->type))
     PUSH(deep->flow->arena, &deep->queue, part);
 }
@@ -185,8 +180,10 @@ static void explore(Deep *deep, uint64_t limit) {
                       flow->steps + run_cost * (deep->queue.count - next + 2) < limit;
     if (patterns.first == patterns.last || !can_afford || !shows_unsettled_class(deep)) {
       settle(deep);
-      EACH(id, &deep->slice)
-        fact_join(&deep->joined[*id], &flow->facts[*id].whole, type_of(deep, *id));
+      EACH(id, &deep->slice) {
+        fact_join(&deep->joined[*id], flow_fact(flow, *id), flow->facts[*id]->type);
+        deep->joined_notes[*id] |= flow->notes[*id];
+      }
       continue;
     }
     uint64_t middle = patterns.first + (patterns.last - patterns.first) / 2;
@@ -202,37 +199,43 @@ static void explore(Deep *deep, uint64_t limit) {
   }
 }
 
+static const ValueFact *with_taint_within(FactPool *pool, const ValueFact *fact, uint8_t most) {
+  Fact whole = fact->whole;
+  whole.taint &= most;
+  return value_with_whole(pool, fact, &whole);
+}
+
 static void split_pivot(Deep *deep, uint64_t limit) {
   Flow *flow = deep->flow;
-  value_copy(flow->arena, &deep->ceilings[deep->pivot], &flow->facts[deep->pivot], deep->type);
+  deep->ceilings[deep->pivot] = flow->facts[deep->pivot];
   EACH(id, &deep->slice) {
-    value_copy(flow->arena, &deep->ceilings[*id], &flow->facts[*id], type_of(deep, *id));
-    deep->joined[*id] = fact_empty(type_of(deep, *id));
-    deep->settled[*id] = 0;
+    deep->ceilings[*id] = flow->facts[*id];
+    deep->ceiling_notes[*id] = flow->notes[*id];
+    deep->joined[*id] = fact_empty(flow->facts[*id]->type);
+    deep->settled[*id] = deep->joined_notes[*id] = 0;
     deep->was_dependant[*id] = true;
   }
   deep->has_run = false;
   deep->has_split = true;
   explore(deep, limit);
-  value_copy(flow->arena, &flow->facts[deep->pivot], &deep->ceilings[deep->pivot], deep->type);
+  flow->facts[deep->pivot] = deep->ceilings[deep->pivot];
   EACH(id, &deep->slice) {
-    const IrType *type = type_of(deep, *id);
-    ValueFact *fact = &flow->facts[*id];
-    value_copy(flow->arena, fact, &deep->ceilings[*id], type);
+    const ValueFact *ceiling = flow->facts[*id] = deep->ceilings[*id];
+    const IrType *type = ceiling->type;
+    flow->notes[*id] = deep->ceiling_notes[*id] & deep->joined_notes[*id];
     if (!type_is_number(type))
       continue;
-    value_meet(flow->arena, fact, &(ValueFact){.whole = deep->joined[*id]}, type);
-    if (!fact_equal(&fact->whole, &deep->ceilings[*id].whole, type) &&
-        (flow->split_by[*id] == NONE || classes_of(deep, *id) != deep->ceilings[*id].whole.fp.classes))
+    const ValueFact *fact = value_meet(flow->pool, ceiling, value_of(flow->pool, type, &deep->joined[*id]));
+    if (!fact_equal(&fact->whole, &ceiling->whole, type) &&
+        (flow->split_by[*id] == NONE || classes_in(fact) != classes_in(ceiling)))
       flow->split_by[*id] = deep->pivot;
-    fact->whole.notes &= deep->joined[*id].notes;
-    fact->whole.taint &= deep->joined[*id].taint;
+    flow->facts[*id] = with_taint_within(flow->pool, fact, deep->joined[*id].taint);
   }
 }
 
 static bool can_be_pivot(const Deep *deep, ValueId id) {
   const IrType *type = ir_value(deep->flow->function, id)->type;
-  const Fact *fact = &deep->flow->facts[id].whole;
+  const Fact *fact = flow_fact(deep->flow, id);
   if (users_of(&deep->uses, id).count < 2 || (fact->taint & MAY_BE_UNDEF) || !type_is_number(type) ||
       fact_is_empty(fact, type))
     return false;
@@ -309,8 +312,8 @@ void flow_deepen(Flow *flow) {
       ir_find_uses(function, flow->arena),
       NEW(flow->arena, bool, count),
       NEW(flow->arena, bool, count),
-      NEW(flow->arena, ValueFact, count),
-      NEW_RAW(flow->arena, Fact, count),
+      NEW(flow->arena, const ValueFact *, count),
+      NEW_RAW(flow->arena, Fact, count),NEW_RAW(flow->arena, uint8_t, count),NEW_RAW(flow->arena, uint8_t, count),
       NEW_RAW(flow->arena, uint16_t, count),
       .limit = flow->steps +
                MIN(BASE_BUDGET + (uint64_t)BUDGET_PER_INSTRUCTION * function->instruction_end, MAX_BUDGET)};
@@ -336,11 +339,13 @@ void flow_deepen(Flow *flow) {
   flow->ceilings = deep.has_split ? deep.ceilings : NULL;
   if (!deep.has_split)
     return;
-  for (ValueId id = 0; id < count; id++)
-    value_copy(flow->arena, &deep.ceilings[id], &flow->facts[id], type_of(&deep, id));
+  for (ValueId id = 0; id < count; id++) {
+    deep.ceilings[id] = flow->facts[id];
+    deep.ceiling_notes[id] = flow->notes[id];
+  }
   flow_run(flow, 0, function->order.count - 1);
   for (ValueId id = 0; id < count; id++) {
-    flow->facts[id].whole.notes &= deep.ceilings[id].whole.notes;
-    flow->facts[id].whole.taint &= deep.ceilings[id].whole.taint;
+    flow->notes[id] &= deep.ceiling_notes[id];
+    flow->facts[id] = with_taint_within(flow->pool, flow->facts[id], deep.ceilings[id]->whole.taint);
   }
 }

@@ -1,270 +1,168 @@
 // The fact of one instruction, from the facts of its operands.
 #include "flow/flow.h"
 
-#include "fpclass/conversions.h"
-#include "fpclass/transfer.h"
-#include "intrange/transfer.h"
-
-bool flow_is_lanewise(const IrFunction *function, const IrValue *value) {
-  Op op = value->op;
-  if (!type_is_number(value->type))
-    return false;
-  if (op == OP_BITCAST)
-    return ir_operand(function, value, 0)->type->lanes == value->type->lanes &&
-           type_is_number(ir_operand(function, value, 0)->type);
-  return fp_has_rule(op) || int_has_rule(op) || (op >= OP_EXPONENT && op <= OP_IS_NORMAL) || op == OP_ICMP ||
-         op == OP_SELECT || op == OP_FREEZE || op == OP_COPY;
+static uint32_t tolerance_word(const Flow *flow, const IrValue *value) {
+  uint32_t word;
+  memcpy(&word, &ir_promise(flow->function, value)->ulps, sizeof word);
+  return word;
 }
 
-static bool is_one_value(const IrValue *value, const Fact *first) {
-  return value->operand_count > 1 && value->operands[0] == value->operands[1] &&
-         !(first->taint & MAY_BE_UNDEF);
-}
-
-static void evaluate_fp(const IrFunction *function, const IrValue *value, const Fact *const operands[3],
-                        Fact *result) {
-  const IrType *first = ir_operand(function, value, 0)->type;
-  FpStep step = fp_step_for(function, value, value->type, type_is_fp(first) ? first : value->type);
-  for (uint32_t i = 0; i < value->operand_count; i++) {
-    const IrType *type = ir_operand(function, value, i)->type;
-    if (type_is_fp(type)) {
-      step.operands[step.operand_count++] = &operands[i]->fp;
-    } else if (type_is_int(type)) {
-      step.integer = &operands[i]->integer;
-      step.integer_bits = type->bits;
-    }
-  }
-  step.is_same = is_one_value(value, operands[0]);
-  FpOutcome outcome = fp_transfer(&step);
-  result->fp = outcome.set;
-  result->taint |= outcome.may_be_poison ? MAY_BE_POISON : 0;
-  result->notes |= (outcome.makes_nan ? MAKES_NAN : 0) | (outcome.makes_infinity ? MAKES_INFINITY : 0);
-}
-
-static void evaluate_integer(const IrFunction *function, const IrValue *value, const Fact *const operands[3],
-                             Fact *result) {
-  IntStep step = {
-      value->op, value->flags, value->type->bits, ir_operand(function, value, 0)->type->bits, {0}};
-  for (uint32_t i = 0; i < value->operand_count; i++)
-    step.operands[i] = &operands[i]->integer;
-  result->integer = int_transfer(&step);
-  result->taint |= int_may_create_poison(&step) ? MAY_BE_POISON : 0;
-}
-
-void flow_compared_sets(const Flow *flow, const IrValue *compare, const Fact *const operands[2],
-                        FpSet seen[2]) {
-  const IrType *type = ir_operand(flow->function, compare, 0)->type;
-  for (int i = 0; i < 2; i++) {
-    // LangRef says that inputs are flushed, but back ends fold compares without a look at the denormal mode.
-    seen[i] = fp_flushed(&operands[i]->fp, format_of(type),
-                         fp_denormal_mode(flow->function, type).input | DENORMAL_KEPT);
-    fp_apply_flags(&seen[i], format_of(type), fp_effective_flags(flow->function, compare));
-  }
-}
-
-static void evaluate_compare(const Flow *flow, const IrValue *value, const Fact *const operands[3],
-                             Fact *result) {
-  const IrType *type = ir_operand(flow->function, value, 0)->type;
-  unsigned outcomes = CMP_ORDERED;
-  if (type_is_fp(type)) {
-    FpSet seen[2];
-    flow_compared_sets(flow, value, operands, seen);
-    outcomes = fp_compare(&seen[0], &seen[1], format_of(type));
-  } else if (type_is_int(type) && type->bits <= 64) {
-    outcomes =
-        int_compare(&operands[0]->integer, &operands[1]->integer, type->bits, value->predicate & CMP_SIGNED);
-  }
-  if (is_one_value(value, operands[0]))
-    outcomes &= CMP_EQUAL | CMP_UNORDERED;
-  result->integer = int_boolean(outcomes & ~(unsigned)value->predicate, outcomes & value->predicate);
-  result->taint |= value->flags & (FLAG_NNAN | FLAG_NINF | FLAG_SAMESIGN) ? MAY_BE_POISON : 0;
-}
-
-void flow_tested_classes(const IrValue *test, const Fact *mask, unsigned *may, unsigned *must) {
-  *may = *must = test->op == OP_IS_NAN      ? FC_NAN
-                 : test->op == OP_IS_INF    ? FC_INF
-                 : test->op == OP_IS_FINITE ? FC_FINITE
-                                            : FC_NORM;
-  if (test->op == OP_IS_FPCLASS) {
-    *may = ~mask->integer.zeros & FC_ALL;
-    *must = mask->integer.ones & FC_ALL;
-  }
-}
-
-static Fact frozen(const Fact *operand, const IrType *type) {
-  return operand->taint ? fact_any(type, 0) : *operand;
-}
-
-static void evaluate_bitcast(const IrType *from, const IrType *to, const Fact *operand, Fact *result) {
-  if (from == to || to->bits > 64) {
-    *result = from == to ? *operand : fact_any(to, operand->taint);
-    return;
-  }
-  IntSet bits = type_is_fp(from) ? fp_to_bits(&operand->fp, format_of(from)) : operand->integer;
-  if (type_is_fp(to))
-    result->fp = fp_from_bits(&bits, format_of(to));
-  else
-    result->integer = bits;
-}
-
-Fact flow_evaluate_lane(const Flow *flow, const IrValue *value, const Fact *const operands[3]) {
-  const IrFunction *function = flow->function;
-  const IrType *first = ir_operand(function, value, 0)->type;
-  Op op = value->op;
+static void answer_lane(Flow *flow, const IrValue *value, const ValueFact *const operands[3], Answer *answer) {
+  const Fact *wholes[] = {&operands[0]->whole, &operands[1]->whole, &operands[2]->whole};
   Fact result;
-  result.taint = result.notes = 0;
-  for (uint32_t i = 0; i < value->operand_count; i++) {
-    result.taint |= operands[i]->taint;
-    if (type_is_fp(ir_operand(function, value, i)->type))
-      result.notes |= (fp_has(&operands[i]->fp, FC_NAN) ? TAKES_NAN : 0) |
-                      (fp_has(&operands[i]->fp, FC_INF) ? TAKES_INFINITY : 0);
-  }
-  if (fp_has_rule(op)) {
-    evaluate_fp(function, value, operands, &result);
-  } else if (int_has_rule(op)) {
-    evaluate_integer(function, value, operands, &result);
-  } else if (op == OP_FCMP || op == OP_ICMP) {
-    evaluate_compare(flow, value, operands, &result);
-  } else if (op == OP_BITCAST) {
-    evaluate_bitcast(first, value->type, operands[0], &result);
-  } else if (op == OP_FREEZE) {
-    result = frozen(operands[0], value->type);
-  } else if (op >= OP_IS_FPCLASS && op <= OP_IS_NORMAL) {
-    unsigned may, must;
-    flow_tested_classes(value, operands[value->operand_count - 1], &may, &must);
-    result.integer = int_boolean(fp_has(&operands[0]->fp, ~must), fp_has(&operands[0]->fp, may));
-  } else {
-    bool may_be_poison;
-    FpSet seen = fp_flushed(&operands[0]->fp, format_of(first),
-                            fp_denormal_mode(function, first).input | DENORMAL_KEPT);
-    result.integer = fp_to_integer(op, &seen, format_of(first), value->type->bits, &may_be_poison);
-    // What is poison to LLVM is some number to a constrained conversion, and to a GPU.
-    if (may_be_poison && (value->dialect == DIALECT_CONSTRAINED || function->is_dxil))
-      result.integer = int_any(value->type->bits);
-    result.taint |= may_be_poison ? MAY_BE_POISON : 0;
-  }
-  return result;
+  answer->notes = flow_evaluate_lane(flow, value, wholes, &result);
+  answer->value = value_of(flow->pool, value->type, &result);
 }
 
-static void evaluate_lanewise(Flow *flow, const IrValue *value, ValueFact *result) {
-  const Fact *operands[3] = {0};
-  bool is_split = false;
-  for (uint32_t i = 0; i < value->operand_count; i++) {
-    operands[i] = flow_operand(flow, value, i);
-    is_split |= flow->facts[value->operands[i]].is_split;
+static inline const ValueFact *evaluate_lane(Flow *flow, const IrValue *value, const ValueFact *const operands[3],
+                                      uint8_t *notes) {
+  Question question = {{flow_rule_word(flow, value, ASK_LANE), (uint64_t)value->operand_count << 32 | tolerance_word(flow, value),
+                        word_of(value->type->scalar), word_of(operands[0]), word_of(operands[1]),
+                        word_of(operands[2])}};
+  Answer *answer = pool_slot(flow->pool, &question);
+  if (!is_answer_to(answer, &question)) {
+    answer->question = question;
+    answer_lane(flow, value, operands, answer);
   }
-  if (!is_split || flow->is_tentative) {
-    value_set(result, flow_evaluate_lane(flow, value, operands));
-    return;
-  }
-  Fact lanes[MAX_PARTS];
+  *notes |= answer->notes;
+  return answer->value;
+}
+
+static const ValueFact *evaluate_each_lane(Flow *flow, const IrValue *value, const ValueFact *const vectors[3], uint8_t *notes) {
+  const ValueFact *operands[3], *lanes[MAX_PARTS];
   for (uint32_t lane = 0; lane < value->type->lanes; lane++) {
-    for (uint32_t i = 0; i < value->operand_count; i++)
-      if (flow->facts[value->operands[i]].is_split)
-        operands[i] = &flow->facts[value->operands[i]].parts[lane];
-    lanes[lane] = flow_evaluate_lane(flow, value, operands);
+    for (uint32_t i = 0; i < 3; i++)
+      operands[i] = value_part(flow->pool, vectors[i], lane);
+    lanes[lane] = evaluate_lane(flow, value, operands, notes);
   }
   flow->steps += value->type->lanes;
-  value_set_parts(flow->arena, result, value->type, lanes);
+  return value_of_parts(flow->pool, value->type, lanes, value->type->lanes);
 }
 
-// What an arm can be when it is chosen. For a vector this holds of the chosen lanes.
-static bool chosen_arm(Flow *flow, const IrValue *select, bool truth, Fact *arm) {
+static const ValueFact *evaluate_lanewise(Flow *flow, const IrValue *value, uint8_t *notes) {
+  const ValueFact *operands[3];
+  flow_three_operands(flow, value, operands);
+  if (value->type->lanes && !flow->is_tentative && (operands[0]->parts || operands[1]->parts || operands[2]->parts))
+    return evaluate_each_lane(flow, value, operands, notes);
+  return evaluate_lane(flow, value, operands, notes);
+}
+
+const ValueFact *flow_evaluate_whole(Flow *flow, const IrValue *value) {
+  const ValueFact *operands[3];
+  flow_three_operands(flow, value, operands);
+  return evaluate_lane(flow, value, operands, &(uint8_t){0});
+}
+
+// What an arm can be when it is chosen, or NULL if it never is. For a vector this holds of the chosen lanes.
+static const ValueFact *chosen_arm(Flow *flow, const IrValue *select, bool truth) {
   ValueId id = select->operands[truth ? 1 : 2];
   const IntSet *condition = &flow_operand(flow, select, 0)->integer;
-  *arm = flow->facts[id].whole;
-  if (flow->is_tentative || !int_may_be(condition, truth) || !int_may_be(condition, !truth) ||
-      ir_value(flow->function, id)->op == OP_CONSTANT || !type_is_number(select->type))
-    return int_may_be(condition, truth);
+  if (!int_may_be(condition, truth))
+    return NULL;
+  if (flow->is_tentative || !int_may_be(condition, !truth) || ir_value(flow->function, id)->op == OP_CONSTANT ||
+      !type_is_number(select->type))
+    return flow->facts[id];
   uint32_t mark = flow->undo.count;
-  bool is_possible = flow_assume(flow, select->operands[0], &(Fact){.integer = int_constant(1, truth)});
-  if (is_possible)
-    *arm = flow_reconsider(flow, id);
+  const ValueFact *arm = flow_assume_truth(flow, select->operands[0], truth) ? flow_reconsider(flow, id) : NULL;
   flow_undo(flow, mark);
-  return is_possible;
+  return arm;
 }
 
-static void evaluate_select(Flow *flow, const IrValue *select, ValueFact *result) {
+// An arm is NULL if it is never chosen. Only the wholes are looked at.
+static const ValueFact *choose(FactPool *pool, const IrType *type, const ValueFact *test,
+                               const ValueFact *const arms[2]) {
+  Question question = {{ASK_SELECT, word_of(type), word_of(test), word_of(arms[0]), word_of(arms[1])}};
+  Answer *answer = pool_slot(pool, &question);
+  if (is_answer_to(answer, &question))
+    return answer->value;
+  Fact chosen = fact_empty(type);
+  chosen.taint = test->whole.taint;
+  for (int truth = 0; truth < 2; truth++)
+    if (arms[truth] && int_may_be(&test->whole.integer, truth))
+      fact_join(&chosen, &arms[truth]->whole, type);
+  *answer = (Answer){question, .value = value_of(pool, type, &chosen)};
+  return answer->value;
+}
+
+static const ValueFact *evaluate_select(Flow *flow, const IrValue *select) {
+  FactPool *pool = flow->pool;
   const IrType *type = select->type;
-  const ValueFact *condition = &flow->facts[select->operands[0]];
-  const ValueFact *arms[] = {&flow->facts[select->operands[2]], &flow->facts[select->operands[1]]};
-  Fact bounds[2], parts[MAX_PARTS];
-  bool is_possible[] = {chosen_arm(flow, select, false, &bounds[0]),
-                        chosen_arm(flow, select, true, &bounds[1])};
-  bool is_split = !flow->is_tentative && (condition->is_split || arms[0]->is_split || arms[1]->is_split);
-  for (uint32_t i = 0; i < (is_split ? part_count(type) : 1); i++) {
-    const Fact *test = is_split && condition->is_split ? &condition->parts[i] : &condition->whole;
-    const IrType *lane_type = is_split ? part_type(type, i) : type;
-    parts[i] = fact_empty(lane_type);
-    parts[i].taint = test->taint;
-    for (int truth = 0; truth < 2; truth++) {
-      if (!is_possible[truth] || !int_may_be(&test->integer, truth))
-        continue;
-      Fact chosen = is_split ? value_part(arms[truth], type, i) : bounds[truth];
-      if (is_split && type->lanes)
-        fact_meet(&chosen, &bounds[truth], type);
-      fact_join(&parts[i], &chosen, lane_type);
-    }
-  }
-  if (is_split)
-    value_set_parts(flow->arena, result, type, parts);
-  else
-    value_set(result, parts[0]);
-}
-
-static void finish_part(const Flow *flow, const IrValue *value, const IrType *type, Fact *part) {
-  const IrFunction *function = flow->function;
-  if (type_is_fp(type) && fp_apply_flags(&part->fp, format_of(type), fp_effective_flags(function, value)))
-    part->taint |= MAY_BE_POISON;
-  fact_apply_promise(part, type,
-                     value->op == OP_RET ? &function->promises.data[function->return_promise]
-                                         : ir_promise(function, value),
-                     value->flags);
-}
-
-void flow_finish(Flow *flow, const IrValue *value, ValueFact *result) {
-  const IrType *type = fact_type(flow->function, value);
-  bool has_promise = value->op == OP_RET ? flow->function->return_promise : value->promise;
-  if (!has_promise &&
-      !(fp_effective_flags(flow->function, value) & (FLAG_NNAN | FLAG_NINF | FLAG_NSZ | FLAG_NOUNDEF)))
-    return;
-  if (!result->is_split && (type->kind != TYPE_AGGREGATE || !type->member_count)) {
-    finish_part(flow, value, type, &result->whole);
-    return;
-  }
-  Fact parts[MAX_PARTS];
+  const ValueFact *bounds[2], *parts[MAX_PARTS];
+  for (int truth = 0; truth < 2; truth++)
+    bounds[truth] = chosen_arm(flow, select, truth);
+  const ValueFact *condition = flow->facts[select->operands[0]];
+  const ValueFact *arms[] = {flow->facts[select->operands[2]], flow->facts[select->operands[1]]};
+  if (flow->is_tentative || !(condition->parts || arms[0]->parts || arms[1]->parts))
+    return choose(pool, type, condition, bounds);
   for (uint32_t i = 0; i < part_count(type); i++) {
-    parts[i] = value_part(result, type, i);
-    finish_part(flow, value, part_type(type, i), &parts[i]);
+    const ValueFact *chosen[2];
+    for (int truth = 0; truth < 2; truth++) {
+      chosen[truth] = bounds[truth] ? value_part(pool, arms[truth], i) : NULL;
+      if (chosen[truth] && type->lanes)
+        chosen[truth] = value_narrowed(pool, chosen[truth], bounds[truth]);
+    }
+    parts[i] = choose(pool, part_type(type, i), value_part(pool, condition, i), chosen);
   }
-  value_set_parts(flow->arena, result, type, parts);
+  return value_of_parts(pool, type, parts, part_count(type));
 }
 
-void flow_evaluate(Flow *flow, const IrValue *value, ValueFact *result) {
-  const IrType *type = fact_type(flow->function, value);
+static const ValueFact *finish(FactPool *pool, const ValueFact *value, const Promise *promise, uint32_t flags);
+
+static const ValueFact *finish_anew(FactPool *pool, const ValueFact *value, const Promise *promise,
+                                    uint32_t flags) {
+  Fact whole = value->whole;
+  if (type_is_fp(value->type) && fp_apply_flags(&whole.fp, format_of(value->type), flags))
+    whole.taint |= MAY_BE_POISON;
+  fact_apply_promise(&whole, value->type, promise, flags);
+  uint32_t count = value->parts ? value->part_count : part_count(value->type);
+  if (!count)
+    return value_with_whole(pool, value, &whole);
+  const ValueFact *parts[MAX_PARTS];
+  for (uint32_t i = 0; i < count; i++)
+    parts[i] = finish(pool, value_part(pool, value, i), promise, flags);
+  return value_of_parts(pool, value->type, parts, count);
+}
+
+static const ValueFact *finish(FactPool *pool, const ValueFact *value, const Promise *promise, uint32_t flags) {
+  Question question = {{ASK_FINISH, word_of(value), flags, promise->excluded_classes * 2U + promise->has_range,
+                        promise->range_first, promise->range_last}};
+  Answer *answer = pool_slot(pool, &question);
+  if (!is_answer_to(answer, &question))
+    *answer = (Answer){question, .value = finish_anew(pool, value, promise, flags)};
+  return answer->value;
+}
+
+const ValueFact *flow_finish(Flow *flow, const IrValue *value, const ValueFact *fact) {
+  const IrFunction *function = flow->function;
+  uint32_t promise = value->op == OP_RET ? function->return_promise : value->promise;
+  uint32_t flags = fp_effective_flags(function, value) & (FLAG_NNAN | FLAG_NINF | FLAG_NSZ | FLAG_NOUNDEF);
+  return promise || flags ? finish(flow->pool, fact, &function->promises.data[promise], flags) : fact;
+}
+
+static const ValueFact *evaluate_other(Flow *flow, const IrValue *value) {
+  const ValueFact *known = value->op == OP_LOAD ? flow_evaluate_load(flow, value)
+                           : value->op == OP_CALL ? flow_evaluate_call(flow, value)
+                                                  : flow_evaluate_parts(flow, value);
+  if (known)
+    return known;
+  uint8_t taint = value->op == OP_FREEZE ? 0 : MAY_BE_POISON;
+  for (uint32_t i = 0; i < value->operand_count && value->op != OP_FREEZE && value->op != OP_LOAD; i++)
+    taint |= flow_operand(flow, value, i)->taint;
+  return value_any(flow->pool, value->type, taint);
+}
+
+const ValueFact *flow_evaluate(Flow *flow, const IrValue *value, uint8_t *notes) {
+  const ValueFact *result;
   flow->steps++;
   if (value->op == OP_SELECT) {
-    evaluate_select(flow, value, result);
-    result->whole.notes = 0;
-  } else if (value->op == OP_COPY || type != value->type) {
-    if (flow->is_tentative)
-      value_set(result, *flow_operand(flow, value, 0));
-    else
-      value_copy(flow->arena, result, &flow->facts[value->operands[0]], type);
-    result->whole.notes = 0;
+    result = evaluate_select(flow, value);
+  } else if (value->op == OP_COPY || fact_type(flow->function, value) != value->type) {
+    result = flow->facts[value->operands[0]];
+    result = flow->is_tentative ? value_unsplit(flow->pool, result) : result;
   } else if (flow_is_lanewise(flow->function, value)) {
-    evaluate_lanewise(flow, value, result);
-  } else if (flow_evaluate_parts(flow, value, result)) {
-    result->whole.notes = 0;
+    result = evaluate_lanewise(flow, value, notes);
   } else {
-    uint8_t taint = value->op == OP_FREEZE ? 0 : MAY_BE_POISON;
-    for (uint32_t i = 0; i < value->operand_count && value->op != OP_FREEZE && value->op != OP_LOAD; i++)
-      taint |= flow_operand(flow, value, i)->taint;
-    value_set(result, fact_any(type, taint));
-    if (value->op == OP_LOAD)
-      flow_evaluate_load(flow, value, result);
-    else if (value->op == OP_CALL && (value->flags & FLAG_DEFINED))
-      flow_evaluate_call(flow, value, result);
+    result = evaluate_other(flow, value);
   }
-  flow_finish(flow, value, result);
+  return flow_finish(flow, value, result);
 }

@@ -1,32 +1,39 @@
 // The dataflow that finds FP classes and integer ranges together, since each feeds the other.
 #pragma once
 
-#include "flow/fact.h"
+#include "flow/value.h"
 #include "ir/module.h"
 
-typedef struct {
-  const IrFunction *function;
-  const ValueFact *arguments; // that it was analysed for; NULL for any
-  // Of every value. A ret has the fact of what it returns, and a branch or switch that of what it tests.
-  Fact *values;
-  const uint16_t **part_classes; // of aggregates, and of vectors whose lanes differ; NULL if there are none
-  const Fact **call_arguments;   // of each call to an internal function; NULL if there are none
-  bool *is_reached;              // of each block
-  uint64_t *trip_bounds;         // the most times that each loop's header runs; 0 if not known
-  ValueFact result;
-} Facts;
+// Of an instruction: what its FP operands may be, and what it may make from ordinary numbers.
+enum { TAKES_NAN = 1, TAKES_INFINITY = 2, MAKES_NAN = 4, MAKES_INFINITY = 8 };
 
-typedef struct FlowWorld FlowWorld;
-struct FlowWorld {
-  const IrModule *module;
-  // The facts of a callee for any arguments. NULL if they may not be used.
-  const Facts *(*find_callee)(const FlowWorld *world, const IrFunction *caller, Str name);
-  bool is_deep;
+// Within one module, the facts follow from the first three fields alone.
+typedef struct Facts Facts;
+struct Facts {
+  const IrFunction *function;
+  // For each of the function's callees: its facts for any arguments, or NULL if they may not be used.
+  const Facts *const *callees;
+  const Fact *arguments; // NULL for any
+
+  // Of every value. A ret has the fact of what it returns, and a branch or switch that of what it tests.
+  const ValueFact **values;
+  const uint8_t *notes;
+  const Fact **call_arguments; // of each call to an internal function; NULL if there are none
+  bool *is_reached;            // of each block
+  uint64_t *trip_bounds;       // the most times that each loop's header runs; 0 if not known
+  const ValueFact *result;
 };
 
-// `arguments` may be NULL. The result lives in `arena`.
-const Facts *flow_analyse(const IrFunction *function, const FlowWorld *world, const ValueFact *arguments,
-                          Arena *arena, Arena *scratch);
+typedef struct {
+  const IrModule *module;
+  FactPool *pool; // serves one flow at a time
+  bool is_deep;
+} FlowWorld;
+
+// Fills in all but the first three fields, in `arena`.
+void flow_analyse(Facts *facts, const FlowWorld *world, Arena *arena, Arena *scratch);
+
+static inline const Fact *fact_of(const Facts *facts, ValueId id) { return &facts->values[id]->whole; }
 
 // The type that an instruction's fact describes.
 static inline const IrType *fact_type(const IrFunction *function, const IrValue *value) {

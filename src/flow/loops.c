@@ -1,8 +1,6 @@
 // The phis of a loop's header: how they grow from pass to pass, and what makes them settle.
 #include "flow/flow.h"
 
-#include "fpclass/transfer.h"
-#include "intrange/transfer.h"
 #include "ir/counter.h"
 
 enum {
@@ -14,10 +12,10 @@ enum {
   MAX_STEPS_PER_VALUE = 4000,
 };
 
-static ValueFact *held_by(const Flow *flow, ValueId phi) {
+static const ValueFact **held_by(const Flow *flow, ValueId phi) {
   return &flow->inputs[phi][ir_value(flow->function, phi)->operand_count];
 }
-static ValueFact *start_of(const Flow *flow, ValueId phi) { return held_by(flow, phi) + 1; }
+static const ValueFact **start_of(const Flow *flow, ValueId phi) { return held_by(flow, phi) + 1; }
 
 static IndexVec header_phis(const Flow *flow, const IrLoop *loop) {
   IndexVec phis = ir_block(flow->function, loop->header)->instructions;
@@ -26,12 +24,13 @@ static IndexVec header_phis(const Flow *flow, const IrLoop *loop) {
   return phis;
 }
 
-static void join_inputs(Flow *flow, const IrLoop *loop, ValueId id, bool only_entries, ValueFact *into) {
+static const ValueFact *join_inputs(Flow *flow, const IrLoop *loop, ValueId id, bool only_entries) {
   const IrValue *phi = ir_value(flow->function, id);
-  value_set(into, fact_empty(phi->type));
+  const ValueFact *joined = value_empty(flow->pool, phi->type, 0);
   for (uint32_t i = 0; i < phi->operand_count; i++)
     if (!only_entries || !ir_loop_contains(flow->function, loop, phi->incoming[i]))
-      value_join(flow->arena, into, &flow->inputs[id][i], phi->type);
+      joined = value_join(flow->pool, joined, flow->inputs[id][i]);
+  return joined;
 }
 
 static IntSet apply(Op op, uint32_t bits, const IntSet *a, const IntSet *b) {
@@ -70,11 +69,11 @@ static uint64_t find_trip_bound(const Flow *flow, const IrLoop *loop) {
     return 0;
   const IrValue *phi = ir_value(flow->function, counter.phi);
   uint32_t bits = phi->type->bits;
-  const Fact *start = flow_is_active(flow, counter.phi) ? &start_of(flow, counter.phi)->whole : NULL;
+  const Fact *start = flow_is_active(flow, counter.phi) ? &(*start_of(flow, counter.phi))->whole : NULL;
   ValueId start_id = phi_start(flow->function, loop, phi);
   if (!start)
-    start = &flow->facts[start_id == NONE ? counter.phi : start_id].whole;
-  const Fact *bound = &flow->facts[counter.bound].whole;
+    start = flow_fact(flow, start_id == NONE ? counter.phi : start_id);
+  const Fact *bound = flow_fact(flow, counter.bound);
   if (int_is_empty(&start->integer) || int_is_empty(&bound->integer) ||
       ((start->taint | bound->taint) & MAY_BE_UNDEF))
     return 0;
@@ -97,7 +96,7 @@ static bool bound_counter(const Flow *flow, const IrLoop *loop, ValueId id, uint
   IntSet iterations = int_range(bits, 0, trips - 1),
          stride = int_constant(bits, (uint64_t)step & bit_mask(bits));
   IntSet travelled = apply(OP_MUL, bits, &iterations, &stride);
-  const IntSet *start = &start_of(flow, id)->whole.integer;
+  const IntSet *start = &(*start_of(flow, id))->whole.integer;
   IntSet passed = {{{1, 0}, {1, 0}}, 0, 0};
   Wide farthest = (Wide)step * (trips - 1);
   for (int half = 0; half < 2; half++)
@@ -125,7 +124,7 @@ static void bound_sum(const Flow *flow, const IrLoop *loop, ValueId id, uint64_t
       next->promise)
     return;
   uint32_t own = is_fused ? 2 : next->operands[1] == id;
-  const FpSet *start = &start_of(flow, id)->whole.fp;
+  const FpSet *start = &(*start_of(flow, id))->whole.fp;
   double term = 1;
   for (uint32_t i = 0; i < next->operand_count; i++) {
     if (i != own && fp_has(&flow_operand(flow, next, i)->fp, FC_INF))
@@ -142,38 +141,38 @@ static void bound_sum(const Flow *flow, const IrLoop *loop, ValueId id, uint64_t
   fp_tidy(sum, format);
 }
 
-static void widen_part(Fact *grown, const Fact *previous, const IrType *type) {
-  if (type_is_fp(type))
-    fp_widen(&grown->fp, &previous->fp, format_of(type));
+static Fact widened(const ValueFact *grown, const ValueFact *previous) {
+  Fact whole = grown->whole;
+  if (type_is_fp(grown->type))
+    fp_widen(&whole.fp, &previous->whole.fp, format_of(grown->type));
   else
-    int_widen(&grown->integer, &previous->integer, fact_bits(type));
+    int_widen(&whole.integer, &previous->whole.integer, fact_bits(grown->type));
+  return whole;
 }
 
-static void widen(Flow *flow, uint32_t index, ValueId id, ValueFact *grown) {
+static const ValueFact *widen(Flow *flow, uint32_t index, ValueId id, const ValueFact *grown) {
   const IrLoop *loop = &flow->function->loops.data[index];
-  const IrType *type = ir_value(flow->function, id)->type;
   LoopState *state = &flow->loops[index];
-  const ValueFact *held = held_by(flow, id);
+  const ValueFact *held = *held_by(flow, id);
   state->was_widened = true;
-  if (grown->is_split) {
-    Fact parts[MAX_PARTS];
-    for (uint32_t i = 0; i < part_count(type); i++) {
-      Fact previous = value_part(held, type, i);
-      parts[i] = grown->parts[i];
-      widen_part(&parts[i], &previous, part_type(type, i));
+  if (grown->parts) {
+    const ValueFact *parts[MAX_PARTS];
+    for (uint32_t i = 0; i < grown->part_count; i++) {
+      Fact part = widened(grown->parts[i], value_part(flow->pool, held, i));
+      parts[i] = value_with_whole(flow->pool, grown->parts[i], &part);
     }
-    value_set_parts(flow->arena, grown, type, parts);
-    return;
+    return value_of_parts(flow->pool, grown->type, parts, grown->part_count);
   }
-  widen_part(&grown->whole, &held->whole, type);
-  if (type_is_fp(type) && state->passes < PASSES_WITH_GROWTH_BOUNDS) {
+  Fact whole = widened(grown, held);
+  if (type_is_fp(grown->type) && state->passes < PASSES_WITH_GROWTH_BOUNDS) {
     if (state->trip_bound) {
       // What a branch in the loop implies does not hold in every iteration.
       flow_move_above(flow, loop->header);
-      bound_sum(flow, loop, id, state->trip_bound, &grown->whole.fp);
+      bound_sum(flow, loop, id, state->trip_bound, &whole.fp);
     }
-    fp_join(&grown->whole.fp, &held->whole.fp);
+    fp_join(&whole.fp, &held->whole.fp);
   }
+  return value_with_whole(flow->pool, grown, &whole);
 }
 
 void flow_enter_loop(Flow *flow, uint32_t index) {
@@ -185,20 +184,21 @@ void flow_enter_loop(Flow *flow, uint32_t index) {
   *state = (LoopState){resumes ? state->passes : 0, 0, state->has_inner_loop, true, false, false};
   EACH(phi, &phis) {
     if (flow_is_active(flow, *phi))
-      join_inputs(flow, loop, *phi, true, start_of(flow, *phi));
+      *start_of(flow, *phi) = join_inputs(flow, loop, *phi, true);
   }
   state->trip_bound = find_trip_bound(flow, loop);
   EACH(phi, &phis) {
     if (!flow_is_active(flow, *phi))
       continue;
-    ValueFact *held = held_by(flow, *phi);
-    const IrType *type = ir_value(flow->function, *phi)->type;
+    const ValueFact **held = held_by(flow, *phi);
     if (!resumes)
-      value_set(held, fact_empty(type));
-    value_join(flow->arena, held, start_of(flow, *phi), type);
+      *held = value_empty(flow->pool, (*held)->type, 0);
+    *held = value_join(flow->pool, *held, *start_of(flow, *phi));
     IntSet bound;
     if (!is_followed(state) && bound_counter(flow, loop, *phi, state->trip_bound, &bound)) {
-      int_join(&held->whole.integer, &bound);
+      Fact whole = (*held)->whole;
+      int_join(&whole.integer, &bound);
+      *held = value_with_whole(flow->pool, *held, &whole);
       // A bound of both signs may be more than the step's flags allow.
       state->was_widened |= !range_is_empty(bound.half[0]) && !range_is_empty(bound.half[1]);
     }
@@ -207,23 +207,18 @@ void flow_enter_loop(Flow *flow, uint32_t index) {
 
 static bool grow_phi(Flow *flow, uint32_t index, ValueId id) {
   const IrLoop *loop = &flow->function->loops.data[index];
-  const IrType *type = ir_value(flow->function, id)->type;
   const LoopState *state = &flow->loops[index];
-  Fact parts[MAX_PARTS];
-  ValueFact grown = {.parts = parts}, *held = held_by(flow, id);
-  IntSet bound;
-  join_inputs(flow, loop, id, false, &grown);
-  if (bound_counter(flow, loop, id, state->trip_bound, &bound))
-    int_meet(&grown.whole.integer, &bound, type->bits);
+  const ValueFact *grown = join_inputs(flow, loop, id, false), *held = *held_by(flow, id);
+  Fact bound;
+  if (bound_counter(flow, loop, id, state->trip_bound, &bound.integer))
+    grown = value_within(flow->pool, grown, &bound);
   if (flow->ceilings)
-    value_meet(flow->arena, &grown, &flow->ceilings[id], type);
-  value_join(flow->arena, &grown, held, type);
-  if (!value_equal(&grown, held, type) && state->passes >= PASSES_BEFORE_WIDENING && !is_followed(state))
-    widen(flow, index, id, &grown);
-  if (value_equal(&grown, held, type))
-    return false;
-  value_copy(flow->arena, held, &grown, type);
-  return true;
+    grown = value_meet(flow->pool, grown, flow->ceilings[id]);
+  grown = value_join(flow->pool, grown, held);
+  if (!value_equal(grown, held) && state->passes >= PASSES_BEFORE_WIDENING && !is_followed(state))
+    grown = widen(flow, index, id, grown);
+  *held_by(flow, id) = grown;
+  return !value_equal(grown, held);
 }
 
 // Once a loop has settled, what its edges bring covers every value, and may be less than widening left.
@@ -232,13 +227,10 @@ static bool narrow_phis(Flow *flow, const IrLoop *loop, IndexVec phis) {
   EACH(phi, &phis) {
     if (!flow_is_active(flow, *phi))
       continue;
-    const IrType *type = ir_value(flow->function, *phi)->type;
-    Fact parts[MAX_PARTS];
-    ValueFact brought = {.parts = parts}, *held = held_by(flow, *phi);
-    join_inputs(flow, loop, *phi, false, &brought);
-    value_meet(flow->arena, &brought, held, type);
-    has_changed |= !value_equal(&brought, held, type);
-    value_copy(flow->arena, held, &brought, type);
+    const ValueFact *held = *held_by(flow, *phi);
+    const ValueFact *brought = value_meet(flow->pool, join_inputs(flow, loop, *phi, false), held);
+    has_changed |= !value_equal(brought, held);
+    *held_by(flow, *phi) = brought;
   }
   return has_changed;
 }
@@ -258,9 +250,8 @@ bool flow_repeats_loop(Flow *flow, uint32_t index) {
                   flow->steps > (uint64_t)MAX_STEPS_PER_VALUE * flow->function->values.count;
   if (has_grown && gives_up) {
     EACH(phi, &phis) {
-      const IrType *type = ir_value(flow->function, *phi)->type;
-      value_join(flow->arena, held_by(flow, *phi),
-                 &(ValueFact){.whole = fact_any(type, MAY_BE_POISON | MAY_BE_UNDEF)}, type);
+      const ValueFact **held = held_by(flow, *phi);
+      *held = value_join(flow->pool, *held, value_any(flow->pool, (*held)->type, MAY_BE_POISON | MAY_BE_UNDEF));
     }
   }
   if (has_grown)

@@ -1,187 +1,107 @@
-// Runs operations backwards, from a condition to the values that it tests.
+// Carries a condition back to the values that it tests, and then forwards again to those that follow from them.
 #include "flow/flow.h"
-
-#include "fpclass/conversions.h"
-#include "fpclass/transfer.h"
-#include "intrange/transfer.h"
 
 // Each bounds a recursion, and the work for one condition.
 enum { NARROWING_STEPS = 24, QUICK_RECONSIDER_DEPTH = 2, DEEP_RECONSIDER_DEPTH = 3 };
 
-static bool narrow(Flow *flow, ValueId id, const Fact *bound);
+static bool narrow(Flow *flow, ValueId id, const ValueFact *narrowed);
 
 // Returns whether it changed anything.
-static bool store_narrowed(Flow *flow, ValueId id, const Fact *bound) {
-  const IrType *type = ir_value(flow->function, id)->type;
-  Fact *fact = &flow->facts[id].whole, narrowed = *fact;
-  fact_meet(&narrowed, bound, type);
-  if (fact_equal(&narrowed, fact, type))
+static bool store_narrowed(Flow *flow, ValueId id, const ValueFact *narrowed) {
+  if (narrowed == flow->facts[id])
     return false;
-  PUSH(flow->arena, &flow->undo, (Refinement){id, *fact});
-  *fact = narrowed;
+  PUSH(flow->arena, &flow->undo, (Refinement){id, flow->facts[id]});
+  flow->facts[id] = narrowed;
   flow->narrowed_in[id] = flow->narrowing;
   return true;
 }
 
+static const ValueFact *narrowed_to(Flow *flow, ValueId id, const ValueFact *bound) {
+  return value_narrowed(flow->pool, flow->facts[id], bound);
+}
+
+static const ValueFact *narrowed_to_truth(Flow *flow, ValueId id, bool truth) {
+  const ValueFact *condition = flow->facts[id];
+  Question question = {{ASK_TRUTH, word_of(condition), truth}};
+  Answer *answer = pool_slot(flow->pool, &question);
+  if (!is_answer_to(answer, &question))
+    *answer = (Answer){question,
+                       .value = value_within(flow->pool, condition, &(Fact){.integer = int_constant(1, truth)})};
+  return answer->value;
+}
+
 void flow_refine(Flow *flow, const Refinement *refinement) {
-  store_narrowed(flow, refinement->value, &refinement->fact);
-}
-
-void flow_undo(Flow *flow, uint32_t mark) {
-  while (flow->undo.count > mark) {
-    const Refinement *undone = &POP(&flow->undo);
-    flow->facts[undone->value].whole = undone->fact;
-  }
-}
-
-static bool narrow_fp(Flow *flow, ValueId id, FpSet bound) { return narrow(flow, id, &(Fact){.fp = bound}); }
-static bool narrow_int(Flow *flow, ValueId id, IntSet bound) {
-  return narrow(flow, id, &(Fact){.integer = bound});
-}
-
-static bool narrow_classes(Flow *flow, ValueId id, unsigned classes) {
-  return narrow_fp(flow, id, fp_of_classes(format_of(ir_value(flow->function, id)->type), classes & FC_ALL));
-}
-
-static bool narrow_fcmp(Flow *flow, const IrValue *compare, bool truth) {
-  const IrType *type = ir_operand(flow->function, compare, 0)->type;
-  unsigned outcomes = compare->predicate ^ (truth ? 0 : CMP_ORDERED | CMP_UNORDERED);
-  if (compare->operands[0] == compare->operands[1])
-    return narrow_classes(flow, compare->operands[0],
-                          (outcomes & CMP_EQUAL ? FC_NUMBER : 0) | (outcomes & CMP_UNORDERED ? FC_NAN : 0));
-  const Fact *operands[] = {flow_operand(flow, compare, 0), flow_operand(flow, compare, 1)};
-  FpSet seen[2];
-  flow_compared_sets(flow, compare, operands, seen);
-  for (uint32_t side = 0; side < 2; side++) {
-    if (ir_operand(flow->function, compare, side)->op == OP_CONSTANT)
-      continue;
-    FpSet kept = seen[side];
-    fp_restrict(&kept, side ? predicate_swapped(outcomes) : outcomes, &seen[!side], format_of(type));
-    if (fp_has(&kept, FC_ZERO) && fp_denormal_mode(flow->function, type).input != DENORMAL_KEPT) {
-      FpSet flushed = fp_of_classes(format_of(type), FC_SUB);
-      fp_join(&kept, &flushed);
-    }
-    if (!narrow_fp(flow, compare->operands[side], kept))
-      return false;
-  }
-  return true;
-}
-
-static bool narrow_icmp(Flow *flow, const IrValue *compare, bool truth) {
-  const IrType *type = ir_operand(flow->function, compare, 0)->type;
-  unsigned predicate = compare->predicate ^ (truth ? 0 : CMP_ORDERED);
-  for (uint32_t side = 0; side < 2 && type_is_int(type) && type->bits <= 64; side++) {
-    if (ir_operand(flow->function, compare, side)->op == OP_CONSTANT)
-      continue;
-    IntSet kept = flow_operand(flow, compare, side)->integer;
-    int_restrict(&kept, side ? predicate_swapped(predicate) : predicate,
-                 &flow_operand(flow, compare, !side)->integer, type->bits);
-    if (!narrow_int(flow, compare->operands[side], kept))
-      return false;
-  }
-  return true;
+  store_narrowed(flow, refinement->value, narrowed_to(flow, refinement->value, refinement->fact));
 }
 
 // If one arm cannot give the result, the other was chosen.
-static bool narrow_select(Flow *flow, const IrValue *select, const Fact *result) {
+static bool narrow_select(Flow *flow, const IrValue *select, const ValueFact *result) {
   if (ir_operand(flow->function, select, 0)->type->lanes != select->type->lanes || (select->flags & FLAG_NSZ))
     return true;
+  ValueId condition = select->operands[0];
   for (uint32_t arm = 1; arm <= 2; arm++) {
-    Fact common = *flow_operand(flow, select, arm);
-    fact_meet(&common, result, select->type);
-    if (fact_is_empty(&common, select->type))
-      return narrow_int(flow, select->operands[0], int_constant(1, arm == 2)) &&
-             narrow(flow, select->operands[3 - arm], result);
+    ValueId other = select->operands[3 - arm];
+    if (value_is_empty(narrowed_to(flow, select->operands[arm], result)))
+      return narrow(flow, condition, narrowed_to_truth(flow, condition, arm == 2)) &&
+             narrow(flow, other, narrowed_to(flow, other, result));
   }
   return true;
 }
 
-static bool narrow_bitcast(Flow *flow, const IrValue *cast, const Fact *result) {
-  const IrType *from = ir_operand(flow->function, cast, 0)->type;
-  if (from->bits > 64 || !type_is_number(from))
-    return true;
-  IntSet bits = type_is_fp(cast->type) ? fp_to_bits(&result->fp, format_of(cast->type)) : result->integer;
-  return type_is_fp(from) ? narrow_fp(flow, cast->operands[0], fp_from_bits(&bits, format_of(from)))
-                          : narrow_int(flow, cast->operands[0], bits);
+// NULL if the result says nothing of the operand.
+static const ValueFact *narrowed_operand(Flow *flow, const IrValue *value, const ValueFact *result,
+                                         uint32_t index) {
+  const ValueFact *operands[3];
+  flow_three_operands(flow, value, operands);
+  Question question = {{flow_rule_word(flow, value, ASK_OPERAND), value->operand_count * 4 + index,
+                        word_of(result), word_of(operands[0]), word_of(operands[1]), word_of(operands[2])}};
+  Answer *answer = pool_slot(flow->pool, &question);
+  Fact bound;
+  if (!is_answer_to(answer, &question))
+    *answer = (Answer){question, .value = flow_bound_operand(flow, value, &result->whole, index, &bound)
+                                              ? value_within(flow->pool, operands[index], &bound)
+                                              : NULL};
+  return answer->value;
 }
 
-static bool narrow_integer_operands(Flow *flow, const IrValue *value, const IntSet *result) {
-  IntStep step = {value->op, 0, value->type->bits, ir_operand(flow->function, value, 0)->type->bits, {0}};
-  uint32_t count = value->op <= OP_XOR ? 2 : 1;
-  for (uint32_t i = 0; i < count; i++)
-    step.operands[i] = &flow_operand(flow, value, i)->integer;
-  for (uint32_t i = 0; i < count; i++)
-    if (ir_operand(flow->function, value, i)->op != OP_CONSTANT &&
-        !narrow_int(flow, value->operands[i], int_operand_given(&step, i, result)))
+static bool narrow_operands(Flow *flow, const IrValue *value, const ValueFact *result) {
+  if (value->op == OP_SELECT)
+    return narrow_select(flow, value, result);
+  for (uint32_t i = 0; i < value->operand_count; i++) {
+    if (ir_operand(flow->function, value, i)->op == OP_CONSTANT)
+      continue;
+    const ValueFact *narrowed = narrowed_operand(flow, value, result, i);
+    if (narrowed && !narrow(flow, value->operands[i], narrowed))
       return false;
+  }
   return true;
 }
 
-static bool narrow_fp_operands(Flow *flow, const IrValue *value, FpSet result) {
-  if ((fp_effective_flags(flow->function, value) & FLAG_NSZ) && fp_has(&result, FC_ZERO))
-    result.classes |= FC_ZERO;
-  if (value->op == OP_FNEG)
-    return narrow_fp(flow, value->operands[0], fp_negated(&result));
-  if (value->op == OP_FABS || value->op == OP_COPYSIGN) {
-    FpSet negated = fp_negated(&result);
-    fp_join(&result, &negated);
-    result.classes |= value->dialect == DIALECT_DXIL && fp_has(&result, FC_NAN) ? FC_NAN : 0;
-    return narrow_fp(flow, value->operands[0], result);
-  }
-  // These pass every NaN on, and all but division turn an infinity into an infinity or a NaN.
-  bool keeps_infinity = value->op == OP_FADD || value->op == OP_FSUB || value->op == OP_FMUL ||
-                        value->op == OP_FMA || value->op == OP_FMULADD || value->op == OP_FPEXT ||
-                        value->op == OP_FPTRUNC || value->op == OP_CANONICALIZE;
-  if (fp_has(&result, FC_NAN) || (!keeps_infinity && value->op != OP_FDIV))
-    return true;
-  unsigned classes = keeps_infinity && !fp_has(&result, FC_INF) ? FC_FINITE : FC_NUMBER;
-  for (uint32_t i = 0; i < value->operand_count; i++)
-    if (fp_has(&flow_operand(flow, value, i)->fp, ~classes) &&
-        !narrow_classes(flow, value->operands[i], classes))
-      return false;
-  return true;
-}
-
-// Every step here is through an operation that passes poison on, so no value met on the way is poison.
-static bool narrow_operands(Flow *flow, const IrValue *value, const Fact *result) {
-  bool truth = type_is_int(value->type) && int_may_be(&result->integer, true);
-  switch (value->op) {
-  case OP_FCMP: return narrow_fcmp(flow, value, truth);
-  case OP_ICMP: return narrow_icmp(flow, value, truth);
-  case OP_SELECT: return narrow_select(flow, value, result);
-  case OP_BITCAST: return narrow_bitcast(flow, value, result);
-  case OP_FREEZE: return flow_operand(flow, value, 0)->taint || narrow(flow, value->operands[0], result);
-  case OP_COPY: return (value->flags & FLAG_NSZ) || narrow(flow, value->operands[0], result);
-  default: break;
-  }
-  if (value->op >= OP_IS_FPCLASS && value->op <= OP_IS_NORMAL) {
-    unsigned may, must;
-    flow_tested_classes(value, flow_operand(flow, value, value->operand_count - 1), &may, &must);
-    return narrow_classes(flow, value->operands[0], truth ? may : ~must);
-  }
-  if (value->op >= OP_ADD && value->op <= OP_SEXT)
-    return narrow_integer_operands(flow, value, &result->integer);
-  return !fp_has_rule(value->op) || narrow_fp_operands(flow, value, result->fp);
-}
-
-static bool narrow(Flow *flow, ValueId id, const Fact *bound) {
-  const IrValue *value = ir_value(flow->function, id);
+static bool narrow(Flow *flow, ValueId id, const ValueFact *narrowed) {
   // Another use of an undef need not agree with the one that was tested.
-  if ((flow->facts[id].whole.taint & MAY_BE_UNDEF) || !type_is_number(value->type) || !flow->narrowing_budget)
+  if ((narrowed->whole.taint & MAY_BE_UNDEF) || !type_is_number(narrowed->type) || !flow->narrowing_budget)
     return true;
   flow->narrowing_budget--;
   flow->steps++;
-  bool changed = store_narrowed(flow, id, bound);
-  Fact narrowed = flow->facts[id].whole;
-  if (fact_is_empty(&narrowed, value->type))
+  bool changed = store_narrowed(flow, id, narrowed);
+  if (value_is_empty(narrowed))
     return false;
-  return !changed || !flow_is_lanewise(flow->function, value) || narrow_operands(flow, value, &narrowed);
+  const IrValue *value = ir_value(flow->function, id);
+  return !changed || !flow_is_lanewise(flow->function, value) || narrow_operands(flow, value, narrowed);
+}
+
+static bool start_narrowing(Flow *flow, ValueId id, const ValueFact *narrowed) {
+  flow->narrowing++;
+  flow->narrowing_budget = NARROWING_STEPS;
+  return narrow(flow, id, narrowed);
 }
 
 bool flow_assume(Flow *flow, ValueId id, const Fact *bound) {
-  flow->narrowing++;
-  flow->narrowing_budget = NARROWING_STEPS;
-  return narrow(flow, id, bound);
+  return start_narrowing(flow, id, value_within(flow->pool, flow->facts[id], bound));
+}
+
+bool flow_assume_truth(Flow *flow, ValueId condition, bool truth) {
+  return start_narrowing(flow, condition, narrowed_to_truth(flow, condition, truth));
 }
 
 // Returns whether the value is narrower than before the last assumption.
@@ -194,16 +114,14 @@ static bool reconsider(Flow *flow, ValueId id, int depth) {
   bool has_news = false;
   for (uint32_t i = 0; i < value->operand_count; i++)
     has_news |= reconsider(flow, value->operands[i], depth - 1);
-  if (!has_news || (flow->facts[id].whole.taint & MAY_BE_UNDEF))
+  if (!has_news || (flow_fact(flow, id)->taint & MAY_BE_UNDEF))
     return false;
-  ValueFact again = {0};
-  flow_evaluate(flow, value, &again);
-  return store_narrowed(flow, id, &again.whole);
+  return store_narrowed(flow, id, narrowed_to(flow, id, flow_evaluate(flow, value, &(uint8_t){0})));
 }
 
-Fact flow_reconsider(Flow *flow, ValueId id) {
+const ValueFact *flow_reconsider(Flow *flow, ValueId id) {
   flow->is_tentative = true;
   reconsider(flow, id, flow->world->is_deep ? DEEP_RECONSIDER_DEPTH : QUICK_RECONSIDER_DEPTH);
   flow->is_tentative = false;
-  return flow->facts[id].whole;
+  return flow->facts[id];
 }

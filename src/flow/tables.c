@@ -2,7 +2,6 @@
 #include "flow/flow.h"
 
 #include "fpclass/conversions.h"
-#include "intrange/transfer.h"
 
 // Offsets are taken modulo 2^32, which is right for 32-bit and 64-bit pointers alike.
 enum { OFFSET_BITS = 32, MAX_GEP_CHAIN = 8, MAX_ELEMENTS_READ = 4096 };
@@ -40,7 +39,9 @@ static const ConstantTable *find_table(const Flow *flow, const IrValue *pointer,
     root = ir_operand(flow->function, root, 0);
   const ConstantTable *table =
       root->op == OP_GLOBAL ? module_table(flow->world->module, str_from(root->symbol)) : NULL;
-  for (; table && pointer != root; pointer = ir_operand(flow->function, pointer, 0)) {
+  if (!table)
+    return NULL;
+  for (; pointer != root; pointer = ir_operand(flow->function, pointer, 0)) {
     if (pointer->address->offset < -(1 << 24) || pointer->address->offset > 1 << 24)
       return NULL;
     reach->base += pointer->address->offset;
@@ -67,36 +68,55 @@ static Fact element_at(const uint8_t *bytes, const IrType *type) {
   return fact;
 }
 
+// The offsets from `first` to `last`, `spacing` apart, that are also in a set.
+typedef struct {
+  const ValueFact *offsets;
+  uint32_t first, last, spacing;
+} Stretch;
+
+static const ValueFact *read_stretch(FactPool *pool, const ConstantTable *table, const IrType *type,
+                                     Stretch stretch, uint8_t taint) {
+  const ValueFact *lanes[MAX_PARTS];
+  uint32_t count = MAX(type->lanes, 1);
+  for (uint32_t lane = 0; lane < count; lane++) {
+    Fact joined = fact_empty(type);
+    for (uint64_t offset = stretch.first; offset <= stretch.last; offset += stretch.spacing)
+      if (int_contains(&stretch.offsets->whole.integer, offset)) {
+        Fact element = element_at(table->bytes + offset + (size_t)lane * type->bits / 8, type);
+        fact_join(&joined, &element, type);
+      }
+    joined.taint = taint;
+    lanes[lane] = value_of(pool, type, &joined);
+  }
+  return value_of_parts(pool, type, lanes, count);
+}
+
 // Reading outside the table is undefined behaviour, so only the offsets within it count.
-void flow_evaluate_load(Flow *flow, const IrValue *load, ValueFact *result) {
+const ValueFact *flow_evaluate_load(Flow *flow, const IrValue *load) {
+  static const IrType offset_type = {TYPE_INT, OFFSET_BITS, .scalar = &offset_type};
   const IrType *type = load->type;
   uint32_t lanes = MAX(type->lanes, 1), lane_size = type->bits / 8;
   if (!type_is_number(type) || type->bits % 8 || type->bits > 64 || (type->lanes && !part_count(type)) ||
       (load->flags & FLAG_VOLATILE))
-    return;
+    return NULL;
   Reach reach;
   const ConstantTable *table = find_table(flow, ir_operand(flow->function, load, 0), &reach);
   if (!table || table->size < lanes * lane_size || range_is_empty(reach.offsets.half[0]))
-    return;
+    return NULL;
   int64_t spacing = MAX(reach.spacing, 1), first = (int64_t)reach.offsets.half[0].first;
   int64_t last = MIN((int64_t)reach.offsets.half[0].last, (int64_t)(table->size - lanes * lane_size));
   first += ((reach.base - first) % spacing + spacing) % spacing;
   if (first > last || (last - first) / spacing > MAX_ELEMENTS_READ)
-    return;
-
-  Fact parts[MAX_PARTS];
-  for (uint32_t lane = 0; lane < lanes; lane++) {
-    parts[lane] = fact_empty(type);
-    for (int64_t offset = first; offset <= last; offset += spacing)
-      if (int_contains(&reach.offsets, (uint64_t)offset)) {
-        Fact element = element_at(table->bytes + offset + (size_t)lane * lane_size, type);
-        fact_join(&parts[lane], &element, type);
-      }
-    parts[lane].taint = flow_operand(flow, load, 0)->taint & MAY_BE_UNDEF;
-  }
+    return NULL;
   flow->steps += (uint64_t)((last - first) / spacing) * lanes / 4;
-  if (type->lanes)
-    value_set_parts(flow->arena, result, type, parts);
-  else
-    value_set(result, parts[0]);
+
+  Stretch stretch = {value_of(flow->pool, &offset_type, &(Fact){.integer = reach.offsets}), (uint32_t)first,
+                     (uint32_t)last, (uint32_t)spacing};
+  uint8_t taint = flow_operand(flow, load, 0)->taint & MAY_BE_UNDEF;
+  Question question = {{ASK_TABLE | taint << QUESTION_KIND_BITS, word_of(table), word_of(type),
+                        word_of(stretch.offsets), stretch.first, stretch.spacing}};
+  Answer *answer = pool_slot(flow->pool, &question);
+  if (!is_answer_to(answer, &question))
+    *answer = (Answer){question, .value = read_stretch(flow->pool, table, type, stretch, taint)};
+  return answer->value;
 }

@@ -1,68 +1,6 @@
 // Visits blocks in order, with what the branches above each block imply, and repeats loops until they settle.
 #include "flow/flow.h"
 
-static void prepare_phi(Flow *flow, ValueId id) {
-  const IrValue *phi = ir_value(flow->function, id);
-  flow->inputs[id] = NEW(flow->arena, ValueFact, phi->operand_count + 2);
-  for (uint32_t i = 0; i < phi->operand_count + 2; i++)
-    value_set(&flow->inputs[id][i], fact_empty(phi->type));
-  for (uint32_t i = 0; i < phi->operand_count; i++)
-    PUSH(flow->arena, &flow->blocks[phi->incoming[i]].feeds, (PhiInput){id, i});
-}
-
-static void prepare_block(Flow *flow, BlockId id) {
-  const IrFunction *function = flow->function;
-  const IrBlock *block = ir_block(function, id);
-  BlockState *state = &flow->blocks[id];
-  state->edge_is_live = NEW(flow->arena, bool, block->successors.count);
-  state->has_one_entry = true;
-  EACH(from, &block->predecessors) {
-    if (ir_dominates(function, id, *from))
-      continue;
-    state->has_one_entry &= *from == block->dominator;
-    state->is_irreducible_entry |= ir_block(function, *from)->position > block->position;
-  }
-  for (const ValueId *phi = block->instructions.data; ir_value(function, *phi)->op == OP_PHI; phi++)
-    prepare_phi(flow, *phi);
-}
-
-Flow flow_start(const IrFunction *function, const FlowWorld *world, const ValueFact *arguments,
-                Arena *arena) {
-  uint32_t count = function->values.count;
-  Flow flow = {.function = function,
-               .world = world,
-               .arena = arena,
-               .facts = NEW_RAW(arena, ValueFact, count),
-               .blocks = NEW(arena, BlockState, function->blocks.count),
-               .loops = NEW(arena, LoopState, function->loops.count),
-               .inputs = NEW(arena, ValueFact *, count),
-               .narrowed_in = NEW(arena, uint32_t, count)};
-  for (ValueId id = 0; id < count; id++) {
-    const IrValue *value = ir_value(function, id);
-    ValueFact *fact = &flow.facts[id];
-    fact->parts = NULL;
-    if (value->block != NONE) {
-      value_set(fact, function->is_partial ? fact_any(fact_type(function, value), MAY_BE_POISON)
-                                           : fact_empty(fact_type(function, value)));
-    } else if (value->op != OP_ARGUMENT) {
-      flow_evaluate_constant(&flow, value, fact);
-    } else {
-      value_copy(arena, fact,
-                 arguments ? &arguments[id] : &(ValueFact){.whole = fact_any(value->type, MAY_BE_POISON)},
-                 value->type);
-      flow_finish(&flow, value, fact);
-      fact->whole.notes = 0;
-    }
-  }
-  EACH(block, &function->order)
-    prepare_block(&flow, *block);
-  EACH(loop, &function->loops) {
-    if (loop->parent != NONE)
-      flow.loops[loop->parent].has_inner_loop = true;
-  }
-  return flow;
-}
-
 static void push_context(Flow *flow, BlockId id) {
   BlockState *state = &flow->blocks[id];
   state->undo_mark = flow->undo.count;
@@ -89,38 +27,29 @@ void flow_move_above(Flow *flow, BlockId id) {
 static void save_refinements(Flow *flow, uint32_t mark, Refinements *into) {
   for (uint32_t i = mark; i < flow->undo.count; i++) {
     ValueId id = flow->undo.data[i].value;
-    PUSH(flow->arena, into, (Refinement){id, flow->facts[id].whole});
+    PUSH(flow->arena, into, (Refinement){id, flow->facts[id]});
   }
 }
 
-static void define(Flow *flow, ValueId id, const IrValue *value) {
-  if (flow->ceilings)
-    value_meet(flow->arena, &flow->facts[id], &flow->ceilings[id], fact_type(flow->function, value));
-}
-
-static void evaluate_phi(Flow *flow, ValueId id, const IrValue *phi, bool is_header) {
-  ValueFact *result = &flow->facts[id];
-  value_set(result, fact_empty(phi->type));
+static const ValueFact *evaluate_phi(Flow *flow, ValueId id, const IrValue *phi, bool is_header) {
+  const ValueFact *result = flow->inputs[id][phi->operand_count];
   bool has_unseen_edge =
       flow->blocks[phi->block].is_irreducible_entry || (is_header && flow->function->has_gaps);
   for (uint32_t i = 0; flow->function->is_partial && i < phi->operand_count; i++)
     has_unseen_edge |= ir_block(flow->function, phi->incoming[i])->position == NONE;
   if (has_unseen_edge)
-    value_set(result, fact_any(phi->type, MAY_BE_POISON | MAY_BE_UNDEF));
-  else if (is_header)
-    value_copy(flow->arena, result, &flow->inputs[id][phi->operand_count], phi->type);
-  else
-    for (uint32_t i = 0; i < phi->operand_count; i++)
-      value_join(flow->arena, result, &flow->inputs[id][i], phi->type);
-  result->whole.notes = 0;
+    result = value_any(flow->pool, phi->type, MAY_BE_POISON | MAY_BE_UNDEF);
+  // What a phi holds outside a header stays empty.
+  for (uint32_t i = 0; !has_unseen_edge && !is_header && i < phi->operand_count; i++)
+    result = value_join(flow->pool, result, flow->inputs[id][i]);
   flow->steps += phi->operand_count;
-  flow_finish(flow, phi, result);
+  return flow_finish(flow, phi, result);
 }
 
 // What is assumed holds of a value from its definition on, if nothing between the two can leave the block.
 static bool apply_assumption(Flow *flow, const IrValue *assume, ValueId first_sure_to_arrive) {
   uint32_t mark = flow->undo.count;
-  bool holds = flow_assume(flow, assume->operands[0], &(Fact){.integer = int_constant(1, 1)});
+  bool holds = flow_assume_truth(flow, assume->operands[0], true);
   save_refinements(flow, mark, &flow->blocks[assume->block].assumed);
   for (uint32_t i = mark; i < flow->undo.count; i++) {
     Refinement *undone = &flow->undo.data[i];
@@ -128,7 +57,7 @@ static bool apply_assumption(Flow *flow, const IrValue *assume, ValueId first_su
     bool is_here = value->block == assume->block || (value->op == OP_ARGUMENT && assume->block == 0);
     if (is_here && undone->value >= first_sure_to_arrive && undone->value < flow->function->instruction_end &&
         flow_is_active(flow, undone->value)) {
-      undone->fact = flow->facts[undone->value].whole;
+      undone->fact = flow->facts[undone->value];
       flow->has_narrowed_argument |= value->op == OP_ARGUMENT;
     }
   }
@@ -142,6 +71,8 @@ static bool evaluate_instructions(Flow *flow, BlockId block_id, bool is_header) 
   ValueId first_sure_to_arrive = 0;
   EACH(id, &ir_block(function, block_id)->instructions) {
     const IrValue *value = ir_value(function, *id);
+    if (pool_is_full(flow->pool) && !flow->call_depth)
+      flow_renew_pool(flow);
     if (value->op == OP_ASSUME && is_live &&
         (!function->is_partial || (function->blocks.count == 1 && !function->has_gaps)))
       is_live = apply_assumption(flow, value, first_sure_to_arrive);
@@ -149,15 +80,14 @@ static bool evaluate_instructions(Flow *flow, BlockId block_id, bool is_header) 
       first_sure_to_arrive = *id;
     if (!flow_is_active(flow, *id))
       continue;
+    flow->notes[*id] = 0;
     if (!is_live) {
-      value_set(&flow->facts[*id], fact_empty(fact_type(function, value)));
+      flow->facts[*id] = value_empty(flow->pool, fact_type(function, value), 0);
       continue;
     }
-    if (value->op == OP_PHI)
-      evaluate_phi(flow, *id, value, is_header);
-    else
-      flow_evaluate(flow, value, &flow->facts[*id]);
-    define(flow, *id, value);
+    const ValueFact *fact = value->op == OP_PHI ? evaluate_phi(flow, *id, value, is_header)
+                                                : flow_evaluate(flow, value, &flow->notes[*id]);
+    flow->facts[*id] = flow->ceilings ? value_meet(flow->pool, fact, flow->ceilings[*id]) : fact;
   }
   return is_live;
 }
@@ -187,7 +117,7 @@ static bool assume_edge(Flow *flow, const IrValue *terminator, const IndexVec *s
                        &(Fact){.integer = *flow->blocks[successors->data[edge]].cases});
   if (is_trusted && terminator->op == OP_BRANCH && terminator->operand_count &&
       successors->data[0] != successors->data[1])
-    return flow_assume(flow, terminator->operands[0], &(Fact){.integer = int_constant(1, edge == 0)});
+    return flow_assume_truth(flow, terminator->operands[0], edge == 0);
   flow->narrowing++;
   return true;
 }
@@ -200,14 +130,10 @@ static void feed_phis(Flow *flow, const BlockState *from, BlockId to, bool is_li
       break;
     if (!flow_is_active(flow, feed.phi))
       continue;
-    ValueFact *input = &flow->inputs[feed.phi][feed.operand];
-    if (!is_live) {
-      value_set(input, fact_empty(phi->type));
-      continue;
-    }
-    if (!phi->type->lanes)
-      flow_reconsider(flow, phi->operands[feed.operand]);
-    value_copy(flow->arena, input, &flow->facts[phi->operands[feed.operand]], phi->type);
+    ValueId brought = phi->operands[feed.operand];
+    flow->inputs[feed.phi][feed.operand] = !is_live           ? value_empty(flow->pool, phi->type, 0)
+                                           : phi->type->lanes ? flow->facts[brought]
+                                                              : flow_reconsider(flow, brought);
   }
 }
 
@@ -292,15 +218,16 @@ void flow_move_before(Flow *flow, ValueId instruction) {
   for (const ValueId *id = ir_block(flow->function, value->block)->instructions.data; *id != instruction;
        id++)
     if (ir_value(flow->function, *id)->op == OP_ASSUME && state->assumed.count)
-      flow_assume(flow, ir_value(flow->function, *id)->operands[0], &(Fact){.integer = int_constant(1, 1)});
+      flow_assume_truth(flow, ir_value(flow->function, *id)->operands[0], true);
 }
 
-void flow_result(const Flow *flow, Arena *arena, ValueFact *result) {
+const ValueFact *flow_result(const Flow *flow) {
   const IrFunction *function = flow->function;
-  value_set(result, fact_empty(function->return_type));
+  const ValueFact *result = value_empty(flow->pool, function->return_type, 0);
   EACH(block, &function->order) {
     ValueId last = LAST(&ir_block(function, *block)->instructions);
     if (ir_value(function, last)->op == OP_RET)
-      value_join(arena, result, &flow->facts[last], function->return_type);
+      result = value_join(flow->pool, result, flow->facts[last]);
   }
+  return result;
 }

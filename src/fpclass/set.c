@@ -116,12 +116,6 @@ void fp_meet(FpSet *into, const FpSet *other, const FpFormat *format) {
   fp_tidy(into, format);
 }
 
-bool fp_equal(const FpSet *a, const FpSet *b) {
-  return a->classes == b->classes && a->grain == b->grain && a->nan_signs == b->nan_signs &&
-         a->side[0].low == b->side[0].low && a->side[0].high == b->side[0].high &&
-         a->side[1].low == b->side[1].low && a->side[1].high == b->side[1].high;
-}
-
 static double threshold_above(const FpFormat *format, double magnitude) {
   static const double thresholds[] = {1, 0x1p4, 0x1p8, 0x1p16, 0x1p40};
   for (size_t i = 0; i < COUNT_OF(thresholds); i++)

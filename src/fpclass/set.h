@@ -77,7 +77,13 @@ void fp_tidy(FpSet *set, const FpFormat *format);
 void fp_keep(FpSet *set, const FpFormat *format, unsigned classes);
 void fp_join(FpSet *into, const FpSet *other);
 void fp_meet(FpSet *into, const FpSet *other, const FpFormat *format);
-bool fp_equal(const FpSet *a, const FpSet *b);
+
+static inline bool fp_equal(const FpSet *a, const FpSet *b) {
+  return a->classes == b->classes && a->grain == b->grain && a->nan_signs == b->nan_signs &&
+         a->side[0].low == b->side[0].low && a->side[0].high == b->side[0].high &&
+         a->side[1].low == b->side[1].low && a->side[1].high == b->side[1].high;
+}
+
 // Jumps each bound that has moved since `previous` to the next of a few thresholds, so that loops settle.
 void fp_widen(FpSet *grown, const FpSet *previous, const FpFormat *format);
 

@@ -6,18 +6,6 @@
 enum { LIBM_ULPS = 4, LOOSE_ULPS = 16, HOST_ULPS = 2 };
 static const double AFN_ERROR = 0x1p-10, HARDWARE_ERROR = 0x1p-20, DXIL_TRIG_ERROR = 0.0008;
 
-bool fp_has_rule(Op op) { return op >= OP_FNEG && op <= OP_TGAMMA && op != OP_DOT; }
-
-DenormalMode fp_denormal_mode(const IrFunction *function, const IrType *type) {
-  return type->kind == TYPE_FLOAT ? function->float_denormals : function->denormals;
-}
-
-uint32_t fp_effective_flags(const IrFunction *function, const IrValue *instruction) {
-  uint32_t flags = instruction->flags | (function->assumes_no_signed_zeros ? FLAG_NSZ : 0);
-  // DXC marks nearly everything fast, and NaNs flow through it all the same.
-  return function->is_dxil ? flags & ~(uint32_t)(FLAG_NNAN | FLAG_NINF) : flags;
-}
-
 FpStep fp_step_for(const IrFunction *function, const IrValue *instruction, const IrType *type,
                    const IrType *operand_type) {
   return (FpStep){instruction->op,

@@ -26,13 +26,22 @@ typedef struct {
   bool makes_nan, makes_infinity, may_be_poison;
 } FpOutcome;
 
-bool fp_has_rule(Op op);
+static inline bool fp_has_rule(Op op) { return op >= OP_FNEG && op <= OP_TGAMMA && op != OP_DOT; }
+
+static inline DenormalMode fp_denormal_mode(const IrFunction *function, const IrType *type) {
+  return type->kind == TYPE_FLOAT ? function->float_denormals : function->denormals;
+}
+
+// The fast-math flags that facts may rest on.
+static inline uint32_t fp_effective_flags(const IrFunction *function, const IrValue *instruction) {
+  uint32_t flags = instruction->flags | (function->assumes_no_signed_zeros ? FLAG_NSZ : 0);
+  // DXC marks nearly everything fast, and NaNs flow through it all the same.
+  return function->is_dxil ? flags & ~(uint32_t)(FLAG_NNAN | FLAG_NINF) : flags;
+}
+
 // Everything but the operands.
 FpStep fp_step_for(const IrFunction *function, const IrValue *instruction, const IrType *type,
                    const IrType *operand_type);
 FpOutcome fp_transfer(const FpStep *step);
 // Applies nnan, ninf and nsz to an operand or a result; returns whether some of it is poison.
 bool fp_apply_flags(FpSet *set, const FpFormat *format, uint32_t flags);
-// The fast-math flags that facts may rest on.
-uint32_t fp_effective_flags(const IrFunction *function, const IrValue *instruction);
-DenormalMode fp_denormal_mode(const IrFunction *function, const IrType *type);

@@ -89,8 +89,6 @@ bool int_contains(const IntSet *set, uint64_t value) {
           (value >= set->half[1].first && value <= set->half[1].last));
 }
 
-bool int_equal(const IntSet *a, const IntSet *b) { return memcmp(a, b, sizeof *a) == 0; }
-
 void int_join(IntSet *into, const IntSet *other) {
   extend(&into->half[0], other->half[0]);
   extend(&into->half[1], other->half[1]);

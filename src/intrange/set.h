@@ -62,7 +62,11 @@ void int_tidy(IntSet *set, uint32_t bits);
 BitRange int_matching(const IntSet *set, BitRange range);
 
 bool int_contains(const IntSet *set, uint64_t value);
-bool int_equal(const IntSet *a, const IntSet *b);
+static inline bool int_equal(const IntSet *a, const IntSet *b) {
+  return a->zeros == b->zeros && a->ones == b->ones && a->half[0].first == b->half[0].first &&
+         a->half[0].last == b->half[0].last && a->half[1].first == b->half[1].first && a->half[1].last == b->half[1].last;
+}
+
 void int_join(IntSet *into, const IntSet *other);
 void int_meet(IntSet *into, const IntSet *other, uint32_t bits);
 // Jumps each bound that has moved since `previous` to its end, so that loops settle.

@@ -195,8 +195,6 @@ static IntSet funnel_shift(const IntStep *step) {
 
 static bool is_unary(Op op) { return (op >= OP_TRUNC && op <= OP_SEXT) || (op >= OP_ABS && op <= OP_CTPOP); }
 
-bool int_has_rule(Op op) { return (op >= OP_ADD && op <= OP_SEXT) || (op >= OP_SMIN && op <= OP_FSHR); }
-
 IntSet int_transfer(const IntStep *step) {
   static const IntSet unused = {{{0, 0}, {1, 0}}, UINT64_MAX, 0};
   const IntSet *a = step->operands[0], *b = is_unary(step->op) ? &unused : step->operands[1];

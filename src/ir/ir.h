@@ -24,6 +24,8 @@ enum {
   FLAG_DISJOINT = 1 << 10,
   FLAG_NNEG = 1 << 11,
   FLAG_SAMESIGN = 1 << 12,
+  FLAGS_OF_RULES = (1 << 13) - 1, // all that can change what an operation computes
+
   FLAG_NOUNDEF = 1 << 13,
   FLAG_VOLATILE = 1 << 14, // or atomic
   FLAG_CALL = 1 << 15,     // written as a call, whatever its operation
@@ -99,7 +101,7 @@ typedef struct {
   uint32_t line, offset; // from the start of the function's text
   uint32_t flags;
   // Of an FP constant: its class. Of extractvalue and insertvalue: the first member, or NONE. Of a dx.op
-  // call: the opcode. Of an alloca: its size, or 0. Of an integer constant: 1 if `bits` is not all of it.
+  // call: the opcode. Of a call to a defined function: its place in `callees`. Of an alloca: its size, or 0. Of an integer constant: 1 if `bits` is not all of it.
   uint32_t index;
   uint32_t promise; // into the function's promises, where 0 promises nothing
   uint8_t op, dialect, predicate, rounding;
@@ -134,6 +136,7 @@ typedef struct {
   uint32_t argument_count, instruction_end;
   VEC(IrBlock) blocks;
   VEC(Promise) promises;
+  StrVec callees; // the names of the defined functions that it calls
   const ValueId **written_operands; // of each instruction, before promotion; NULL if nothing was promoted
 
   IndexVec order; // the reachable blocks, each after its predecessors but for backward edges

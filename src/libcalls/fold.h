@@ -45,7 +45,7 @@ static inline const IrValue *fold_operand(const Fold *fold, uint32_t index) {
   return ir_value(fold->folder->function, fold_operand_id(fold, index));
 }
 static inline const Fact *fold_fact(const Fold *fold, uint32_t index) {
-  return &fold->folder->input->facts->values[fold_operand_id(fold, index)];
+  return fact_of(fold->folder->input->facts, fold_operand_id(fold, index));
 }
 
 // call_text.c

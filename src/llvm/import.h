@@ -19,6 +19,8 @@ typedef struct {
     Spelling spelling;
     Str name;
     bool is_defined;
+    const IrFunction *last_caller;
+    uint32_t place; // among that caller's callees
   }) callees;
 } Importer;
 

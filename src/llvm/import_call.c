@@ -1,7 +1,7 @@
 // Calls, and the operations that their callees stand for.
 #include "llvm/import_walk.h"
 
-static const struct Callee *find_callee(Importer *importer, LLVMValueRef callee) {
+static struct Callee *find_callee(Importer *importer, LLVMValueRef callee) {
   uint32_t index = map_get(&importer->callee_indices, (uintptr_t)callee);
   if (index != NONE)
     return &importer->callees.data[index];
@@ -10,8 +10,17 @@ static const struct Callee *find_callee(Importer *importer, LLVMValueRef callee)
   // An alias or an ifunc may lead anywhere, whatever its name.
   bool is_defined = item && (item->kind != ITEM_DECLARE || item->is_contested);
   map_put(importer->scratch, &importer->callee_indices, (uintptr_t)callee, importer->callees.count);
-  PUSH(importer->scratch, &importer->callees, (struct Callee){operation_named(name), name, is_defined});
+  PUSH(importer->scratch, &importer->callees, (struct Callee){operation_named(name), name, is_defined, NULL, 0});
   return &LAST(&importer->callees);
+}
+
+static uint32_t place_among_callees(Walk *walk, struct Callee *callee, const char *name) {
+  if (callee->last_caller != walk->function) {
+    callee->last_caller = walk->function;
+    callee->place = walk->function->callees.count;
+    PUSH(walk->arena, &walk->function->callees, (Str){name, callee->name.length});
+  }
+  return callee->place;
 }
 
 static bool fits_letter(char letter, const IrType *type, const IrType **shared) {
@@ -82,14 +91,17 @@ void import_call(Walk *walk, LLVMValueRef instruction, IrValue *call) {
     import_operands(walk, call, instruction, first, end, 0);
     return;
   }
-  const struct Callee *callee = find_callee(walk->importer, target);
+  struct Callee *callee = find_callee(walk->importer, target);
   Op op = callee->spelling.op;
   call->symbol = str_copy(walk->arena, callee->name).data;
   call->dialect = (uint8_t)callee->spelling.dialect;
-  call->flags |= callee->is_defined ? FLAG_DEFINED : 0;
+  if (callee->is_defined) {
+    call->flags |= FLAG_DEFINED;
+    call->index = place_among_callees(walk, callee, call->symbol);
+  }
   if (LLVMIsAFunction(target) && LLVMGlobalGetValueType(target) != LLVMGetCalledFunctionType(instruction))
     call->flags |= FLAG_MISMATCHED;
-  if (end && str_starts(callee->name, "dx.op.") && LLVMIsAConstantInt(LLVMGetOperand(instruction, 0))) {
+  if (end && !callee->is_defined && str_starts(callee->name, "dx.op.") && LLVMIsAConstantInt(LLVMGetOperand(instruction, 0))) {
     call->flags |= FLAG_DX_OP;
     call->index = (uint32_t)shim_constant_bits(LLVMGetOperand(instruction, first++), &(uint32_t){0});
     op = operation_of_dx_opcode(call->index);

@@ -128,7 +128,7 @@ static Kind min_max_kind(const Cycle *cycle, const Choice *choice) {
 }
 
 static bool has_no_nan_or_negative_zero(const Cycle *cycle, ValueId id) {
-  return !fp_has(&cycle->facts->values[id].fp, FC_NAN | FC_NZERO) && cycle->facts->values[id].fp.classes;
+  return !fp_has(&fact_of(cycle->facts, id)->fp, FC_NAN | FC_NZERO) && fact_of(cycle->facts, id)->fp.classes;
 }
 
 static bool check_min_max(Reduction *reduction, ValueId id, const Choice *choice, Kind kind) {
@@ -163,12 +163,12 @@ static bool check_min_max(Reduction *reduction, ValueId id, const Choice *choice
 // The counter must only rise or only fall, and leave one value free to mean "no match".
 static Kind index_kind(Cycle *cycle, ValueId index, const Series *series) {
   uint32_t bits = cycle_value(cycle, index)->type->bits;
-  const IntSet *values = &cycle->facts->values[index].integer;
+  const IntSet *values = &fact_of(cycle->facts, index)->integer;
   IntSet any = int_any(bits), step = any;
   if (series->terms[1].is_constant)
     step = int_constant(bits, (uint64_t)series->terms[1].constant & bit_mask(bits));
   else if (series->terms[1].value && series->terms[1].value->type->bits == bits)
-    step = cycle->facts->values[series->terms[1].value - cycle->function->values.data].integer;
+    step = fact_of(cycle->facts, series->terms[1].value - cycle->function->values.data)->integer;
   if (bits > 64 || int_is_empty(values) || int_is_empty(&step))
     return KIND_NONE;
   bool rises = int_least(&step, bits, true) > 0;

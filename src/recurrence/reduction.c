@@ -131,7 +131,7 @@ static bool check_narrowing(Reduction *reduction) {
   uint64_t mask = ir_operand(cycle->function, cycle_value(cycle, reduction->mask), 1)->bits;
   uint32_t bits = (uint32_t)__builtin_popcountll(mask);
   ValueId exit = reduction->result->exit;
-  const IntSet *values = &cycle->facts->values[exit].integer;
+  const IntSet *values = &fact_of(cycle->facts, exit)->integer;
   uint32_t width = cycle_value(cycle, exit)->type->bits;
   bool fits = !(~values->zeros & ~mask) || (int_least(values, width, true) >= -(Wide)sign_bit(bits) &&
                                             int_greatest(values, width, true) < sign_bit(bits));

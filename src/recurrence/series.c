@@ -47,8 +47,8 @@ static Series multiply_series(Algebra algebra, const Series *a, const Series *b)
 static bool acts_as_sum(const Cycle *cycle, const IrValue *value) {
   if (value->op != OP_OR && value->op != OP_XOR)
     return value->op == OP_ADD || value->op == OP_FADD;
-  const IntSet *a = &cycle->facts->values[value->operands[0]].integer,
-               *b = &cycle->facts->values[value->operands[1]].integer;
+  const IntSet *a = &fact_of(cycle->facts, value->operands[0])->integer,
+               *b = &fact_of(cycle->facts, value->operands[1])->integer;
   if (value->op == OP_XOR)
     return ir_is_int_constant(ir_operand(cycle->function, value, 1)) &&
            b->ones == sign_bit(value->type->bits);
@@ -67,7 +67,7 @@ static Formula shift_factor(Algebra algebra, const IrValue *amount) {
 static Series converted_series(const Cycle *cycle, const IrValue *cast, Series series) {
   const IrValue *source = ir_operand(cycle->function, cast, 0);
   Algebra algebra = algebra_for(cycle, cast->type);
-  const IntSet *range = &cycle->facts->values[cast->operands[0]].integer;
+  const IntSet *range = &fact_of(cycle->facts, cast->operands[0])->integer;
   bool stays_small = cast->op != OP_TRUNC && series.count == 2 && type_is_int(cast->type) &&
                      source->type->bits <= 64 && range_is_empty(range->half[1]) &&
                      series.terms[1].is_constant;

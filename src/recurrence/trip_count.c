@@ -34,7 +34,7 @@ static Formula as_number(Algebra algebra, const IrValue *value, bool is_signed) 
 static bool first_step_may_wrap(const Cycle *cycle, const Counter *counter, ValueId start) {
   uint32_t bits = cycle_value(cycle, start)->type->bits;
   bool is_signed = counter->predicate & CMP_SIGNED;
-  const IntSet *values = &cycle->facts->values[start].integer;
+  const IntSet *values = &fact_of(cycle->facts, start)->integer;
   IntSet any = int_any(bits);
   return counter->tests_next && !counter->cannot_wrap &&
          (int_greatest(values, bits, is_signed) + counter->step > int_greatest(&any, bits, is_signed) ||
@@ -86,8 +86,8 @@ TripCount find_trip_count(const Cycle *cycle, uint32_t index) {
   TripCount result = {str_format(cycle->arena, "%llu", (unsigned long long)(bound - 1) + (unsigned)fewest),
                       !has_other_exit(function, loop, counter.exiting), counter.predicate & CMP_SIGNED};
   ValueId start = phi_start(function, loop, cycle_value(cycle, counter.phi));
-  if (start != NONE && int_is_constant(&cycle->facts->values[start].integer) &&
-      int_is_constant(&cycle->facts->values[counter.bound].integer))
+  if (start != NONE && int_is_constant(&fact_of(cycle->facts, start)->integer) &&
+      int_is_constant(&fact_of(cycle->facts, counter.bound)->integer))
     return result;
   Str formula = {0};
   bool is_match = (counter.predicate & CMP_ORDERED) == (CMP_LESS | CMP_GREATER);

@@ -62,11 +62,11 @@ static void compare_functions(const Report *report, const Findings *before, cons
                       : NONE;
     if (old != NONE && ir_value(before->ir, old)->type == value->type)
       compare_facts(report, str_from(value->name), line_of(after, id), value->type,
-                    &before->facts->values[old], &after->facts->values[id]);
+                    fact_of(before->facts, old), fact_of(after->facts, id));
   }
   if (type_is_fp(after->ir->return_type) && after->ir->return_type == before->ir->return_type)
     compare_facts(report, STR("the result"), after->item.line, after->ir->return_type,
-                  &before->facts->result.whole, &after->facts->result.whole);
+                  &before->facts->result->whole, &after->facts->result->whole);
   EACH(recurrence, &before->recurrences.entries) {
     if (has_lasting_name(ir_value(before->ir, recurrence->phi)))
       names_put(report->arena, &old_recurrences, str_from(ir_value(before->ir, recurrence->phi)->name),

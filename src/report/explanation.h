@@ -33,7 +33,7 @@ typedef struct {
 const char *find_function(Document *document, const IrlensSubject *subject, uint32_t *function);
 const char *explain_subject(Document *document, const IrlensSubject *subject, Arena *arena,
                             Explanation *explanation);
-Question question_about(Document *document, const Facts *facts, ValueId value, ValueId user);
+WitnessQuestion question_about(Document *document, const Facts *facts, ValueId value, ValueId user);
 
 // run.c
 Str describe_datum(Arena *arena, const IrType *type, const Datum *datum);

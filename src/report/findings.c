@@ -3,7 +3,7 @@
 #include "fpclass/transfer.h"
 #include "source/lexer.h"
 
-Findings gather_findings(Document *document, uint32_t index, Arena *arena) {
+static Findings find_all(Document *document, uint32_t index, Arena *arena) {
   Findings findings = {
       .document = document, .arena = arena, .index = index, .facts = document_facts(document, index)};
   findings.item = function_item(document, document->functions.data[index]);
@@ -12,10 +12,15 @@ Findings gather_findings(Document *document, uint32_t index, Arena *arena) {
   const Shader *shader = document_shader(document);
   findings.ir = findings.facts->function;
   findings.shader = shader ? &shader->functions[index] : NULL;
-  double start = milliseconds_now();
   findings.recurrences = find_recurrences(findings.facts, arena, arena);
-  document->analysis_time += milliseconds_now() - start;
   findings.libcalls = document_libcalls(document, findings.facts, index, arena);
+  return findings;
+}
+
+Findings gather_findings(Document *document, uint32_t index, Arena *arena) {
+  double start = document_clock(document);
+  Findings findings = find_all(document, index, arena);
+  document->analysis_time += document_clock(document) - start;
   return findings;
 }
 
@@ -59,9 +64,20 @@ static uint32_t free_flags_of(const IrFunction *function, const Row *row) {
   if (!takes_flags || function->is_dxil || fact_is_empty(row->fact, row->type))
     return 0;
   unsigned classes = op == OP_FCMP ? 0 : row->fact->fp.classes;
-  uint32_t flags = (classes & FC_NAN || row->fact->notes & TAKES_NAN ? 0 : FLAG_NNAN) |
-                   (classes & FC_INF || row->fact->notes & TAKES_INFINITY ? 0 : FLAG_NINF);
+  uint32_t flags = (classes & FC_NAN || row->notes & TAKES_NAN ? 0 : FLAG_NNAN) |
+                   (classes & FC_INF || row->notes & TAKES_INFINITY ? 0 : FLAG_NINF);
   return flags & ~row->value->flags;
+}
+
+unsigned classes_of_part(const ValueFact *value, uint32_t index) {
+  return type_is_fp(value->parts[index]->type) ? value->parts[index]->whole.fp.classes : 0;
+}
+
+static bool has_telling_parts(const ValueFact *value) {
+  for (uint32_t i = 0; i < value->part_count; i++)
+    if (classes_of_part(value, i) != (value->type->kind == TYPE_AGGREGATE ? 0 : classes_of_part(value, 0)))
+      return true;
+  return false;
 }
 
 bool row_for(Findings *findings, ValueId id, Row *row) {
@@ -70,9 +86,8 @@ bool row_for(Findings *findings, ValueId id, Row *row) {
   *row = (Row){id,
                value,
                fact_type(findings->ir, value),
-               &facts->values[id],
-               facts->part_classes ? facts->part_classes[id] : NULL,
-               .makes = 0};
+               fact_of(facts, id), has_telling_parts(facts->values[id]) ? facts->values[id] : NULL,
+               .notes = facts->notes[id]};
   const Causes *causes = findings->shader ? &findings->shader->causes : &(Causes){0};
   for (; findings->next_cause < causes->count && causes->data[findings->next_cause].value <= id;
        findings->next_cause++)
@@ -88,9 +103,9 @@ bool row_for(Findings *findings, ValueId id, Row *row) {
   row->finding = finding_for(findings, row);
   row->free_flags = free_flags_of(findings->ir, row);
   if (type_is_fp(row->type))
-    row->makes = row->fact->notes & ((fp_has(&row->fact->fp, FC_NAN) ? MAKES_NAN : 0) |
+    row->makes = row->notes & ((fp_has(&row->fact->fp, FC_NAN) ? MAKES_NAN : 0) |
                                      (fp_has(&row->fact->fp, FC_INF) ? MAKES_INFINITY : 0));
-  return type_is_fp(row->type) || row->part_classes || row->finding.length || row->free_flags ||
+  return type_is_fp(row->type) || row->split || row->finding.length || row->free_flags ||
          row->cause_count || row->libcall || (value->flags & FLAG_DX_OP);
 }
 

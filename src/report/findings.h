@@ -10,9 +10,10 @@ typedef struct {
   const IrValue *value;
   const IrType *type; // that `fact` describes
   const Fact *fact;
-  const uint16_t *part_classes;
+  const ValueFact *split; // of an aggregate with FP members, and of a vector whose lanes differ in class
   Str finding;         // a compare or a branch that is decided, or a result that is always poison
   uint32_t free_flags; // nnan and ninf, where they would change nothing
+  uint8_t notes;
   uint8_t makes;       // MAKES_NAN and MAKES_INFINITY
   const Cause *causes;
   uint32_t cause_count;
@@ -35,6 +36,8 @@ typedef struct {
 Findings gather_findings(Document *document, uint32_t function, Arena *arena);
 // Values must be asked for in ascending order. False if there is nothing to say of this one.
 bool row_for(Findings *findings, ValueId id, Row *row);
+
+unsigned classes_of_part(const ValueFact *value, uint32_t index);
 
 // NULL unless LLVM was asked, and the value is a written instruction.
 const PeerAnswer *peer_answer(const Findings *findings, ValueId id);

@@ -123,5 +123,5 @@ void irlens_write_view(Document *document, IrlensSink sink, uint32_t first_line,
                sink);
   document->is_hurried = false;
   if (document->was_hurried)
-    document_forget_analyses(document);
+    document_note_edit(document);
 }

@@ -103,10 +103,10 @@ static void write_row(const Report *report, const Findings *findings, const Row 
   const PeerAnswer *answer = peer_answer(findings, row->id);
   if (answer && answer->has_classes)
     write_classes(json, "llvmClasses", answer->classes);
-  if (row->part_classes) {
+  if (row->split) {
     json_begin_array(json, "parts");
     for (uint32_t i = 0; i < part_count(row->type); i++)
-      write_classes(json, NULL, row->part_classes[i]);
+      write_classes(json, NULL, classes_of_part(row->split, i));
     json_end_array(json);
   }
   json_if_any(json, "finding", row->finding);

@@ -126,7 +126,7 @@ static bool parse_lane(const char *text, const IrType *type, uint64_t *bits) {
 }
 
 // The type of a later input is known only once the earlier ones have steered the run to it.
-static const char *run_with_typed_inputs(const Question *question, Str text, Arena *arena, Trace *trace) {
+static const char *run_with_typed_inputs(const WitnessQuestion *question, Str text, Arena *arena, Trace *trace) {
   Inputs inputs = {0};
   Arena scratch = {0};
   const char *problem = NULL;
@@ -157,7 +157,7 @@ const char *irlens_write_run(Document *document, IrlensSink sink, const IrlensSu
     return problem;
   Arena arena = {0};
   Findings findings = gather_findings(document, function, &arena);
-  Question question = question_about(document, findings.facts, NONE, NONE);
+  WitnessQuestion question = question_about(document, findings.facts, NONE, NONE);
   Trace trace;
   problem = findings.ir->has_gaps ? "lines of this function are missing, so it cannot be run"
                                   : run_with_typed_inputs(&question, str_from(inputs), &arena, &trace);

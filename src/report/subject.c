@@ -18,8 +18,8 @@ const char *find_function(Document *document, const IrlensSubject *subject, uint
 
 static const IrFunction *find_callee(void *document, Str name) { return document_definition(document, name); }
 
-Question question_about(Document *document, const Facts *facts, ValueId value, ValueId user) {
-  return (Question){facts, value, user, &document->module, find_callee, document};
+WitnessQuestion question_about(Document *document, const Facts *facts, ValueId value, ValueId user) {
+  return (WitnessQuestion){facts, value, user, &document->module, find_callee, document};
 }
 
 static ValueId value_named(const Findings *findings, const IrlensSubject *subject) {
@@ -53,7 +53,7 @@ static void find_use(Explanation *explanation, uint32_t line) {
 
 static void gather_witnesses(Document *document, Arena *arena, Explanation *explanation) {
   const Findings *findings = &explanation->findings;
-  Question question = question_about(document, findings->facts, explanation->used, explanation->user);
+  WitnessQuestion question = question_about(document, findings->facts, explanation->used, explanation->user);
   Witnesses found = find_witnesses(&question, explanation->fact.fp.classes);
   explanation->witnessed = found.found;
   for (unsigned i = 0; i < FC_CLASS_COUNT; i++) {
@@ -110,12 +110,13 @@ const char *explain_subject(Document *document, const IrlensSubject *subject, Ar
     return "only numbers and vectors of them have facts to explain";
   find_use(explanation, subject->line);
 
-  DocumentWorld world = document_world(document);
-  Reasoner reasoner = {flow_solve(findings->ir, &world.world, findings->facts->arguments, arena), arena,
+  FlowWorld world = document_world(document);
+  Reasoner reasoner = {.arena = arena, .argument_origin =
                        !findings->facts->arguments ? NULL
                        : document_assumes_callers(document, function)
                            ? "is given nothing else by the function's callers"
                            : "is assumed to be so"};
+  flow_solve(&reasoner.flow, findings->facts, &world, arena);
   explanation->fact = fact_at_use(&reasoner, explanation->used, explanation->user);
   if (!type_is_fp(explanation->type))
     return NULL;

@@ -5,7 +5,7 @@
 enum { SEARCH_STEPS = 600000, MAX_HINTS = 64 };
 
 typedef struct {
-  const Question *question;
+  const WitnessQuestion *question;
   const IrFunction *function;
   Machine machine;
   unsigned seen; // the classes of the value in this run
@@ -19,7 +19,7 @@ typedef struct {
 } Search;
 
 static const IrFunction *find_callee(void *context, Str name) {
-  const Question *question = ((Search *)context)->question;
+  const WitnessQuestion *question = ((Search *)context)->question;
   return question->find_callee(question->context, name);
 }
 
@@ -35,7 +35,7 @@ static bool is_allowed(const Fact *fact, const IrType *type, uint64_t bits) {
 
 static void observe(void *context, ValueId id, const Datum *datum, const Datum *all) {
   Search *search = context;
-  const Question *question = search->question;
+  const WitnessQuestion *question = search->question;
   const IrValue *value = ir_value(search->function, id);
   bool is_frozen = search->seen & search->traced_classes;
   if (search->trace && !is_frozen) {
@@ -46,7 +46,7 @@ static void observe(void *context, ValueId id, const Datum *datum, const Datum *
                        datum_can_hold(value->type) && i < datum_lanes(value->type);
        i++)
     search->breaks_assumption |=
-        !(datum->open >> i & 1) && !is_allowed(&question->facts->values[id], value->type, datum->bits[i]);
+        !(datum->open >> i & 1) && !is_allowed(fact_of(question->facts, id), value->type, datum->bits[i]);
   if (id != (question->user == NONE ? question->value : question->user))
     return;
   const IrType *type = fact_type(search->function, ir_value(search->function, question->value));
@@ -55,7 +55,7 @@ static void observe(void *context, ValueId id, const Datum *datum, const Datum *
     search->seen |= datum->open >> i & 1 ? 0 : class_of_bits(type, datum->bits[i]);
 }
 
-static Search start_search(const Question *question, Arena *arena) {
+static Search start_search(const WitnessQuestion *question, Arena *arena) {
   return (Search){
       .question = question,
       .function = question->facts->function,
@@ -106,7 +106,7 @@ static uint64_t plain_choice(const IrType *type, uint32_t index) {
 }
 
 static uint64_t within_facts(Search *search, const InputSlot *slot) {
-  const Fact *fact = &search->question->facts->values[slot->source];
+  const Fact *fact = fact_of(search->question->facts, slot->source);
   if (ir_value(search->function, slot->source)->type->scalar != slot->type)
     return next_random(search);
   IntSet patterns = type_is_fp(slot->type) ? fp_to_bits(&fact->fp, format_of(slot->type)) : fact->integer;
@@ -200,7 +200,7 @@ static void bisect(Search *search, Inputs inputs, uint32_t place, const IrType *
   }
 }
 
-Witnesses find_witnesses(const Question *question, unsigned wanted) {
+Witnesses find_witnesses(const WitnessQuestion *question, unsigned wanted) {
   Arena runs = {0}, arena = {0};
   Search search = start_search(question, &runs);
   search.machine.context = &search;
@@ -228,7 +228,7 @@ Witnesses find_witnesses(const Question *question, unsigned wanted) {
   return search.witnesses;
 }
 
-Trace trace_run(const Question *question, const Inputs *inputs, unsigned classes, Arena *arena) {
+Trace trace_run(const WitnessQuestion *question, const Inputs *inputs, unsigned classes, Arena *arena) {
   Arena runs = {0};
   Search search = start_search(question, &runs);
   uint32_t count = search.function->values.count;

@@ -11,7 +11,7 @@ typedef struct {
   const IrModule *module;
   const IrFunction *(*find_callee)(void *context, Str name);
   void *context;
-} Question;
+} WitnessQuestion;
 
 // What one run did.
 typedef struct {
@@ -30,6 +30,6 @@ typedef struct {
 } Witnesses;
 
 // It stops early once it has all the `wanted` classes.
-Witnesses find_witnesses(const Question *question, unsigned wanted);
+Witnesses find_witnesses(const WitnessQuestion *question, unsigned wanted);
 // The values as they are when the question's value first has one of `classes`, or else at the end.
-Trace trace_run(const Question *question, const Inputs *inputs, unsigned classes, Arena *arena);
+Trace trace_run(const WitnessQuestion *question, const Inputs *inputs, unsigned classes, Arena *arena);

@@ -1,0 +1,127 @@
+// Who calls whom: the cycles of calls, and the internal functions whose callers are all known.
+#include "document/document.h"
+
+static void discover(Document *document, uint32_t index) {
+  Function *function = function_at(document, index);
+  Analysis *analysis = &function->analysis;
+  if (function->state == FUNCTION_UNREAD)
+    document_read(document, index, index + 1);
+  PUSH(&document->analysis_arena, &document->analysed, index);
+  analysis->search_order = analysis->lowest_reached = ++document->searches;
+  uint32_t count = function->ir ? function->ir->callees.count : 0;
+  analysis->callees = (IndexVec){NEW_RAW(&document->analysis_arena, uint32_t, count), count, count};
+  for (uint32_t i = 0; i < count; i++) {
+    analysis->callees.data[i] = function_named(document, function->ir->callees.data[i]);
+    analysis->is_recursive |= analysis->callees.data[i] == index;
+  }
+}
+
+// Tarjan's search.
+void document_find_components(Document *document, uint32_t root) {
+  Arena *arena = &document->path_arena;
+  arena_reset(arena);
+  CallSteps path = {0};
+  IndexVec open = {0};
+  for (uint32_t entering = root; entering != NONE || path.count;) {
+    if (entering != NONE) {
+      discover(document, entering);
+      PUSH(arena, &path, (CallStep){entering, 0});
+      PUSH(arena, &open, entering);
+      entering = NONE;
+    }
+    CallStep *step = &LAST(&path);
+    Analysis *own = &function_at(document, step->function)->analysis;
+    if (step->next_callee < own->callees.count) {
+      uint32_t callee = own->callees.data[step->next_callee];
+      const Analysis *theirs = callee == NONE ? own : &function_at(document, callee)->analysis;
+      if (!theirs->search_order) {
+        entering = callee;
+        continue;
+      }
+      if (!theirs->component)
+        own->lowest_reached = MIN(own->lowest_reached, theirs->lowest_reached);
+      step->next_callee++;
+      continue;
+    }
+    path.count--;
+    bool is_cycle = LAST(&open) != step->function;
+    while (own->lowest_reached == own->search_order && !own->component) {
+      Analysis *member = &function_at(document, POP(&open))->analysis;
+      member->component = own->search_order;
+      member->is_recursive |= is_cycle;
+    }
+  }
+}
+
+static bool is_whole_module(Document *document) {
+  if (document->needed_help)
+    return false;
+  if (document->is_hurried && document_has_much_unread(document)) {
+    document->was_hurried = true;
+    return false;
+  }
+  document_read(document, 0, document->functions.count);
+  EACH(function, &document->functions) {
+    const Item *item = &document->source.items.data[(*function)->item];
+    if (!(*function)->ir || (*function)->needed_help || item->is_repeat)
+      return false;
+  }
+  return true;
+}
+
+// An internal function's address is not taken if it is mentioned no more often than it is called.
+static void find_call_sites(Document *document, uint32_t *mentions) {
+  Callers *callers = &document->callers;
+  for (uint32_t index = 0; index < document->functions.count; index++) {
+    const Function *function = function_at(document, index);
+    EACH(name, &function->internal_mentions)
+      mentions[function_named(document, *name)]++;
+    for (ValueId id = 0; function->internal_mentions.count && id < function->ir->instruction_end; id++) {
+      const IrValue *call = ir_value(function->ir, id);
+      uint32_t callee = call->flags & FLAG_DEFINED ? function_named(document, function->ir->callees.data[call->index]) : NONE;
+      if (callee != NONE && function_at(document, callee)->ir->is_internal)
+        PUSH(&document->analysis_arena, &callers->sites[callee], (CallSite){index, id});
+    }
+  }
+  EACH(name, &document->escaped_internals) {
+    if (function_named(document, *name) != NONE)
+      mentions[function_named(document, *name)]++;
+  }
+}
+
+static void find_callers(Document *document) {
+  Arena *arena = &document->analysis_arena;
+  Callers *callers = &document->callers;
+  uint32_t count = document->functions.count;
+  *callers = (Callers){true, NEW(arena, __typeof__(*callers->sites), count), NEW(arena, bool, count)};
+  if (!is_whole_module(document))
+    return;
+  uint32_t *mentions = NEW(arena, uint32_t, count);
+  find_call_sites(document, mentions);
+  bool *is_reached = NEW(arena, bool, count);
+  IndexVec work = {0};
+  for (uint32_t index = 0; index < count; index++)
+    if (!function_at(document, index)->ir->is_internal &&
+        function_at(document, index)->internal_mentions.count)
+      PUSH(arena, &work, index);
+  while (work.count) {
+    const Function *caller = function_at(document, POP(&work));
+    EACH(name, &caller->internal_mentions) {
+      uint32_t callee = function_named(document, *name);
+      if (is_reached[callee])
+        continue;
+      is_reached[callee] = true;
+      callers->are_all_known[callee] = mentions[callee] == callers->sites[callee].count;
+      PUSH(arena, &work, callee);
+    }
+  }
+}
+
+bool document_knows_callers(Document *document, uint32_t index) {
+  const Function *function = function_at(document, index);
+  if (!function->ir->is_internal || !function->ir->argument_count || function->analysis.is_recursive)
+    return false;
+  if (!document->callers.is_built)
+    find_callers(document);
+  return document->callers.are_all_known[index];
+}

@@ -1,0 +1,41 @@
+// The facts of whole values, split into lanes or members or not, and how they combine.
+#pragma once
+
+#include "flow/pool.h"
+
+static inline uint32_t part_count(const IrType *type) {
+  if (type->lanes)
+    return type->lanes <= MAX_PARTS && !type->is_scalable ? type->lanes : 0;
+  return type->kind == TYPE_AGGREGATE ? type->member_count : 0;
+}
+
+static inline const IrType *part_type(const IrType *type, uint32_t index) {
+  return type->kind == TYPE_AGGREGATE ? type->members[index] : type->scalar;
+}
+
+const ValueFact *value_any(FactPool *pool, const IrType *type, uint8_t taint);
+const ValueFact *value_empty(FactPool *pool, const IrType *type, uint8_t taint);
+
+const ValueFact *value_member(FactPool *pool, const ValueFact *aggregate, uint32_t index);
+
+static inline const ValueFact *value_part(FactPool *pool, const ValueFact *value, uint32_t index) {
+  return value->parts                         ? value->parts[index]
+         : value->type->kind == TYPE_AGGREGATE ? value_member(pool, value, index)
+                                               : value;
+}
+
+// `type` may also be that of the lanes.
+const ValueFact *value_of_parts(FactPool *pool, const IrType *type, const ValueFact *const *parts,
+                                uint32_t count);
+const ValueFact *value_unsplit(FactPool *pool, const ValueFact *value);
+const ValueFact *value_tainted(FactPool *pool, const ValueFact *value, uint8_t more);
+
+const ValueFact *value_join(FactPool *pool, const ValueFact *a, const ValueFact *b);
+// Keeps the taint of `a`.
+const ValueFact *value_meet(FactPool *pool, const ValueFact *a, const ValueFact *b);
+// Narrows only the whole. If that changes nothing, the result is `value` itself.
+const ValueFact *value_narrowed(FactPool *pool, const ValueFact *value, const ValueFact *bound);
+const ValueFact *value_within(FactPool *pool, const ValueFact *value, const Fact *bound);
+bool value_equal(const ValueFact *a, const ValueFact *b);
+
+static inline bool value_is_empty(const ValueFact *value) { return fact_is_empty(&value->whole, value->type); }
