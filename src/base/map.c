@@ -1,14 +1,5 @@
 #include "base/map.h"
 
-static MapSlot *find_slot(const Map *map, uint64_t key) {
-  uint32_t index = (uint32_t)((key * UINT64_C(0x9e3779b97f4a7c15)) >> 32);
-  for (;; index++) {
-    MapSlot *slot = &map->slots[index & (map->capacity - 1)];
-    if (slot->value == NONE || slot->key == key)
-      return slot;
-  }
-}
-
 void map_reserve(Arena *arena, Map *map, uint32_t count) {
   if (2 * count <= map->capacity)
     return;
@@ -18,16 +9,7 @@ void map_reserve(Arena *arena, Map *map, uint32_t count) {
   map->slots = memset(NEW_RAW(arena, MapSlot, map->capacity), 0xff, map->capacity * sizeof(MapSlot));
   for (uint32_t i = 0; i < old.capacity; i++)
     if (old.slots[i].value != NONE)
-      *find_slot(map, old.slots[i].key) = old.slots[i];
-}
-
-uint32_t map_get(const Map *map, uint64_t key) { return map->count ? find_slot(map, key)->value : NONE; }
-
-void map_put(Arena *arena, Map *map, uint64_t key, uint32_t value) {
-  map_reserve(arena, map, map->count + 1);
-  MapSlot *slot = find_slot(map, key);
-  map->count += slot->value == NONE;
-  *slot = (MapSlot){key, value};
+      *map_slot(map, old.slots[i].key) = old.slots[i];
 }
 
 // Two names with one hash take successive keys. Leaves `hash` at the name's key, or at a free one.

@@ -15,8 +15,26 @@ typedef struct {
 } Map;
 
 void map_reserve(Arena *arena, Map *map, uint32_t count);
-uint32_t map_get(const Map *map, uint64_t key);
-void map_put(Arena *arena, Map *map, uint64_t key, uint32_t value);
+
+// Where the key is, or else where it goes.
+static inline MapSlot *map_slot(const Map *map, uint64_t key) {
+  uint32_t index = (uint32_t)((key * UINT64_C(0x9e3779b97f4a7c15)) >> 32);
+  for (;; index++) {
+    MapSlot *slot = &map->slots[index & (map->capacity - 1)];
+    if (slot->value == NONE || slot->key == key)
+      return slot;
+  }
+}
+
+static inline uint32_t map_get(const Map *map, uint64_t key) { return map->count ? map_slot(map, key)->value : NONE; }
+
+static inline void map_put(Arena *arena, Map *map, uint64_t key, uint32_t value) {
+  if (2 * map->count >= map->capacity)
+    map_reserve(arena, map, map->count + 1);
+  MapSlot *slot = map_slot(map, key);
+  map->count += slot->value == NONE;
+  *slot = (MapSlot){key, value};
+}
 
 typedef struct {
   Str key;

@@ -59,11 +59,7 @@ static void note_escapes_in_aliases(Document *document) {
 
 static void keep_module(Document *document, const Unit *unit, ShimModule *module) {
   Arena *arena = &document->source_arena;
-  Importer importer = {.scratch = &document->unit_scratch,
-                       .types = &document->types,
-                       .source = &document->source,
-                       .unit = unit,
-                       .module = module};
+  Importer importer = importer_for(module, &document->source, &document->types, &document->unit_scratch);
   import_module(&importer, arena, &document->module);
   EACH(mention, &unit->internals)
     PUSH(arena, &document->escaped_internals, str_copy(arena, mention->token));
@@ -181,14 +177,15 @@ static bool has_resolved_attributes(const Source *source, const Item *item, Aren
   return has_any || !(source->has_dangling_attributes || item->is_wrapped);
 }
 
-static void keep_function(Reading *reading, Importer *importer, Function *function, LLVMValueRef handle) {
+static void keep_function(Reading *reading, Importer *importer, Function *function, LLVMValueRef handle,
+                          const Locations *locations) {
   Document *document = reading->document;
   Item item = own_item(document, function);
-  arena_reset(&document->scratch);
-  IrFunction *ir = import_function(importer, &function->arena, &document->scratch, handle, &item);
   uint8_t handling = document->options.denormals;
   if (!handling && !has_resolved_attributes(&document->source, &item, &document->scratch))
     handling = DENORMAL_ANY;
+  double start = document_clock(document);
+  IrFunction *ir = import_function(importer, &function->arena, &document->scratch, handle, &item, locations);
   if (handling)
     ir->denormals = ir->float_denormals = (DenormalMode){handling, handling};
   ir_analyse_control_flow(ir, &function->arena, &document->scratch);
@@ -201,6 +198,7 @@ static void keep_function(Reading *reading, Importer *importer, Function *functi
   }
   function->ir = ir;
   function->state = FUNCTION_READ;
+  document->analysis_time += document_clock(document) - start;
 }
 
 static void keep_mentions(const Reading *reading) {
@@ -254,30 +252,28 @@ static bool try_repair(Reading *reading) {
 // Returns false if the only owner failed to verify, and has been repaired.
 static bool verify_and_import(Reading *reading, bool may_repair) {
   Document *document = reading->document;
-  Importer importer = {.scratch = &document->unit_scratch,
-                       .types = &document->types,
-                       .source = &document->source,
-                       .unit = &reading->unit,
-                       .module = reading->module};
+  Importer importer = importer_for(reading->module, &document->source, &document->types, &document->unit_scratch);
   EACH(item, &reading->owners) {
     Function *function = function_of(document, *item);
-    Str name = str_copy(&document->unit_scratch, document->source.items.data[*item].name);
-    LLVMValueRef handle = LLVMGetNamedFunction(shim_module(reading->module), name.data);
-    ShimError error = handle && !LLVMIsDeclaration(handle)
-                          ? shim_verify_function(reading->module, handle)
-                          : (ShimError){"a function needs a name that is not reserved", {NONE, NONE}};
+    Item own = own_item(document, function);
+    LLVMValueRef handle = LLVMGetNamedFunction(shim_module(reading->module), str_copy(&document->unit_scratch, own.name).data);
+    ShimError error = {"a function needs a name that is not reserved", {NONE, NONE}};
+    Locations locations;
+    if (handle && !LLVMIsDeclaration(handle)) {
+      arena_reset(&document->scratch);
+      locations = locate_function(reading->module, handle, &reading->unit, &own, &function->arena, &document->scratch);
+      error = shim_verify_function(reading->module, handle);
+    }
     uint32_t offsets[] = {offset_in(reading, error.offsets[0], *item),
                           offset_in(reading, error.offsets[1], *item)};
     if (error.message && reading->owners.count > 1)
       continue; // it stays unread, and is read again alone
     if (error.message && may_repair && try_repair(reading))
       return false;
-    double start = document_clock(document);
     if (error.message)
       fail_function(reading, function, error.message, offsets);
     else
-      keep_function(reading, &importer, function, handle);
-    document->analysis_time += document_clock(document) - start;
+      keep_function(reading, &importer, function, handle, &locations);
   }
   keep_mentions(reading);
   return true;

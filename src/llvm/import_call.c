@@ -1,26 +1,50 @@
 // Calls, and the operations that their callees stand for.
 #include "llvm/import_walk.h"
 
-static struct Callee *find_callee(Importer *importer, LLVMValueRef callee) {
-  uint32_t index = map_get(&importer->callee_indices, (uintptr_t)callee);
-  if (index != NONE)
-    return &importer->callees.data[index];
-  Str name = llvm_name(callee);
+static struct Callee describe_callee(const Importer *importer, LLVMValueRef handle) {
+  Str name = llvm_name(handle);
+  bool is_intrinsic = str_starts(name, "llvm.");
   const Item *item = source_find(importer->source, &importer->source->globals, name);
   // An alias or an ifunc may lead anywhere, whatever its name.
   bool is_defined = item && (item->kind != ITEM_DECLARE || item->is_contested);
-  map_put(importer->scratch, &importer->callee_indices, (uintptr_t)callee, importer->callees.count);
-  PUSH(importer->scratch, &importer->callees, (struct Callee){operation_named(name), name, is_defined, NULL, 0});
-  return &LAST(&importer->callees);
+  return (struct Callee){is_defined && !is_intrinsic ? (Spelling){OP_CALL, DIALECT_LIBM} : operation_named(name),
+                         name,
+                         is_defined,
+                         .is_dx_op = !is_defined && str_starts(name, "dx.op."),
+                         .is_checked = !is_intrinsic || LLVMGetIntrinsicID(handle),
+                         .type = LLVMIsAFunction(handle) ? LLVMGlobalGetValueType(handle) : NULL};
 }
 
-static uint32_t place_among_callees(Walk *walk, struct Callee *callee, const char *name) {
-  if (callee->last_caller != walk->function) {
-    callee->last_caller = walk->function;
-    callee->place = walk->function->callees.count;
-    PUSH(walk->arena, &walk->function->callees, (Str){name, callee->name.length});
+static bool is_library_function(const struct Callee *callee) {
+  return callee->spelling.dialect == DIALECT_LIBM || callee->spelling.dialect == DIALECT_OPENCL;
+}
+
+static void meet_caller(Walk *walk, struct Callee *callee) {
+  callee->caller = walk->function;
+  callee->symbol = str_copy(walk->arena, callee->name).data;
+  callee->place = walk->function->callees.count;
+  if (callee->is_defined)
+    PUSH(walk->arena, &walk->function->callees, (Str){callee->symbol, callee->name.length});
+  callee->may_be_builtin =
+      !is_library_function(callee) ||
+      (callee->spelling.op != OP_CALL && !walk->has_no_builtins &&
+       !has_string_attribute(walk->handle, str_format(walk->scratch, "no-builtin-%s", callee->symbol)));
+}
+
+// NULL for an indirect call.
+static struct Callee *find_callee(Walk *walk, LLVMValueRef target) {
+  Importer *importer = walk->importer;
+  uint32_t index = map_get(&importer->callee_indices, (uintptr_t)target);
+  if (index == NONE) {
+    if (!LLVMIsAGlobalValue(target))
+      return NULL;
+    map_put(importer->scratch, &importer->callee_indices, (uintptr_t)target, index = importer->callees.count);
+    PUSH(importer->scratch, &importer->callees, describe_callee(importer, target));
   }
-  return callee->place;
+  struct Callee *callee = &importer->callees.data[index];
+  if (callee->caller != walk->function)
+    meet_caller(walk, callee);
+  return callee;
 }
 
 static bool fits_letter(char letter, const IrType *type, const IrType **shared) {
@@ -72,36 +96,38 @@ static void read_metadata_argument(IrValue *call, LLVMValueRef argument) {
       call->predicate = (uint8_t)i;
 }
 
-static bool is_builtin_allowed(Walk *walk, const IrValue *call, const struct Callee *callee) {
-  if (call->dialect != DIALECT_LIBM && call->dialect != DIALECT_OPENCL)
-    return true;
-  return !callee->is_defined && !(call->flags & FLAG_NOBUILTIN) && !walk->has_no_builtins &&
-         !has_string_attribute(walk->handle, str_format(walk->scratch, "no-builtin-%s", call->symbol));
+// Calls to one function mostly have the same attributes.
+static void read_attributes(Walk *walk, LLVMValueRef instruction, struct Callee *callee, IrValue *call) {
+  const void *attributes = shim_attribute_identity(instruction);
+  if (!attributes || attributes != callee->attributes) {
+    ShimCallTraits traits = shim_call_traits(instruction);
+    callee->attributes = attributes;
+    callee->flags = FLAG_CALL | (traits.is_nobuiltin ? FLAG_NOBUILTIN : 0) |
+                    (traits.is_noinline ? FLAG_NOINLINE : 0) | (traits.is_strictfp ? FLAG_STRICTFP : 0) |
+                    (traits.will_return ? FLAG_WILL_RETURN : 0) | (shim_has_effects(instruction) ? FLAG_EFFECTS : 0) |
+                    (callee->type && callee->type != LLVMGetCalledFunctionType(instruction) ? FLAG_MISMATCHED : 0);
+    callee->promise = promise_of(instruction, 0, &callee->flags);
+  }
+  call->flags |= callee->flags;
+  call->promise = add_promise(walk, &callee->promise);
 }
 
 void import_call(Walk *walk, LLVMValueRef instruction, IrValue *call) {
-  ShimCallTraits traits = shim_call_traits(instruction);
-  call->flags |= FLAG_CALL | (traits.is_nobuiltin ? FLAG_NOBUILTIN : 0) |
-                 (traits.is_noinline ? FLAG_NOINLINE : 0) | (traits.is_strictfp ? FLAG_STRICTFP : 0) |
-                 (traits.will_return ? FLAG_WILL_RETURN : 0);
-  call->rounding = walk->function->is_strictfp ? ROUND_DYNAMIC : ROUND_NEAREST;
   unsigned first = 0, end = LLVMGetNumArgOperands(instruction);
-  LLVMValueRef target = LLVMGetCalledValue(instruction);
-  if (!LLVMIsAGlobalValue(target)) {
+  struct Callee *callee = find_callee(walk, LLVMGetCalledValue(instruction));
+  if (!callee) {
+    read_attributes(walk, instruction, &(struct Callee){0}, call);
     import_operands(walk, call, instruction, first, end, 0);
     return;
   }
-  struct Callee *callee = find_callee(walk->importer, target);
+  read_attributes(walk, instruction, callee, call);
   Op op = callee->spelling.op;
-  call->symbol = str_copy(walk->arena, callee->name).data;
+  call->symbol = callee->symbol;
   call->dialect = (uint8_t)callee->spelling.dialect;
   if (callee->is_defined) {
     call->flags |= FLAG_DEFINED;
-    call->index = place_among_callees(walk, callee, call->symbol);
-  }
-  if (LLVMIsAFunction(target) && LLVMGlobalGetValueType(target) != LLVMGetCalledFunctionType(instruction))
-    call->flags |= FLAG_MISMATCHED;
-  if (end && !callee->is_defined && str_starts(callee->name, "dx.op.") && LLVMIsAConstantInt(LLVMGetOperand(instruction, 0))) {
+    call->index = callee->place;
+  } else if (end && callee->is_dx_op && LLVMIsAConstantInt(LLVMGetOperand(instruction, 0))) {
     call->flags |= FLAG_DX_OP;
     call->index = (uint32_t)shim_constant_bits(LLVMGetOperand(instruction, first++), &(uint32_t){0});
     op = operation_of_dx_opcode(call->index);
@@ -110,10 +136,8 @@ void import_call(Walk *walk, LLVMValueRef instruction, IrValue *call) {
          LLVMGetValueKind(LLVMGetOperand(instruction, end - 1)) == LLVMMetadataAsValueValueKind)
     read_metadata_argument(call, LLVMGetOperand(instruction, --end));
   import_operands(walk, call, instruction, first, end, 0);
-  // A name under "llvm." that LLVM does not know has had no check of its types.
-  bool is_checked = !str_starts(callee->name, "llvm.") || LLVMGetIntrinsicID(target);
-  if (op != OP_CALL && is_checked && !(call->flags & FLAG_MISMATCHED) &&
-      !LLVMIsATerminatorInst(instruction) && is_builtin_allowed(walk, call, callee) &&
-      fits_signature(walk->function, call, op))
+  uint32_t obstacles = FLAG_MISMATCHED | (is_library_function(callee) ? FLAG_NOBUILTIN : 0);
+  if (op != OP_CALL && callee->is_checked && callee->may_be_builtin && !(call->flags & obstacles) &&
+      !LLVMIsATerminatorInst(instruction) && fits_signature(walk->function, call, op))
     call->op = (uint8_t)op;
 }

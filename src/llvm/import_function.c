@@ -1,7 +1,5 @@
-// Blocks and instructions, each with its name and place in the pasted text.
+// Blocks and instructions.
 #include "llvm/import_walk.h"
-
-#include "source/lexer.h"
 
 static const uint8_t op_of_opcode[] = {
     [LLVMRet] = OP_RET,
@@ -96,6 +94,8 @@ static uint32_t alloca_size(Walk *walk, LLVMValueRef alloca, const IrValue *valu
 
 static void import_details(Walk *walk, LLVMValueRef instruction, IrValue *value) {
   switch (value->op) {
+  case OP_OTHER: value->flags |= shim_has_effects(instruction) ? FLAG_EFFECTS : 0; break;
+  case OP_ATOMIC: value->flags |= FLAG_EFFECTS; break;
   case OP_ADD:
   case OP_SUB:
   case OP_MUL:
@@ -117,7 +117,7 @@ static void import_details(Walk *walk, LLVMValueRef instruction, IrValue *value)
   case OP_FCMP: value->predicate = (uint8_t)LLVMGetFCmpPredicate(instruction); break;
   case OP_LOAD:
   case OP_STORE:
-    value->flags |= LLVMGetVolatile(instruction) || LLVMIsAtomic(instruction) ? FLAG_VOLATILE : 0;
+    value->flags |= FLAG_EFFECTS | (LLVMGetVolatile(instruction) || LLVMIsAtomic(instruction) ? FLAG_VOLATILE : 0);
     break;
   case OP_ALLOCA: value->index = alloca_size(walk, instruction, value); break;
   case OP_GEP: value->address = import_address(walk, instruction, value); break;
@@ -137,167 +137,105 @@ static void import_details(Walk *walk, LLVMValueRef instruction, IrValue *value)
   }
 }
 
-// Moves to an offset of the unit, and returns the pasted text from there on.
-static Str move_to(Walk *walk, uint32_t unit_offset) {
-  Str text = walk->item->text;
-  uint32_t offset = MIN(unit_locate(walk->importer->unit, unit_offset).offset, text.length);
-  if (offset > walk->offset) {
-    walk->line += str_count((Str){text.data + walk->offset, offset - walk->offset}, '\n');
-    walk->offset = offset;
-  }
-  return str_skip(text, walk->offset);
-}
-
-// LLVM renumbers values and its upgrades drop names, so names come from the text.
-static const char *name_from(Walk *walk, Str written) {
-  if (!written.length)
-    return str_format(walk->arena, "%%%u", walk->next_number++).data;
-  // Repairs put quotes around numbers.
-  if (walk->item->is_partial && str_starts(written, "%\"") && written.length > 3 && is_digit(written.data[2]))
-    return str_format(walk->arena, "%%%.*s", (int)written.length - 3, written.data + 2).data;
-  Str digits = str_skip(written, 1);
-  if (str_consume_number(&digits, &walk->next_number))
-    walk->next_number++;
-  return str_copy(walk->arena, written).data;
-}
-
-static void locate_instruction(Walk *walk, LLVMValueRef instruction, ValueId id, IrValue *value) {
-  Lexer lexer = lexer_over(move_to(walk, shim_instruction_offset(walk->importer->module, instruction)));
-  value->offset = walk->offset;
-  value->line = walk->line;
-  // An upgrade can turn one call into several instructions, of which the last is the written value.
-  IrValue *previous = id > walk->function->argument_count ? &walk->function->values.data[id - 1] : NULL;
-  if (previous && previous->offset == value->offset) {
-    value->name = value->type->kind == TYPE_VOID ? NULL : previous->name;
-    previous->name = NULL;
-    previous->flags |= FLAG_SYNTHETIC;
-    if (value->name)
-      return;
-  }
-  Token first = lex(&lexer);
-  if (value->type->kind != TYPE_VOID)
-    value->name = name_from(walk, first.kind == TOKEN_LOCAL ? first.text : (Str){0});
-  value->flags |= str_starts(first.text, "%irlens.") ? FLAG_SYNTHETIC : 0;
-}
-
-static void import_instruction(Walk *walk, LLVMValueRef instruction, ValueId id, BlockId block) {
-  LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
-  IrValue value = {.type = import_type(walk->importer, LLVMTypeOf(instruction)),
+static IrValue written_value(Walk *walk, LLVMValueRef handle, const Written *written, BlockId block) {
+  return (IrValue){.type = import_type(walk->importer, LLVMTypeOf(handle)),
+                   .name = written->name,
                    .block = block,
-                   .op = opcode < COUNT_OF(op_of_opcode) ? op_of_opcode[opcode] : OP_OTHER};
-  locate_instruction(walk, instruction, id, &value);
-  if (LLVMCanValueUseFastMathFlags(instruction))
-    value.flags |= LLVMGetFastMathFlags(instruction);
-  value.flags |= shim_has_effects(instruction) ? FLAG_EFFECTS : 0;
-  Promise promise = {0};
-  if (value.op == OP_CALL) {
-    import_call(walk, instruction, &value);
-    promise = promise_of(instruction, 0, &value.flags);
-  } else if (value.op == OP_BRANCH) {
-    unsigned end = (unsigned)LLVMIsConditional(instruction);
-    import_operands(walk, &value, instruction, 0, end, 0);
-  } else if (value.op != OP_SWITCH) {
-    value.rounding = walk->function->is_strictfp ? ROUND_DYNAMIC : ROUND_NEAREST;
-    import_operands(walk, &value, instruction, 0, (unsigned)LLVMGetNumOperands(instruction), 0);
-    import_details(walk, instruction, &value);
+                   .line = written->line,
+                   .offset = written->offset,
+                   .flags = written->is_made_up ? FLAG_SYNTHETIC : 0};
+}
+
+static bool may_have_fast_math_flags(const IrValue *value) {
+  return value->op == OP_FCMP || type_is_fp(value->type) || value->type->kind == TYPE_AGGREGATE;
+}
+
+static void import_instruction(Walk *walk, LLVMValueRef instruction, IrValue *value) {
+  LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+  value->op = opcode < COUNT_OF(op_of_opcode) ? op_of_opcode[opcode] : OP_OTHER;
+  value->rounding = walk->function->is_strictfp ? ROUND_DYNAMIC : ROUND_NEAREST;
+  if (may_have_fast_math_flags(value) && LLVMCanValueUseFastMathFlags(instruction))
+    value->flags |= LLVMGetFastMathFlags(instruction);
+  if (value->op == OP_CALL) {
+    import_call(walk, instruction, value);
+  } else if (value->op == OP_BRANCH) {
+    import_operands(walk, value, instruction, 0, (unsigned)LLVMIsConditional(instruction), 0);
+  } else if (value->op != OP_SWITCH) {
+    import_operands(walk, value, instruction, 0, (unsigned)LLVMGetNumOperands(instruction), 0);
+    import_details(walk, instruction, value);
   }
-  if (!LLVMGetNextInstruction(instruction))
-    import_terminator(walk, instruction, &value);
   if (LLVMHasMetadata(instruction))
-    read_metadata(walk, instruction, &value, &promise);
-  value.promise = add_promise(walk, promise);
-  walk->function->values.data[id] = value;
+    read_metadata(walk, instruction, value);
 }
 
-static void import_arguments(Walk *walk) {
-  Lexer lexer = lexer_over(walk->item->text);
-  Token token, previous = {0};
-  while ((token = lex(&lexer)).kind != TOKEN_GLOBAL && token.kind != TOKEN_END)
-    ;
-  lex(&lexer);
-  for (unsigned i = 0; i < walk->function->argument_count; i++) {
-    uint32_t tokens = 0;
-    for (int depth = 0; (token = lex(&lexer)).kind != TOKEN_END; previous = token, tokens++)
-      if ((depth += bracket_step(token)) < 0 || (!depth && is_mark(token, ',')))
-        break;
-    bool is_named = tokens > 1 && previous.kind == TOKEN_LOCAL;
-    uint32_t offset = tokens ? (uint32_t)(previous.text.data - walk->item->text.data) : walk->offset;
-    walk->line += str_count((Str){walk->item->text.data + walk->offset, offset - walk->offset}, '\n');
-    walk->offset = offset;
-    IrValue *argument = &walk->function->values.data[i];
-    *argument = (IrValue){.type = import_type(walk->importer, LLVMTypeOf(LLVMGetParam(walk->handle, i))),
-                          .name = name_from(walk, is_named ? previous.text : (Str){0}),
-                          .block = NONE,
-                          .line = walk->line,
-                          .offset = offset,
-                          .op = OP_ARGUMENT};
-    argument->promise = add_promise(walk, promise_of(walk->handle, i + 1, &argument->flags));
+static void import_arguments(Walk *walk, const Locations *locations) {
+  for (ValueId id = 0; id < locations->argument_count; id++) {
+    LLVMValueRef handle = LLVMGetParam(walk->handle, id);
+    IrValue *argument = &walk->function->values.data[id];
+    map_put(walk->scratch, &walk->ids, (uintptr_t)handle, id);
+    *argument = written_value(walk, handle, &locations->values[id], NONE);
+    argument->op = OP_ARGUMENT;
+    Promise promise = promise_of(walk->handle, id + 1, &argument->flags);
+    argument->promise = add_promise(walk, &promise);
   }
 }
 
-static void number_values(Walk *walk) {
+// Instructions may name later ones, so all get their numbers first. Returns each value's handle.
+static LLVMValueRef *number_instructions(Walk *walk, const Locations *locations) {
   IrFunction *function = walk->function;
-  uint32_t block_count = LLVMCountBasicBlocks(walk->handle), next = 0;
-  VEC_RESERVE(walk->arena, &function->blocks, block_count);
-  map_reserve(walk->scratch, &walk->ids, walk->item->text.length / 32);
-  for (LLVMValueRef argument = LLVMGetFirstParam(walk->handle); argument;
-       argument = LLVMGetNextParam(argument))
-    map_put(walk->scratch, &walk->ids, (uintptr_t)argument, next++);
-  function->argument_count = next;
-  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(walk->handle); block;
-       block = LLVMGetNextBasicBlock(block)) {
-    uint32_t first = next;
-    for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at))
-      map_put(walk->scratch, &walk->ids, (uintptr_t)at, next++);
-    IndexVec instructions = {NEW_RAW(walk->arena, ValueId, next - first), next - first, next - first};
-    for (uint32_t i = 0; i < instructions.count; i++)
-      instructions.data[i] = first + i;
-    map_put(walk->scratch, &walk->ids, (uintptr_t)block, function->blocks.count);
-    PUSH(walk->arena, &function->blocks, (IrBlock){.instructions = instructions});
+  LLVMValueRef *handles = NEW_RAW(walk->scratch, LLVMValueRef, locations->value_count);
+  ValueId next = locations->argument_count;
+  ValueId *ids = NEW_RAW(walk->arena, ValueId, locations->value_count - next);
+  LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(walk->handle);
+  for (BlockId id = 0; block; block = LLVMGetNextBasicBlock(block), id++) {
+    uint32_t count = 0;
+    for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at)) {
+      map_put(walk->scratch, &walk->ids, (uintptr_t)at, next);
+      handles[next] = at;
+      ids[count++] = next++;
+    }
+    const Written *written = &locations->blocks[id];
+    map_put(walk->scratch, &walk->ids, (uintptr_t)block, id);
+    function->blocks.data[id] = (IrBlock){written->name, written->line, !written->is_made_up,
+                                          .instructions = {ids, count, count}};
+    ids += count;
   }
-  VEC_RESERVE(walk->scratch, &function->values, next + next / 2);
-  function->values.count = function->instruction_end = next;
+  return handles;
 }
 
-static void import_block(Walk *walk, LLVMBasicBlockRef handle, BlockId id) {
-  IrBlock *block = &walk->function->blocks.data[id];
-  Token label = lex_peek(lexer_over(move_to(walk, shim_block_offset(walk->importer->module, handle))));
-  block->line = walk->line;
-  block->has_label = label.kind == TOKEN_LABEL;
-  Text name = {.arena = walk->scratch};
-  if (block->has_label) {
-    text_add_char(&name, '%');
-    text_add(&name, (Str){label.text.data, label.text.length - 1});
+static void import_block(Walk *walk, BlockId block, const LLVMValueRef *handles, const Locations *locations) {
+  const IndexVec *instructions = &ir_block(walk->function, block)->instructions;
+  for (ValueId id = instructions->data[0], last = LAST(instructions); id <= last; id++) {
+    // Constants are added meanwhile. If that moves the values, this one stays where it was, in the arena.
+    IrValue *value = &walk->function->values.data[id];
+    *value = written_value(walk, handles[id], &locations->values[id], block);
+    import_instruction(walk, handles[id], value);
+    if (id == last)
+      import_terminator(walk, handles[id], value);
+    if (value != &walk->function->values.data[id])
+      walk->function->values.data[id] = *value;
   }
-  block->name = name_from(walk, text_str(&name));
-  ValueId next = block->instructions.data[0];
-  for (LLVMValueRef at = LLVMGetFirstInstruction(handle); at; at = LLVMGetNextInstruction(at))
-    import_instruction(walk, at, next++, id);
 }
 
 IrFunction *import_function(Importer *importer, Arena *arena, Arena *scratch, LLVMValueRef handle,
-                            const Item *item) {
-  IrFunction *function = NEW(arena, IrFunction, 1);
-  LLVMContextRef context = LLVMGetModuleContext(shim_module(importer->module));
-  Walk walk = {importer,
-               arena,
-               scratch,
-               item,
-               function,
-               .fpmath_kind = LLVMGetMDKindIDInContext(context, "fpmath", 6),
-               .range_kind = LLVMGetMDKindIDInContext(context, "range", 5),
-               .noundef_kind = LLVMGetMDKindIDInContext(context, "noundef", 7),
-               .handle = handle};
+                            const Item *item, const Locations *locations) {
+  IrFunction *function = NEW_RAW(arena, IrFunction, 1);
+  Walk walk = {importer, arena, scratch, item, function, .handle = handle};
+  import_attributes(&walk);
   function->name = str_copy(arena, item->name);
   function->is_partial = item->is_partial;
   function->has_gaps = item->has_gaps;
-  PUSH(arena, &function->promises, (Promise){0});
-  import_attributes(&walk);
-  number_values(&walk);
-  import_arguments(&walk);
-  BlockId id = 0;
-  for (LLVMBasicBlockRef block = LLVMGetFirstBasicBlock(handle); block; block = LLVMGetNextBasicBlock(block))
-    import_block(&walk, block, id++);
+  function->argument_count = locations->argument_count;
+  uint32_t count = locations->value_count, block_count = locations->block_count;
+  function->blocks = (__typeof__(function->blocks)){NEW_RAW(arena, IrBlock, block_count), block_count, block_count};
+  VEC_RESERVE(scratch, &function->values, 2 * count);
+  function->values.count = function->instruction_end = count;
+  map_reserve(scratch, &walk.ids, 2 * count + block_count);
+
+  import_arguments(&walk, locations);
+  const LLVMValueRef *handles = number_instructions(&walk, locations);
+  for (BlockId block = 0; block < block_count; block++)
+    import_block(&walk, block, handles, locations);
   function->values.data = arena_copy(arena, function->values.data, function->values.count * sizeof(IrValue));
   function->values.capacity = function->values.count;
   return function;

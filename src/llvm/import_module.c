@@ -48,7 +48,7 @@ static bool has_final_initializer(LLVMValueRef global) {
 
 static void import_tables(Importer *importer, Arena *arena, IrModule *module) {
   LLVMModuleRef handle = shim_module(importer->module);
-  if (shim_is_big_endian(importer->module))
+  if (importer->is_big_endian)
     return;
   uint8_t *bytes = NEW_RAW(importer->scratch, uint8_t, MAX_TABLE_BYTES);
   for (LLVMValueRef global = LLVMGetFirstGlobal(handle); global; global = LLVMGetNextGlobal(global)) {
@@ -143,6 +143,16 @@ static void import_named_metadata(Importer *importer, Arena *arena, IrModule *mo
   }
   for (uint32_t i = 0; i < walk.nodes.count; i++)
     fill_metadata(&walk, walk.nodes.data[i]);
+}
+
+Importer importer_for(ShimModule *module, const Source *source, TypeTable *types, Arena *scratch) {
+  LLVMContextRef context = LLVMGetModuleContext(shim_module(module));
+  return (Importer){scratch, types, source, module,
+                    .is_big_endian = shim_is_big_endian(module),
+                    .is_dxil = str_starts(str_from(LLVMGetTarget(shim_module(module))), "dxil"),
+                    .fpmath_kind = LLVMGetMDKindIDInContext(context, "fpmath", 6),
+                    .range_kind = LLVMGetMDKindIDInContext(context, "range", 5),
+                    .noundef_kind = LLVMGetMDKindIDInContext(context, "noundef", 7)};
 }
 
 void import_module(Importer *importer, Arena *arena, IrModule *module) {

@@ -4,13 +4,6 @@
 // Constants nested deeper than this are unknown values, which also bounds the recursion here.
 enum { MAX_CONSTANT_DEPTH = 4, MAX_COMPOSITE_ELEMENTS = 1024 };
 
-void import_operands(Walk *walk, IrValue *value, LLVMValueRef user, unsigned first, unsigned end, int depth) {
-  value->operand_count = end - first;
-  value->operands = NEW_RAW(walk->arena, ValueId, end - first);
-  for (unsigned i = first; i < end; i++)
-    value->operands[i - first] = operand_id(walk, LLVMGetOperand(user, i), depth);
-}
-
 const Address *import_address(Walk *walk, LLVMValueRef gep, const IrValue *value) {
   LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
   if (walk->item->lacks_types && import_type(walk->importer, type)->kind == TYPE_AGGREGATE)
@@ -55,11 +48,18 @@ static void import_composite(Walk *walk, IrValue *value, LLVMValueRef constant, 
   value->op = count ? OP_COMPOSITE : OP_OTHER;
 }
 
-ValueId operand_id(Walk *walk, LLVMValueRef operand, int depth) {
-  ValueId id = map_get(&walk->ids, (uintptr_t)operand);
-  if (id != NONE)
-    return id;
-  IrValue value = {.type = import_type(walk->importer, LLVMTypeOf(operand)), .block = NONE};
+static ValueId add_constant(Walk *walk, LLVMValueRef handle, const IrValue *value) {
+  map_put(walk->scratch, &walk->ids, (uintptr_t)handle, walk->function->values.count);
+  PUSH(walk->scratch, &walk->function->values, *value);
+  return walk->function->values.count - 1;
+}
+
+ValueId import_constant(Walk *walk, LLVMValueRef operand, int depth) {
+  Importer *importer = walk->importer;
+  uint32_t number = map_get(&importer->number_indices, (uintptr_t)operand);
+  if (number != NONE)
+    return add_constant(walk, operand, &importer->numbers.data[number]);
+  IrValue value = {.type = import_type(importer, LLVMTypeOf(operand)), .block = NONE};
   LLVMValueKind kind = LLVMGetValueKind(operand);
   if (kind == LLVMConstantIntValueKind || kind == LLVMConstantFPValueKind) {
     value.op = OP_CONSTANT;
@@ -77,7 +77,9 @@ ValueId operand_id(Walk *walk, LLVMValueRef operand, int depth) {
   } else if (depth < MAX_CONSTANT_DEPTH && LLVMIsAConstant(operand)) {
     import_composite(walk, &value, operand, depth);
   }
-  map_put(walk->scratch, &walk->ids, (uintptr_t)operand, walk->function->values.count);
-  PUSH(walk->scratch, &walk->function->values, value);
-  return walk->function->values.count - 1;
+  if (value.op == OP_CONSTANT) {
+    map_put(importer->scratch, &importer->number_indices, (uintptr_t)operand, importer->numbers.count);
+    PUSH(importer->scratch, &importer->numbers, value);
+  }
+  return add_constant(walk, operand, &value);
 }

@@ -24,7 +24,7 @@ struct ShimModule {
   AsmParserContext Locations;
   SlotMapping Slots;
   std::vector<uint32_t> LineStarts{0};
-  DenseMap<const Instruction *, uint32_t> CallOffsets;
+  std::vector<ShimSpot> Spots;
   std::string Text, Message;
 };
 
@@ -32,33 +32,26 @@ namespace {
 
 constexpr ShimError NoError = {nullptr, {UINT32_MAX, UINT32_MAX}};
 
-template <typename Visit> void forEachInstruction(Module &M, Visit Do) {
-  for (Function &F : M)
-    for (Instruction &I : instructions(F))
-      Do(I);
-}
-
 // Upgrades replace calls, which makes the parser's table stale. Replacements inherit a debug location,
 // so each call that may be upgraded carries its offset there.
 void markUpgradableCalls(ShimModule &Unit) {
   MDNode *Scope = MDNode::get(Unit.Context, {});
-  forEachInstruction(Unit.M, [&](Instruction &I) {
-    const auto *Call = dyn_cast<CallBase>(&I);
-    const auto *Callee = Call ? dyn_cast<GlobalValue>(Call->getCalledOperand()) : nullptr;
-    if (Callee && (!Callee->hasName() || Callee->getName().starts_with("llvm.")))
-      I.setDebugLoc(DILocation::getDistinct(Unit.Context,
-                                            Unit.offsetOf(Unit.Locations.getInstructionLocation(&I)), 0,
-                                            static_cast<Metadata *>(Scope)));
-  });
+  for (GlobalValue &Callee : Unit.M.global_values()) {
+    if (Callee.hasName() && !Callee.getName().starts_with("llvm."))
+      continue;
+    for (User *U : Callee.users())
+      if (auto *Call = dyn_cast<CallBase>(U); Call && Call->getCalledOperand() == &Callee)
+        Call->setDebugLoc(DILocation::getDistinct(Unit.Context,
+                                                  Unit.offsetOf(Unit.Locations.getInstructionLocation(Call)), 0,
+                                                  static_cast<Metadata *>(Scope)));
+  }
 }
 
-void collectMarks(ShimModule &Unit) {
-  forEachInstruction(Unit.M, [&](Instruction &I) {
-    if (!I.getDebugLoc())
-      return;
-    Unit.CallOffsets[&I] = I.getDebugLoc().getLine();
-    I.setDebugLoc({});
-  });
+// Outside its module, LLVM tells a numbered struct from others only by its address.
+void nameNumberedTypes(ShimModule &Unit) {
+  for (auto [Number, T] : Unit.Slots.Types)
+    if (auto *Struct = dyn_cast<StructType>(T); Struct && !Struct->isLiteral() && !Struct->hasName())
+      Struct->setName(utostr(Number));
 }
 
 // The verifier reports free text, in which an inline DIExpression is the one thing that shows a number of
@@ -101,15 +94,15 @@ ShimModule *shim_parse(const char *text, uint32_t length, bool locate, ShimError
   Sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(Text), SMLoc());
   Sources.setDiagHandler([](const SMDiagnostic &, void *) {});
   SMDiagnostic Problem;
-  LLParser Parser(Text, Sources, Problem, &Unit->M, nullptr, Unit->Context, locate ? nullptr : &Unit->Slots,
+  LLParser Parser(Text, Sources, Problem, &Unit->M, nullptr, Unit->Context, &Unit->Slots,
                   locate ? &Unit->Locations : nullptr);
   bool Failed = Parser.Run(/*UpgradeDebugInfo=*/false);
   if (locate && Problem.getLoc().getPointer() == Text.end() - 1 &&
       Problem.getMessage() == "expected top-level entity") {
     markUpgradableCalls(*Unit);
     Failed = Parser.Run(/*UpgradeDebugInfo=*/false);
-    collectMarks(*Unit);
   }
+  nameNumberedTypes(*Unit);
   *error = NoError;
   if (Failed) {
     const char *At = Problem.getLoc().getPointer();
@@ -125,13 +118,31 @@ void shim_dispose(ShimModule *module) { delete module; }
 
 LLVMModuleRef shim_module(const ShimModule *module) { return wrap(&module->M); }
 
+const ShimSpot *shim_locate(ShimModule *module, LLVMValueRef function, uint32_t *count) {
+  module->Spots.clear();
+  for (BasicBlock &Block : *unwrap<Function>(function)) {
+    module->Spots.push_back({module->offsetOf(module->Locations.getBlockLocation(&Block)), ShimSpot::SPOT_BLOCK});
+    for (Instruction &I : Block) {
+      const DebugLoc &Mark = I.getDebugLoc();
+      module->Spots.push_back({Mark ? Mark.getLine() : module->offsetOf(module->Locations.getInstructionLocation(&I)),
+                               I.getType()->isVoidTy() ? ShimSpot::SPOT_VOID : ShimSpot::SPOT_VALUE});
+      if (Mark)
+        I.setDebugLoc({});
+    }
+  }
+  *count = static_cast<uint32_t>(module->Spots.size());
+  return module->Spots.data();
+}
+
 ShimError shim_verify_function(ShimModule *module, LLVMValueRef function) {
   auto &F = *unwrap<Function>(function);
   if (!verifyFunction(F))
     return NoError;
-  for (Instruction &I : instructions(F))
-    I.setMetadata("irlens", DIExpression::get(module->Context, {dwarf::DW_OP_constu,
-                                                                shim_instruction_offset(module, wrap(&I))}));
+  const ShimSpot *Spot = module->Spots.data();
+  for (Instruction &I : instructions(F)) {
+    Spot += Spot->kind == ShimSpot::SPOT_BLOCK;
+    I.setMetadata("irlens", DIExpression::get(module->Context, {dwarf::DW_OP_constu, Spot++->offset}));
+  }
   std::string Report;
   raw_string_ostream Out(Report);
   verifyFunction(F, &Out);
@@ -143,17 +154,6 @@ ShimError shim_verify_module(ShimModule *module) {
   raw_string_ostream Out(Report);
   bool BrokenDebugInfo = false;
   return verifyModule(module->M, &Out, &BrokenDebugInfo) ? readMarks(*module, Report) : NoError;
-}
-
-uint32_t shim_instruction_offset(const ShimModule *module, LLVMValueRef instruction) {
-  const auto *I = unwrap<Instruction>(instruction);
-  auto Marked = module->CallOffsets.find(I);
-  return Marked != module->CallOffsets.end() ? Marked->second
-                                             : module->offsetOf(module->Locations.getInstructionLocation(I));
-}
-
-uint32_t shim_block_offset(const ShimModule *module, LLVMBasicBlockRef block) {
-  return module->offsetOf(module->Locations.getBlockLocation(unwrap(block)));
 }
 
 LLVMValueRef shim_numbered_metadata(const ShimModule *module, uint32_t number) {
@@ -219,6 +219,15 @@ ShimAttributes shim_attributes(LLVMValueRef holder, unsigned position) {
   if (Call)
     Add(Call->getAttributes());
   return Result;
+}
+
+const void *shim_attribute_identity(LLVMValueRef holder) {
+  static const char NoAttributes = 0;
+  const auto *Call = dyn_cast<CallBase>(unwrap(holder));
+  if (Call && (!isa<CallInst>(Call) || Call->hasOperandBundles() || !Call->getCalledFunction()))
+    return nullptr;
+  const void *List = (Call ? Call->getAttributes() : unwrap<Function>(holder)->getAttributes()).getRawPointer();
+  return List ? List : &NoAttributes;
 }
 
 ShimCallTraits shim_call_traits(LLVMValueRef call) {

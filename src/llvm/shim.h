@@ -24,11 +24,17 @@ ShimModule *shim_parse(const char *text, uint32_t length, bool locate, ShimError
 void shim_dispose(ShimModule *module);
 LLVMModuleRef shim_module(const ShimModule *module);
 
+typedef struct {
+  uint32_t offset;
+  enum { SPOT_BLOCK, SPOT_VALUE, SPOT_VOID } kind;
+} ShimSpot;
+
+// Each block, followed by its instructions. Call it once for a function; the list lasts until the next call.
+const ShimSpot *shim_locate(ShimModule *module, LLVMValueRef function, uint32_t *count);
+// For the function that was last located.
 ShimError shim_verify_function(ShimModule *module, LLVMValueRef function);
 ShimError shim_verify_module(ShimModule *module);
 
-uint32_t shim_instruction_offset(const ShimModule *module, LLVMValueRef instruction);
-uint32_t shim_block_offset(const ShimModule *module, LLVMBasicBlockRef block);
 // The node written as !number, in a module parsed without `locate`.
 LLVMValueRef shim_numbered_metadata(const ShimModule *module, uint32_t number);
 
@@ -55,6 +61,9 @@ typedef struct {
   bool is_nobuiltin, is_noinline, is_strictfp, will_return;
 } ShimCallTraits;
 
+// Equal for two calls or two functions only if they have the same attributes. NULL for a call whose traits
+// depend on more than those and its callee.
+const void *shim_attribute_identity(LLVMValueRef holder);
 ShimCallTraits shim_call_traits(LLVMValueRef call);
 bool shim_has_effects(LLVMValueRef instruction);
 

@@ -110,14 +110,23 @@ Unit unit_build(Arena *arena, const UnitRequest *request) {
   return builder.unit;
 }
 
-ItemPosition unit_locate(const Unit *unit, uint32_t offset) {
-  if (!unit->segments.count)
-    return (ItemPosition){NONE, 0};
+static uint32_t segment_at(const Unit *unit, uint32_t offset) {
   uint32_t low = 0, high = unit->segments.count;
   while (high - low > 1) {
     uint32_t middle = (low + high) / 2;
     *(unit->segments.data[middle].start <= offset ? &low : &high) = middle;
   }
-  Segment segment = unit->segments.data[low];
-  return (ItemPosition){segment.origin.item, segment.origin.offset + offset - segment.start};
+  return low;
 }
+
+ItemPosition unit_locate_from(const Unit *unit, uint32_t *guess, uint32_t offset) {
+  const Segment *segments = unit->segments.data;
+  uint32_t count = unit->segments.count;
+  if (!count)
+    return (ItemPosition){NONE, 0};
+  if (*guess >= count || segments[*guess].start > offset || (*guess + 1 < count && segments[*guess + 1].start <= offset))
+    *guess = segment_at(unit, offset);
+  return (ItemPosition){segments[*guess].origin.item, segments[*guess].origin.offset + offset - segments[*guess].start};
+}
+
+ItemPosition unit_locate(const Unit *unit, uint32_t offset) { return unit_locate_from(unit, &(uint32_t){NONE}, offset); }

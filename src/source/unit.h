@@ -43,3 +43,5 @@ bool is_hidden_intrinsic(Str name);
 
 Unit unit_build(Arena *arena, const UnitRequest *request);
 ItemPosition unit_locate(const Unit *unit, uint32_t offset);
+// Faster if `guess` is kept between nearby offsets.
+ItemPosition unit_locate_from(const Unit *unit, uint32_t *guess, uint32_t offset);
