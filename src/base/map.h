@@ -18,7 +18,8 @@ void map_reserve(Arena *arena, Map *map, uint32_t count);
 
 // Where the key is, or else where it goes.
 static inline MapSlot *map_slot(const Map *map, uint64_t key) {
-  uint32_t index = (uint32_t)((key * UINT64_C(0x9e3779b97f4a7c15)) >> 32);
+  // The product's top bits spread evenly spaced keys evenly.
+  uint32_t index = (uint32_t)((key * UINT64_C(0x9e3779b97f4a7c15) >> 32) * map->capacity >> 32);
   for (;; index++) {
     MapSlot *slot = &map->slots[index & (map->capacity - 1)];
     if (slot->value == NONE || slot->key == key)

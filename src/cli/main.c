@@ -5,6 +5,7 @@
 #include "cli/guard.h"
 
 #include <errno.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -140,6 +141,11 @@ static int run(IrlensDocument *document, const Arguments *arguments) {
 }
 
 int main(int argc, char **argv) {
+#ifdef __GLIBC__
+  // LLVM frees each unit as a whole. Giving that back to the system and asking again costs a tenth of a run.
+  mallopt(M_MMAP_MAX, 0);
+  mallopt(M_TRIM_THRESHOLD, -1);
+#endif
   signal(SIGPIPE, SIG_IGN);
   // The engine buffers its own output, and the guard must not find any waiting.
   setvbuf(stdout, NULL, _IONBF, 0);

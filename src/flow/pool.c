@@ -5,13 +5,14 @@
 // About as many as stay in a processor's second cache.
 enum { FACTS_BETWEEN_RENEWALS = 8000 };
 
-enum { TABLE_BYTES = (sizeof(Answer) << ANSWER_INDEX_BITS) + (sizeof(ValueFact *) << FACT_INDEX_BITS) };
+enum { TABLE_BYTES = (sizeof(Answer) << ANSWER_INDEX_BITS) + ((sizeof(ValueFact *) + sizeof(uint16_t)) << FACT_INDEX_BITS) };
 
 void pool_open(FactPool *pool) {
   if (pool->answers)
     return;
   pool->answers = memset(checked_realloc(NULL, TABLE_BYTES), 0, TABLE_BYTES);
   pool->facts = (const ValueFact **)(pool->answers + (1 << ANSWER_INDEX_BITS));
+  pool->tags = (uint16_t *)(pool->facts + (1 << FACT_INDEX_BITS));
   pool->limit = FACTS_BETWEEN_RENEWALS;
 }
 
@@ -53,14 +54,16 @@ static uint64_t hash_fact(const Fact *fact, const IrType *type) {
 
 static const ValueFact *intern(FactPool *pool, const IrType *type, const Fact *whole,
                                const ValueFact *const *parts, uint32_t part_count) {
-  const ValueFact **slot = &pool->facts[(hash_fact(whole, type) + hash_words((uint64_t[QUESTION_WORDS]){
-                                                                      word_of((const void *)parts)})) >>
-                                        (64 - FACT_INDEX_BITS)];
-  if (*slot && (*slot)->type == type && (*slot)->parts == parts && fact_equal(&(*slot)->whole, whole, type))
+  uint64_t hash = hash_fact(whole, type) + hash_words((uint64_t[QUESTION_WORDS]){word_of((const void *)parts)});
+  uint32_t index = (uint32_t)(hash >> (64 - FACT_INDEX_BITS));
+  uint16_t tag = (uint16_t)(hash >> 32) | 1;
+  const ValueFact **slot = &pool->facts[index];
+  if (pool->tags[index] == tag && (*slot)->type == type && (*slot)->parts == parts && fact_equal(&(*slot)->whole, whole, type))
     return *slot;
   ValueFact *value = NEW_RAW(&pool->arena, ValueFact, 1);
   *value = (ValueFact){*whole, type, parts, NULL, part_count};
   pool->count++;
+  pool->tags[index] = tag;
   return *slot = value;
 }
 

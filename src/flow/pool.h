@@ -55,6 +55,7 @@ typedef struct {
   Arena arena, spare;
   Answer *answers;
   const ValueFact **facts;
+  uint16_t *tags; // more of each fact's hash, which spares most looks at the fact
   uint32_t count, limit;
 } FactPool;
 

@@ -75,9 +75,11 @@ const ValueFact *value_tainted(FactPool *pool, const ValueFact *value, uint8_t m
 static const ValueFact *combine_anew(FactPool *pool, QuestionKind kind, const ValueFact *a,
                                      const ValueFact *b) {
   uint32_t count = MAX(a->part_count, b->part_count);
+  if (!count && kind == ASK_MEET)
+    return value_within(pool, a, &b->whole);
   if (!count) {
     Fact whole = a->whole;
-    (kind == ASK_JOIN ? fact_join : fact_meet)(&whole, &b->whole, a->type);
+    fact_join(&whole, &b->whole, a->type);
     return value_with_whole(pool, a, &whole);
   }
   const ValueFact *parts[MAX_PARTS];
@@ -101,6 +103,9 @@ const ValueFact *value_join(FactPool *pool, const ValueFact *a, const ValueFact 
 }
 
 const ValueFact *value_meet(FactPool *pool, const ValueFact *a, const ValueFact *b) {
+  // The deep pass does this to each new fact, so the pool would seldom have the answer.
+  if (!a->parts && !b->parts && type_is_fp(a->type))
+    return value_within(pool, a, &b->whole);
   return combine(pool, ASK_MEET, a, b);
 }
 
@@ -109,6 +114,8 @@ const ValueFact *value_narrowed(FactPool *pool, const ValueFact *value, const Va
 }
 
 const ValueFact *value_within(FactPool *pool, const ValueFact *value, const Fact *bound) {
+  if (type_is_fp(value->type) && fp_is_within(&value->whole.fp, &bound->fp))
+    return value;
   Fact whole = value->whole;
   fact_meet(&whole, bound, value->type);
   return value_with_whole(pool, value, &whole);

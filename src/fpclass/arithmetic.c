@@ -15,15 +15,50 @@ static double multiply_add(const FpFormat *format, double a, double b, double c)
   return format->precision < DBL_MANT_DIG || b == 1 ? a * b + c : fma(a, b, c);
 }
 
+// Rounding keeps order, so the many parts of a sum or a product can be joined first and rounded once.
+typedef struct {
+  FpResults *results;
+  bool may_join;
+  Magnitudes side[2];
+  int grain;
+} Hull;
+
+static Hull hull_for(FpResults *results) {
+  bool is_plain = results_are_exact(results) && results->rounding == ROUND_NEAREST &&
+                  !results->may_round_either_way && !results->format->is_wide;
+  return (Hull){results, is_plain, {{INFINITY, 0}, {INFINITY, 0}}, GRAIN_OF_ZERO};
+}
+
+// A part that may wholly vanish or overflow would only stretch the others.
+static inline void add_part(Hull *hull, int sign, double low, double high, int grain) {
+  const FpFormat *format = hull->results->format;
+  if (!hull->may_join || high < format->least || low > format->greatest) {
+    hull->results->grain = grain;
+    results_add(hull->results, sign, low, high);
+    return;
+  }
+  double least = grain >= format_grain(format) ? MIN(power_of_two(grain), format->greatest) : 0;
+  Magnitudes *side = &hull->side[sign];
+  side->low = MIN(side->low, MAX(low, least));
+  side->high = MAX(side->high, MAX(high, least));
+  hull->grain = MIN(hull->grain, grain);
+}
+
+static void finish_hull(const Hull *hull) {
+  hull->results->grain = hull->grain;
+  for (int sign = 0; sign < 2; sign++)
+    if (hull->side[sign].high > 0)
+      results_add(hull->results, sign, hull->side[sign].low, hull->side[sign].high);
+}
+
 static void add_cancellation(FpResults *results) {
   results_add_classes(results, results->rounding == ROUND_DYNAMIC ? FC_ZERO
                                : results->rounding == ROUND_DOWN  ? FC_NZERO
                                                                   : FC_PZERO);
 }
 
-static void add_term(FpResults *results, const Term *term) {
-  results->grain = term->grain;
-  results_add(results, term->sign, term->first.low * term->second.low, term->first.high * term->second.high);
+static void add_term(Hull *hull, const Term *term) {
+  add_part(hull, term->sign, term->first.low * term->second.low, term->first.high * term->second.high, term->grain);
 }
 
 // Whether a range has a multiple of 2^grain.
@@ -32,14 +67,15 @@ static bool has_multiple(double low, double high, int grain) {
   return !(step > low * DBL_EPSILON) || isinf(step) || MAX(ceil(low / step), 1) * step <= high;
 }
 
-static void add_sum(FpResults *results, const Term *term, const FpSet *addend, int sign) {
+static void add_sum(Hull *hull, const Term *term, const FpSet *addend, int sign) {
+  FpResults *results = hull->results;
   const FpFormat *format = results->format;
   Magnitudes c = real_bounds(addend, sign, format);
-  results->grain = MIN(term->grain, grain_in(addend, format));
+  int grain = MIN(term->grain, grain_in(addend, format));
   if (sign == term->sign) {
     double low = multiply_add(format, term->first.low, term->second.low, c.low);
     results->least_exponent = format_grain(format);
-    results_add(results, sign, low, multiply_add(format, term->first.high, term->second.high, c.high));
+    add_part(hull, sign, low, multiply_add(format, term->first.high, term->second.high, c.high), grain);
     results->least_exponent = NO_GRAIN;
     return;
   }
@@ -50,13 +86,13 @@ static void add_sum(FpResults *results, const Term *term, const FpSet *addend, i
   double term_low = MIN(term->first.low * term->second.low, DBL_MAX), larger = MAX(term_low, c.low);
   double gap = larger > 0 ? power_of_two(exponent_of(larger) - term->precision - (term->second.low != 1)) : 0;
   // A fused difference can be too small for the host to tell from zero.
-  bool may_hide = format->precision >= DBL_MANT_DIG && results->grain < DBL_MIN_EXP - DBL_MANT_DIG;
+  bool may_hide = format->precision >= DBL_MANT_DIG && grain < DBL_MIN_EXP - DBL_MANT_DIG;
   bool may_reach = low < 0 || (low == 0 && may_hide), may_exceed = high > 0 || (high == 0 && may_hide);
   results->cannot_overflow = term->precision == format->precision;
   if (may_exceed)
-    results_add(results, term->sign, MAX(low, gap), MAX(high, gap));
+    add_part(hull, term->sign, MAX(low, gap), MAX(high, gap), grain);
   if (may_reach)
-    results_add(results, sign, MAX(-high, gap), MAX(-low, gap));
+    add_part(hull, sign, MAX(-high, gap), MAX(-low, gap), grain);
   results->cannot_overflow = false;
   if (low <= 0 && high >= 0 &&
       (term->precision != format->precision ||
@@ -64,47 +100,46 @@ static void add_sum(FpResults *results, const Term *term, const FpSet *addend, i
     add_cancellation(results);
 }
 
-static void add_to_term(FpResults *results, const Term *term, const FpSet *addend) {
+static void add_to_term(Hull *hull, const Term *term, const FpSet *addend) {
   if (fp_has(addend, FC_ZERO)) {
-    results->cannot_overflow = term->precision == results->format->precision;
-    add_term(results, term);
-    results->cannot_overflow = false;
+    hull->results->cannot_overflow = term->precision == hull->results->format->precision;
+    add_term(hull, term);
+    hull->results->cannot_overflow = false;
   }
   for (int sign = 0; sign < 2; sign++)
     if (fp_has_side(addend, sign))
-      add_sum(results, term, addend, sign);
+      add_sum(hull, term, addend, sign);
 }
 
 // All sums in which the left operand, given by its classes, is a zero or an infinity, or the right is
 // infinite.
-static void add_special_sums(FpResults *results, unsigned left, const FpSet *right) {
-  for (int sign = 0; sign < 2; sign++) {
-    unsigned infinity = with_sign(FC_INF, sign), zero = with_sign(FC_ZERO, sign);
-    if (((left & infinity) && fp_has(right, FC_FINITE | infinity)) ||
-        (fp_has(right, infinity) && (left & FC_FINITE)))
-      results_add_classes(results, infinity);
-    if ((left & infinity) && fp_has(right, FC_INF ^ infinity))
-      results_add_invalid(results);
-    if ((left & zero) && fp_has(right, zero))
-      results_add_classes(results, zero);
-    if ((left & zero) && fp_has(right, FC_ZERO ^ zero))
-      add_cancellation(results);
-    if ((left & FC_ZERO) && fp_has_side(right, sign)) {
-      Term alone = term_of(right, sign, results->format);
-      results->cannot_overflow = true;
-      add_term(results, &alone);
-      results->cannot_overflow = false;
+static void add_special_sums(Hull *hull, unsigned left, const FpSet *addend) {
+  FpResults *results = hull->results;
+  unsigned right = addend->classes, opposed = left & mirrored(right);
+  results_add_classes(results, (left & right & (FC_INF | FC_ZERO)) | (right & FC_FINITE ? left & FC_INF : 0) |
+                                   (left & FC_FINITE ? right & FC_INF : 0));
+  if (opposed & FC_INF)
+    results_add_invalid(results);
+  if (opposed & FC_ZERO)
+    add_cancellation(results);
+  results->cannot_overflow = true;
+  for (int sign = 0; sign < 2 && (left & FC_ZERO); sign++)
+    if (fp_has_side(addend, sign)) {
+      Term alone = term_of(addend, sign, results->format);
+      add_term(hull, &alone);
     }
-  }
+  results->cannot_overflow = false;
 }
 
 void rule_add(FpResults *results, const FpSet *a, const FpSet *b) {
-  add_special_sums(results, a->classes, b);
+  Hull hull = hull_for(results);
+  add_special_sums(&hull, a->classes, b);
   for (int sign = 0; sign < 2; sign++)
     if (fp_has_side(a, sign)) {
       Term term = term_of(a, sign, results->format);
-      add_to_term(results, &term, b);
+      add_to_term(&hull, &term, b);
     }
+  finish_hull(&hull);
 }
 
 void rule_subtract_itself(FpResults *results, const FpSet *a) {
@@ -114,22 +149,19 @@ void rule_subtract_itself(FpResults *results, const FpSet *a) {
     results_add_invalid(results);
 }
 
+// These classes, times a factor of those.
+static unsigned signed_by(unsigned classes, unsigned factor) {
+  return (factor & FC_POSITIVE ? classes : 0) | (factor & FC_NEGATIVE ? mirrored(classes) : 0);
+}
+
 // The classes of the products in which a factor is zero or infinite.
 static unsigned special_products(FpResults *results, unsigned a, unsigned b, bool is_same) {
   if (is_same)
     return (a & FC_ZERO ? FC_PZERO : 0) | (a & FC_INF ? FC_PINF : 0);
   if (((a & FC_ZERO) && (b & FC_INF)) || ((a & FC_INF) && (b & FC_ZERO)))
     results_add_invalid(results);
-  unsigned classes = 0;
-  for (int i = 0; i < 2; i++)
-    for (int j = 0; j < 2; j++) {
-      unsigned left = with_sign(a, i), right = with_sign(b, j);
-      if ((left & FC_FINITE) && (right & FC_FINITE) && ((left | right) & FC_ZERO))
-        classes |= with_sign(FC_ZERO, i ^ j);
-      if ((left & ~(unsigned)FC_ZERO) && (right & ~(unsigned)FC_ZERO) && ((left | right) & FC_INF))
-        classes |= with_sign(FC_INF, i ^ j);
-    }
-  return classes;
+  return signed_by(a & FC_ZERO, b & FC_FINITE) | signed_by(b & FC_ZERO, a & FC_FINITE) |
+         signed_by(a & FC_INF, b & ~(unsigned)FC_ZERO) | signed_by(b & FC_INF, a & ~(unsigned)FC_ZERO);
 }
 
 static uint32_t product_terms(const FpFormat *format, const FpSet *a, const FpSet *b, bool is_same,
@@ -146,18 +178,22 @@ static uint32_t product_terms(const FpFormat *format, const FpSet *a, const FpSe
 void rule_multiply(FpResults *results, const FpSet *a, const FpSet *b, bool is_same) {
   Term terms[4];
   results_add_classes(results, special_products(results, a->classes, b->classes, is_same));
+  Hull hull = hull_for(results);
   for (uint32_t i = product_terms(results->format, a, b, is_same, terms); i-- > 0;)
-    add_term(results, &terms[i]);
+    add_term(&hull, &terms[i]);
+  finish_hull(&hull);
 }
 
 void rule_fma(FpResults *results, const FpSet *a, const FpSet *b, const FpSet *c, bool is_square) {
   Term terms[4];
   uint32_t count = product_terms(results->format, a, b, is_square, terms);
-  add_special_sums(results,
+  Hull hull = hull_for(results);
+  add_special_sums(&hull,
                    special_products(results, a->classes, b->classes, is_square) | (count ? FC_PNORM : 0), c);
   results->is_rounded_twice = true;
   for (uint32_t i = 0; i < count; i++)
-    add_to_term(results, &terms[i], c);
+    add_to_term(&hull, &terms[i], c);
+  finish_hull(&hull);
 }
 
 void rule_divide(FpResults *results, const FpSet *a, const FpSet *b, bool is_same) {

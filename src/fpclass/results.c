@@ -1,14 +1,5 @@
 #include "fpclass/results.h"
 
-FpResults results_in(const FpFormat *format) {
-  return (FpResults){.format = format,
-                     .least_result = -INFINITY,
-                     .greatest_result = INFINITY,
-                     .grain = NO_GRAIN,
-                     .least_exponent = NO_GRAIN,
-                     .set = {.grain = GRAIN_OF_ZERO}};
-}
-
 // An ulp is at most this much of a magnitude, or else the format's least value.
 static Magnitudes with_error(const FpResults *results, Magnitudes exact) {
   const FpFormat *format = results->format;
@@ -33,7 +24,7 @@ static Magnitudes rounded(const FpResults *results, int sign, Magnitudes exact) 
                       only_shrinks ? MIN(nearest.high, format->greatest) : format_next(format, nearest.high)};
 }
 
-static void add_magnitudes(FpResults *results, int sign, Magnitudes size) {
+static inline void add_magnitudes(FpResults *results, int sign, Magnitudes size) {
   const FpFormat *format = results->format;
   int least_exponent = MAX(results->least_exponent, results->grain),
       grain = MAX(results->grain, format_grain(format));

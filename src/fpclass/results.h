@@ -25,7 +25,15 @@ typedef struct {
 
 enum { NO_GRAIN = -30000 };
 
-FpResults results_in(const FpFormat *format);
+static inline FpResults results_in(const FpFormat *format) {
+  return (FpResults){.format = format,
+                     .least_result = -INFINITY,
+                     .greatest_result = INFINITY,
+                     .grain = NO_GRAIN,
+                     .least_exponent = NO_GRAIN,
+                     .set = {.grain = GRAIN_OF_ZERO}};
+}
+
 static inline bool results_are_exact(const FpResults *results) {
   return results->ulps == 0 && results->relative_error == 0 && results->absolute_error == 0;
 }

@@ -17,42 +17,48 @@ static void snap_to_grain(Magnitudes *side, int grain) {
     side->high = side->high < step ? 0 : floor(side->high / step) * step;
 }
 
-// Returns the grain that the side's magnitudes imply.
-static int tidy_side(FpSet *set, const FpFormat *format, int sign) {
-  Magnitudes *side = &set->side[sign];
+// Of a side that has sized classes. Returns the grain that its magnitudes imply.
+static inline int tidy_side(Magnitudes *place, unsigned *classes, int grain, const FpFormat *format, int sign) {
   unsigned subnormal = with_sign(FC_SUB, sign), normal = with_sign(FC_NORM, sign);
-  if (!fp_has(set, subnormal))
-    side->low = MAX(side->low, format->least_normal);
-  if (!fp_has(set, normal) && side->high >= format->least_normal)
-    side->high = format->is_wide ? format->least : format->least_normal - format->least;
-  if (!format->is_wide && side->low <= side->high && set->grain > format_grain(format))
-    snap_to_grain(side, set->grain);
-  if (side->low > side->high || !fp_has(set, subnormal | normal)) {
-    set->classes &= (uint16_t)~(subnormal | normal);
-    *side = (Magnitudes){0, 0};
+  Magnitudes side = *place;
+  double floor_size = *classes & subnormal ? 0 : format->least_normal;
+  side.low = MAX(side.low, floor_size);
+  if (!(*classes & normal) && side.high >= format->least_normal)
+    side.high = format->is_wide ? format->least : format->least_normal - format->least;
+  if (grain > ulp_exponent(format, side.low) && !format->is_wide && side.low <= side.high)
+    snap_to_grain(&side, grain);
+  if (side.low > side.high) {
+    *classes &= ~(subnormal | normal);
     return GRAIN_OF_ZERO;
   }
-  if (format->is_wide ? side->low > format->least || set->grain >= format->min_exponent
-                      : side->low >= format->least_normal)
-    set->classes &= (uint16_t)~subnormal;
-  if (!format->is_wide && side->high < format->least_normal)
-    set->classes &= (uint16_t)~normal;
+  *place = side;
+  if (!format->is_wide) {
+    *classes &= ~((side.low >= format->least_normal ? subnormal : 0) | (side.high < format->least_normal ? normal : 0));
+    return side.low == side.high ? grain_of(side.low) : ulp_exponent(format, side.low);
+  }
+  if (side.low > format->least || grain >= format->min_exponent)
+    *classes &= ~subnormal;
   if (!format->has_intervals) {
-    *side = (Magnitudes){format->least, fp_has(set, normal) ? format->greatest : format->least};
+    *place = (Magnitudes){format->least, *classes & normal ? format->greatest : format->least};
     return format_grain(format);
   }
-  bool is_one_value = side->low == side->high &&
-                      (!format->is_wide || (side->low > format->least && side->low < format->greatest));
-  return is_one_value ? grain_of(side->low) : ulp_exponent(format, side->low);
+  bool is_one_value = side.low == side.high && side.low > format->least && side.low < format->greatest;
+  return is_one_value ? grain_of(side.low) : ulp_exponent(format, side.low);
 }
 
 void fp_tidy(FpSet *set, const FpFormat *format) {
-  int positive = tidy_side(set, format, 0), negative = tidy_side(set, format, 1);
-  set->grain = (int16_t)MAX(set->grain, MIN(positive, negative));
-  if (!set->nan_signs)
-    set->classes &= (uint16_t)~FC_NAN;
-  if (!fp_has(set, FC_NAN))
-    set->nan_signs = 0;
+  unsigned classes = set->classes;
+  int implied = GRAIN_OF_ZERO;
+#pragma GCC unroll 2
+  for (int sign = 0; sign < 2; sign++) {
+    if (classes & with_sign(FC_SIZED, sign))
+      implied = MIN(implied, tidy_side(&set->side[sign], &classes, set->grain, format, sign));
+    if (!(classes & with_sign(FC_SIZED, sign)))
+      set->side[sign] = (Magnitudes){0, 0};
+  }
+  set->grain = (int16_t)MAX(set->grain, implied);
+  set->classes = (uint16_t)(set->nan_signs ? classes : classes & ~(unsigned)FC_NAN);
+  set->nan_signs = classes & FC_NAN ? set->nan_signs : 0;
 }
 
 FpSet fp_of_classes(const FpFormat *format, unsigned classes) {
@@ -106,6 +112,16 @@ void fp_join(FpSet *into, const FpSet *other) {
   into->nan_signs |= other->nan_signs;
 }
 
+static bool side_is_within(const FpSet *set, const FpSet *other, int sign) {
+  return !fp_has_side(set, sign) ||
+         (set->side[sign].low >= other->side[sign].low && set->side[sign].high <= other->side[sign].high);
+}
+
+bool fp_is_within(const FpSet *set, const FpSet *other) {
+  return !(set->classes & ~other->classes) && !(set->nan_signs & ~other->nan_signs) && set->grain >= other->grain &&
+         side_is_within(set, other, 0) && side_is_within(set, other, 1);
+}
+
 void fp_meet(FpSet *into, const FpSet *other, const FpFormat *format) {
   for (int sign = 0; sign < 2; sign++)
     into->side[sign] = (Magnitudes){MAX(into->side[sign].low, other->side[sign].low),
@@ -144,9 +160,8 @@ void fp_widen(FpSet *grown, const FpSet *previous, const FpFormat *format) {
 }
 
 FpSet fp_negated(const FpSet *set) {
-  unsigned mirrored = __builtin_bitreverse16(set->classes & FC_NUMBER) >> 4;
   return (FpSet){{set->side[1], set->side[0]},
-                 (uint16_t)(mirrored | (set->classes & FC_NAN)),
+                 (uint16_t)(mirrored(set->classes) | (set->classes & FC_NAN)),
                  set->grain,
                  (uint8_t)((set->nan_signs >> 1 | set->nan_signs << 1) & NAN_EITHER_SIGN)};
 }

@@ -38,6 +38,9 @@ static inline unsigned with_sign(unsigned classes, int sign) {
   return classes & (sign ? FC_NEGATIVE : FC_POSITIVE);
 }
 
+// The classes of the numbers' negations.
+static inline unsigned mirrored(unsigned classes) { return __builtin_bitreverse16(classes & FC_NUMBER) >> 4; }
+
 typedef struct {
   double low, high;
 } Magnitudes;
@@ -76,6 +79,7 @@ static inline void fp_include(FpSet *set, int sign, Magnitudes more) {
 void fp_tidy(FpSet *set, const FpFormat *format);
 void fp_keep(FpSet *set, const FpFormat *format, unsigned classes);
 void fp_join(FpSet *into, const FpSet *other);
+bool fp_is_within(const FpSet *set, const FpSet *other);
 void fp_meet(FpSet *into, const FpSet *other, const FpFormat *format);
 
 static inline bool fp_equal(const FpSet *a, const FpSet *b) {

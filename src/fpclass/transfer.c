@@ -6,21 +6,6 @@
 enum { LIBM_ULPS = 4, LOOSE_ULPS = 16, HOST_ULPS = 2 };
 static const double AFN_ERROR = 0x1p-10, HARDWARE_ERROR = 0x1p-20, DXIL_TRIG_ERROR = 0.0008;
 
-FpStep fp_step_for(const IrFunction *function, const IrValue *instruction, const IrType *type,
-                   const IrType *operand_type) {
-  return (FpStep){instruction->op,
-                  instruction->dialect,
-                  fp_effective_flags(function, instruction),
-                  instruction->rounding,
-                  ir_promise(function, instruction)->ulps,
-                  function->is_dxil,
-                  format_of(type),
-                  format_of(operand_type),
-                  fp_denormal_mode(function, operand_type).input,
-                  fp_denormal_mode(function, type).output,
-                  .operand_count = 0};
-}
-
 bool fp_apply_flags(FpSet *set, const FpFormat *format, uint32_t flags) {
   if ((flags & FLAG_NSZ) && fp_has(set, FC_ZERO))
     set->classes |= FC_ZERO;
@@ -213,12 +198,12 @@ static void run_rule(FpResults *results, const FpStep *step, const FpSet *a, con
 }
 
 // A NaN operand gives a quiet NaN, or is passed on unchanged.
-static unsigned nans_passed_on(const FpStep *step, const FpSet *operands) {
+static unsigned nans_passed_on(const FpStep *step, const FpSet *const *operands) {
   unsigned classes = 0;
   for (uint32_t i = 0; i < step->operand_count; i++)
-    classes |= operands[i].classes & FC_NAN;
+    classes |= operands[i]->classes & FC_NAN;
   bool all_may_be_nan =
-      step->operand_count == 2 && fp_has(&operands[0], FC_NAN) && fp_has(&operands[1], FC_NAN);
+      step->operand_count == 2 && fp_has(operands[0], FC_NAN) && fp_has(operands[1], FC_NAN);
   bool ignores_quiet = step->op == OP_MINNUM || step->op == OP_MAXNUM;
   bool ignores_both = step->op == OP_MINIMUMNUM || step->op == OP_MAXIMUMNUM ||
                       (ignores_quiet && step->dialect == DIALECT_DXIL);
@@ -241,12 +226,15 @@ static DenormalMode denormal_handling(const FpStep *step) {
 
 static FpOutcome run_arithmetic(const FpStep *step) {
   DenormalMode denormals = denormal_handling(step);
-  FpSet operands[3] = {0};
-  for (uint32_t i = 0; i < step->operand_count; i++)
-    operands[i] = fp_flushed(step->operands[i], step->operand_format, denormals.input);
+  FpSet flushed[3];
+  const FpSet *operands[] = {step->operands[0], step->operands[1], step->operands[2]};
+  for (uint32_t i = 0; denormals.input != DENORMAL_KEPT && i < step->operand_count; i++) {
+    flushed[i] = fp_flushed(operands[i], step->operand_format, denormals.input);
+    operands[i] = &flushed[i];
+  }
   FpResults results = results_in(step->format);
   set_accuracy(&results, step);
-  run_rule(&results, step, &operands[0], &operands[1], &operands[2]);
+  run_rule(&results, step, operands[0], operands[1], operands[2]);
   results.set.classes |= (uint16_t)nans_passed_on(step, operands);
   results.set.nan_signs = NAN_EITHER_SIGN;
   fp_tidy(&results.set, step->format);

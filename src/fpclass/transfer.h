@@ -40,8 +40,21 @@ static inline uint32_t fp_effective_flags(const IrFunction *function, const IrVa
 }
 
 // Everything but the operands.
-FpStep fp_step_for(const IrFunction *function, const IrValue *instruction, const IrType *type,
-                   const IrType *operand_type);
+static inline FpStep fp_step_for(const IrFunction *function, const IrValue *instruction, const IrType *type,
+                   const IrType *operand_type) {
+  return (FpStep){instruction->op,
+                  instruction->dialect,
+                  fp_effective_flags(function, instruction),
+                  instruction->rounding,
+                  ir_promise(function, instruction)->ulps,
+                  function->is_dxil,
+                  format_of(type),
+                  format_of(operand_type),
+                  fp_denormal_mode(function, operand_type).input,
+                  fp_denormal_mode(function, type).output,
+                  .operand_count = 0};
+}
+
 FpOutcome fp_transfer(const FpStep *step);
 // Applies nnan, ninf and nsz to an operand or a result; returns whether some of it is poison.
 bool fp_apply_flags(FpSet *set, const FpFormat *format, uint32_t flags);
