@@ -26,7 +26,7 @@ static ArenaChunk *new_chunk(ArenaChunk *previous, size_t size) {
 
 void *arena_alloc_in_new_chunk(Arena *arena, size_t size) {
   size_t usual = arena->chunk ? MIN(2 * arena->chunk->size, LARGEST_SHARED_CHUNK_SIZE) : FIRST_CHUNK_SIZE;
-  if (arena->chunk && size > usual / 2) {
+  if (arena->chunk && size > usual / 4) {
     // A chunk of its own, behind the current one, so that the room left there is not wasted.
     arena->chunk->previous = new_chunk(arena->chunk->previous, size);
     return arena->chunk->previous->bytes;
@@ -35,6 +35,21 @@ void *arena_alloc_in_new_chunk(Arena *arena, size_t size) {
   arena->next = arena->chunk->bytes + size;
   arena->end = arena->chunk->bytes + arena->chunk->size;
   return arena->chunk->bytes;
+}
+
+void arena_reserve(Arena *arena, size_t size) {
+  if (arena->chunk)
+    return;
+  arena->chunk = new_chunk(NULL, size);
+  arena->next = arena->chunk->bytes;
+  arena->end = arena->next + size;
+}
+
+void arena_prefetch(const Arena *arena) {
+  enum { CACHE_LINE = 64, MOST_OF_A_CHUNK = 1 << 16 };
+  for (const ArenaChunk *chunk = arena->chunk; chunk; chunk = chunk->previous)
+    for (size_t at = 0; at < MIN(chunk->size, MOST_OF_A_CHUNK); at += CACHE_LINE)
+      __builtin_prefetch(chunk->bytes + at);
 }
 
 void *arena_copy(Arena *arena, const void *source, size_t size) {

@@ -45,6 +45,10 @@ static inline void *arena_alloc(Arena *arena, size_t size) { return memset(arena
 
 void *arena_copy(Arena *arena, const void *source, size_t size);
 uint32_t *arena_indices(Arena *arena, size_t count); // filled with NONE
+// Sets the size of an unused arena's first chunk.
+void arena_reserve(Arena *arena, size_t size);
+// For an arena that has not been touched for long, and is about to be read in no particular order.
+void arena_prefetch(const Arena *arena);
 // Frees every allocation, but keeps the newest chunk for the next ones.
 void arena_reset(Arena *arena);
 void arena_free(Arena *arena);

@@ -1,15 +1,17 @@
 #include "base/map.h"
 
 void map_reserve(Arena *arena, Map *map, uint32_t count) {
-  if (2 * count <= map->capacity)
+  if (count <= map->capacity)
     return;
-  Map old = *map;
-  for (map->capacity = 16; map->capacity < 2 * count;)
+  const MapEntry *old = map->entries;
+  for (map->capacity = 8; map->capacity < count;)
     map->capacity *= 2;
-  map->slots = memset(NEW_RAW(arena, MapSlot, map->capacity), 0xff, map->capacity * sizeof(MapSlot));
-  for (uint32_t i = 0; i < old.capacity; i++)
-    if (old.slots[i].value != NONE)
-      *map_slot(map, old.slots[i].key) = old.slots[i];
+  map->slots = arena_indices(arena, (size_t)MAP_SLOTS_PER_ENTRY * map->capacity);
+  map->entries = NEW_RAW(arena, MapEntry, map->capacity);
+  for (uint32_t i = 0; i < map->count; i++) {
+    map->entries[i] = old[i];
+    *map_slot(map, old[i].key) = i;
+  }
 }
 
 // Two names with one hash take successive keys. Leaves `hash` at the name's key, or at a free one.

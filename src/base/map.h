@@ -6,35 +6,41 @@
 typedef struct {
   uint64_t key;
   uint32_t value;
-} MapSlot;
+} MapEntry;
 
-// Keyed by an integer or an address.
+// Keyed by an integer or an address. The slots are small, so that they can be sparse and seldom collide.
 typedef struct {
-  MapSlot *slots;
+  uint32_t *slots; // into the entries
+  MapEntry *entries;
   uint32_t count, capacity;
 } Map;
+
+enum { MAP_SLOTS_PER_ENTRY = 4 };
 
 void map_reserve(Arena *arena, Map *map, uint32_t count);
 
 // Where the key is, or else where it goes.
-static inline MapSlot *map_slot(const Map *map, uint64_t key) {
+static inline uint32_t *map_slot(const Map *map, uint64_t key) {
+  uint32_t size = MAP_SLOTS_PER_ENTRY * map->capacity;
   // The product's top bits spread evenly spaced keys evenly.
-  uint32_t index = (uint32_t)((key * UINT64_C(0x9e3779b97f4a7c15) >> 32) * map->capacity >> 32);
-  for (;; index++) {
-    MapSlot *slot = &map->slots[index & (map->capacity - 1)];
-    if (slot->value == NONE || slot->key == key)
+  for (uint32_t index = (uint32_t)((key * UINT64_C(0x9e3779b97f4a7c15) >> 32) * size >> 32);; index++) {
+    uint32_t *slot = &map->slots[index & (size - 1)];
+    if (*slot == NONE || map->entries[*slot].key == key)
       return slot;
   }
 }
 
-static inline uint32_t map_get(const Map *map, uint64_t key) { return map->count ? map_slot(map, key)->value : NONE; }
+static inline uint32_t map_get(const Map *map, uint64_t key) {
+  uint32_t entry = map->count ? *map_slot(map, key) : NONE;
+  return entry == NONE ? NONE : map->entries[entry].value;
+}
 
 static inline void map_put(Arena *arena, Map *map, uint64_t key, uint32_t value) {
-  if (2 * map->count >= map->capacity)
+  if (map->count == map->capacity)
     map_reserve(arena, map, map->count + 1);
-  MapSlot *slot = map_slot(map, key);
-  map->count += slot->value == NONE;
-  *slot = (MapSlot){key, value};
+  uint32_t *slot = map_slot(map, key), entry = *slot == NONE ? map->count++ : *slot;
+  *slot = entry;
+  map->entries[entry] = (MapEntry){key, value};
 }
 
 typedef struct {

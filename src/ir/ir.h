@@ -153,6 +153,11 @@ typedef struct {
   bool is_big_endian, is_dxil;
 } IrFunction;
 
+// About what a function takes, apart from its array of values.
+static inline size_t ir_usual_size(uint32_t instructions, uint32_t blocks) {
+  return sizeof(IrFunction) + 256 + (size_t)instructions * 28 + blocks * (sizeof(IrBlock) + 32);
+}
+
 static inline const IrValue *ir_value(const IrFunction *function, ValueId id) {
   return &function->values.data[id];
 }

@@ -1,5 +1,6 @@
 #include "llvm/locate.h"
 
+#include "ir/ir.h"
 #include "source/lexer.h"
 
 typedef struct {
@@ -96,6 +97,7 @@ Locations locate_function(ShimModule *module, LLVMValueRef function, const Unit 
   uint32_t spot_count, argument_count = LLVMCountParams(function);
   const ShimSpot *spots = shim_locate(module, function, &spot_count);
   uint32_t block_count = LLVMCountBasicBlocks(function);
+  arena_reserve(arena, ir_usual_size(spot_count, block_count));
   Locations found = {NEW_RAW(scratch, Written, argument_count + spot_count - block_count),
                      NEW_RAW(scratch, Written, block_count), argument_count, argument_count, 0};
   find_line_end(&locator, 0);
