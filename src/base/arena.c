@@ -69,7 +69,9 @@ static void free_chunks(ArenaChunk *chunk, const ArenaChunk *end) {
   }
 }
 
-ArenaMark arena_mark(const Arena *arena) { return (ArenaMark){*arena, arena->chunk ? arena->chunk->previous : NULL}; }
+ArenaMark arena_mark(const Arena *arena) {
+  return (ArenaMark){*arena, arena->chunk ? arena->chunk->previous : NULL};
+}
 
 void arena_release(Arena *arena, ArenaMark mark) {
   ArenaChunk *marked = mark.state.chunk;

@@ -41,7 +41,9 @@ static inline void *arena_alloc_raw(Arena *arena, size_t size) {
   return arena->next - size;
 }
 
-static inline void *arena_alloc(Arena *arena, size_t size) { return memset(arena_alloc_raw(arena, size), 0, size); }
+static inline void *arena_alloc(Arena *arena, size_t size) {
+  return memset(arena_alloc_raw(arena, size), 0, size);
+}
 
 void *arena_copy(Arena *arena, const void *source, size_t size);
 uint32_t *arena_indices(Arena *arena, size_t count); // filled with NONE

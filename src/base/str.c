@@ -9,13 +9,6 @@ bool str_ends(Str text, const char *suffix) {
   return text.length >= end.length && str_equal(str_skip(text, text.length - end.length), end);
 }
 
-bool str_consume(Str *text, const char *prefix) {
-  if (!str_starts(*text, prefix))
-    return false;
-  *text = str_skip(*text, (uint32_t)strlen(prefix));
-  return true;
-}
-
 bool str_consume_number(Str *text, uint32_t *number) {
   uint32_t digits = 0;
   uint64_t value = 0;

@@ -45,7 +45,13 @@ static inline bool is_blank(char c) { return c == ' ' || c == '\t' || c == '\r';
 
 bool str_ends(Str text, const char *suffix);
 // Removes the prefix, if the text has it.
-bool str_consume(Str *text, const char *prefix);
+static inline bool str_consume(Str *text, const char *prefix) {
+  if (!str_starts(*text, prefix))
+    return false;
+  *text = str_skip(*text, (uint32_t)strlen(prefix));
+  return true;
+}
+
 // Removes leading digits and gives their value, saturated; false if there are none.
 bool str_consume_number(Str *text, uint32_t *number);
 const char *str_find(Str text, const char *needle);

@@ -52,8 +52,7 @@ static Fact *join_arguments(Document *document, uint32_t index) {
 }
 
 // Narrows the arguments, which may be NULL for any, by what the user assumes of them.
-static const Fact *assumed_arguments(Document *document, const IrFunction *function,
-                                          Fact *arguments) {
+static const Fact *assumed_arguments(Document *document, const IrFunction *function, Fact *arguments) {
   EACH(assumption, &document->options.assumptions) {
     ValueId id = assumed_argument(assumption, function);
     if (id == NONE)

@@ -78,7 +78,9 @@ static void find_call_sites(Document *document, uint32_t *mentions) {
       mentions[function_named(document, *name)]++;
     for (ValueId id = 0; function->internal_mentions.count && id < function->ir->instruction_end; id++) {
       const IrValue *call = ir_value(function->ir, id);
-      uint32_t callee = call->flags & FLAG_DEFINED ? function_named(document, function->ir->callees.data[call->index]) : NONE;
+      uint32_t callee = call->flags & FLAG_DEFINED
+                            ? function_named(document, function->ir->callees.data[call->index])
+                            : NONE;
       if (callee != NONE && function_at(document, callee)->ir->is_internal)
         PUSH(&document->analysis_arena, &callers->sites[callee], (CallSite){index, id});
     }

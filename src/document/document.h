@@ -102,7 +102,8 @@ struct IrlensDocument {
 
   Arena fact_arena;
   FactPool pool;
-  uint32_t live_values, stale_values; // how many of the values there are still some function's, and how many not
+  uint32_t live_values,
+      stale_values; // how many of the values there are still some function's, and how many not
 
   Arena scratch, unit_scratch, path_arena;
   double parse_time, analysis_time;

@@ -1,5 +1,5 @@
-// Facts outlive edits. A function is analysed again only if its text, its callees' facts or its arguments have
-// changed, which is found out when its facts are next asked for.
+// Facts outlive edits. A function is analysed again only if its text, its callees' facts or its arguments
+// have changed, which is found out when its facts are next asked for.
 #include "document/document.h"
 
 // The facts of many functions share memory, so those that are outdated can only be freed with all others.
@@ -83,7 +83,8 @@ const Facts *document_analyse(Document *document, Function *function, const Fact
   Facts *facts = NEW_RAW(arena, Facts, 1);
   *facts = (Facts){.function = ir,
                    .callees = callees,
-                   .arguments = arguments ? arena_copy(arena, arguments, ir->argument_count * sizeof(Fact)) : NULL};
+                   .arguments =
+                       arguments ? arena_copy(arena, arguments, ir->argument_count * sizeof(Fact)) : NULL};
   arena_reset(&document->scratch);
   flow_analyse(facts, &world, arena, &document->scratch);
   *kept = (Kept){facts, ir->values.count};

@@ -252,16 +252,19 @@ static bool try_repair(Reading *reading) {
 // Returns false if the only owner failed to verify, and has been repaired.
 static bool verify_and_import(Reading *reading, bool may_repair) {
   Document *document = reading->document;
-  Importer importer = importer_for(reading->module, &document->source, &document->types, &document->unit_scratch);
+  Importer importer =
+      importer_for(reading->module, &document->source, &document->types, &document->unit_scratch);
   EACH(item, &reading->owners) {
     Function *function = function_of(document, *item);
     Item own = own_item(document, function);
-    LLVMValueRef handle = LLVMGetNamedFunction(shim_module(reading->module), str_copy(&document->unit_scratch, own.name).data);
+    LLVMValueRef handle =
+        LLVMGetNamedFunction(shim_module(reading->module), str_copy(&document->unit_scratch, own.name).data);
     ShimError error = {"a function needs a name that is not reserved", {NONE, NONE}};
     Locations locations;
     if (handle && !LLVMIsDeclaration(handle)) {
       arena_reset(&document->scratch);
-      locations = locate_function(reading->module, handle, &reading->unit, &own, &function->arena, &document->scratch);
+      locations = locate_function(reading->module, handle, &reading->unit, &own, &function->arena,
+                                  &document->scratch);
       error = shim_verify_function(reading->module, handle);
     }
     uint32_t offsets[] = {offset_in(reading, error.offsets[0], *item),

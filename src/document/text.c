@@ -33,7 +33,7 @@ void irlens_document_delete(Document *document) {
     delete_function(document, *function);
   Arena *arenas[] = {&document->option_arena, &document->text_arena,     &document->source_arena,
                      &document->types.arena,  &document->analysis_arena, &document->scratch,
-                     &document->unit_scratch, &document->path_arena, &document->fact_arena};
+                     &document->unit_scratch, &document->path_arena,     &document->fact_arena};
   for (size_t i = 0; i < COUNT_OF(arenas); i++)
     arena_free(arenas[i]);
   pool_free(&document->pool);

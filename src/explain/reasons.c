@@ -134,7 +134,7 @@ static void explain_by_conditions(Chain *chain, const Goal *goal) {
 }
 
 static Fact evaluated(Flow *flow, const IrValue *value) {
-return flow_evaluate(flow, value, &(uint8_t){0})->whole;
+  return flow_evaluate(flow, value, &(uint8_t){0})->whole;
 }
 
 static bool holds_with(Flow *flow, const Goal *goal, ValueId operand, Fact instead) {

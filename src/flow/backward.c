@@ -28,7 +28,8 @@ static IntSet operand_of_icmp(const Flow *flow, const IrValue *compare, bool tru
   unsigned predicate = compare->predicate ^ (truth ? 0 : CMP_ORDERED);
   IntSet kept = flow_operand(flow, compare, side)->integer;
   int_restrict(&kept, side ? predicate_swapped(predicate) : predicate,
-               &flow_operand(flow, compare, !side)->integer, ir_operand(flow->function, compare, 0)->type->bits);
+               &flow_operand(flow, compare, !side)->integer,
+               ir_operand(flow->function, compare, 0)->type->bits);
   return kept;
 }
 
@@ -37,14 +38,16 @@ static Fact operand_of_bitcast(const IrType *from, const IrType *to, const Fact 
   return type_is_fp(from) ? (Fact){.fp = fp_from_bits(&bits, format_of(from))} : (Fact){.integer = bits};
 }
 
-static IntSet operand_of_integer(const Flow *flow, const IrValue *value, const IntSet *result, uint32_t index) {
+static IntSet operand_of_integer(const Flow *flow, const IrValue *value, const IntSet *result,
+                                 uint32_t index) {
   IntStep step = {value->op, 0, value->type->bits, ir_operand(flow->function, value, 0)->type->bits, {0}};
   for (uint32_t i = 0; i < value->operand_count; i++)
     step.operands[i] = &flow_operand(flow, value, i)->integer;
   return int_operand_given(&step, index, result);
 }
 
-static bool bound_fp_operand(const Flow *flow, const IrValue *value, FpSet result, uint32_t index, FpSet *bound) {
+static bool bound_fp_operand(const Flow *flow, const IrValue *value, FpSet result, uint32_t index,
+                             FpSet *bound) {
   if ((fp_effective_flags(flow->function, value) & FLAG_NSZ) && fp_has(&result, FC_ZERO))
     result.classes |= FC_ZERO;
   if (value->op >= OP_FNEG && value->op <= OP_COPYSIGN) {
@@ -67,7 +70,8 @@ static bool bound_fp_operand(const Flow *flow, const IrValue *value, FpSet resul
 }
 
 // Every step here is through an operation that passes poison on, so no value met on the way is poison.
-bool flow_bound_operand(const Flow *flow, const IrValue *value, const Fact *result, uint32_t index, Fact *bound) {
+bool flow_bound_operand(const Flow *flow, const IrValue *value, const Fact *result, uint32_t index,
+                        Fact *bound) {
   const IrType *type = ir_operand(flow->function, value, index)->type;
   bool truth = type_is_int(value->type) && int_may_be(&result->integer, true);
   Op op = value->op;

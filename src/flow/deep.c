@@ -97,7 +97,9 @@ static void run_with(Deep *deep, const Fact *part) {
   deep->has_run = true;
 }
 
-static unsigned classes_in(const ValueFact *fact) { return type_is_fp(fact->type) ? fact->whole.fp.classes : 0; }
+static unsigned classes_in(const ValueFact *fact) {
+  return type_is_fp(fact->type) ? fact->whole.fp.classes : 0;
+}
 static unsigned classes_of(const Deep *deep, ValueId id) { return classes_in(deep->flow->facts[id]); }
 
 static void settle(Deep *deep) {
@@ -313,7 +315,9 @@ void flow_deepen(Flow *flow) {
       NEW(flow->arena, bool, count),
       NEW(flow->arena, bool, count),
       NEW(flow->arena, const ValueFact *, count),
-      NEW_RAW(flow->arena, Fact, count),NEW_RAW(flow->arena, uint8_t, count),NEW_RAW(flow->arena, uint8_t, count),
+      NEW_RAW(flow->arena, Fact, count),
+      NEW_RAW(flow->arena, uint8_t, count),
+      NEW_RAW(flow->arena, uint8_t, count),
       NEW_RAW(flow->arena, uint16_t, count),
       .limit = flow->steps +
                MIN(BASE_BUDGET + (uint64_t)BUDGET_PER_INSTRUCTION * function->instruction_end, MAX_BUDGET)};

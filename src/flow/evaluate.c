@@ -7,16 +7,18 @@ static uint32_t tolerance_word(const Flow *flow, const IrValue *value) {
   return word;
 }
 
-static void answer_lane(Flow *flow, const IrValue *value, const ValueFact *const operands[3], Answer *answer) {
+static void answer_lane(Flow *flow, const IrValue *value, const ValueFact *const operands[3],
+                        Answer *answer) {
   const Fact *wholes[] = {&operands[0]->whole, &operands[1]->whole, &operands[2]->whole};
   Fact result;
   answer->notes = flow_evaluate_lane(flow, value, wholes, &result);
   answer->value = value_of(flow->pool, value->type, &result);
 }
 
-static inline const ValueFact *evaluate_lane(Flow *flow, const IrValue *value, const ValueFact *const operands[3],
-                                      uint8_t *notes) {
-  Question question = {{flow_rule_word(flow, value, ASK_LANE), (uint64_t)value->operand_count << 32 | tolerance_word(flow, value),
+static inline const ValueFact *evaluate_lane(Flow *flow, const IrValue *value,
+                                             const ValueFact *const operands[3], uint8_t *notes) {
+  Question question = {{flow_rule_word(flow, value, ASK_LANE),
+                        (uint64_t)value->operand_count << 32 | tolerance_word(flow, value),
                         word_of(value->type->scalar), word_of(operands[0]), word_of(operands[1]),
                         word_of(operands[2])}};
   Answer *answer = pool_slot(flow->pool, &question);
@@ -28,7 +30,8 @@ static inline const ValueFact *evaluate_lane(Flow *flow, const IrValue *value, c
   return answer->value;
 }
 
-static const ValueFact *evaluate_each_lane(Flow *flow, const IrValue *value, const ValueFact *const vectors[3], uint8_t *notes) {
+static const ValueFact *evaluate_each_lane(Flow *flow, const IrValue *value,
+                                           const ValueFact *const vectors[3], uint8_t *notes) {
   const ValueFact *operands[3], *lanes[MAX_PARTS];
   for (uint32_t lane = 0; lane < value->type->lanes; lane++) {
     for (uint32_t i = 0; i < 3; i++)
@@ -42,7 +45,8 @@ static const ValueFact *evaluate_each_lane(Flow *flow, const IrValue *value, con
 static const ValueFact *evaluate_lanewise(Flow *flow, const IrValue *value, uint8_t *notes) {
   const ValueFact *operands[3];
   flow_three_operands(flow, value, operands);
-  if (value->type->lanes && !flow->is_tentative && (operands[0]->parts || operands[1]->parts || operands[2]->parts))
+  if (value->type->lanes && !flow->is_tentative &&
+      (operands[0]->parts || operands[1]->parts || operands[2]->parts))
     return evaluate_each_lane(flow, value, operands, notes);
   return evaluate_lane(flow, value, operands, notes);
 }
@@ -59,11 +63,12 @@ static const ValueFact *chosen_arm(Flow *flow, const IrValue *select, bool truth
   const IntSet *condition = &flow_operand(flow, select, 0)->integer;
   if (!int_may_be(condition, truth))
     return NULL;
-  if (flow->is_tentative || !int_may_be(condition, !truth) || ir_value(flow->function, id)->op == OP_CONSTANT ||
-      !type_is_number(select->type))
+  if (flow->is_tentative || !int_may_be(condition, !truth) ||
+      ir_value(flow->function, id)->op == OP_CONSTANT || !type_is_number(select->type))
     return flow->facts[id];
   uint32_t mark = flow->undo.count;
-  const ValueFact *arm = flow_assume_truth(flow, select->operands[0], truth) ? flow_reconsider(flow, id) : NULL;
+  const ValueFact *arm =
+      flow_assume_truth(flow, select->operands[0], truth) ? flow_reconsider(flow, id) : NULL;
   flow_undo(flow, mark);
   return arm;
 }
@@ -106,7 +111,8 @@ static const ValueFact *evaluate_select(Flow *flow, const IrValue *select) {
   return value_of_parts(pool, type, parts, part_count(type));
 }
 
-static const ValueFact *finish(FactPool *pool, const ValueFact *value, const Promise *promise, uint32_t flags);
+static const ValueFact *finish(FactPool *pool, const ValueFact *value, const Promise *promise,
+                               uint32_t flags);
 
 static const ValueFact *finish_anew(FactPool *pool, const ValueFact *value, const Promise *promise,
                                     uint32_t flags) {
@@ -123,9 +129,11 @@ static const ValueFact *finish_anew(FactPool *pool, const ValueFact *value, cons
   return value_of_parts(pool, value->type, parts, count);
 }
 
-static const ValueFact *finish(FactPool *pool, const ValueFact *value, const Promise *promise, uint32_t flags) {
-  Question question = {{ASK_FINISH, word_of(value), flags, promise->excluded_classes * 2U + promise->has_range,
-                        promise->range_first, promise->range_last}};
+static const ValueFact *finish(FactPool *pool, const ValueFact *value, const Promise *promise,
+                               uint32_t flags) {
+  Question question = {{ASK_FINISH, word_of(value), flags,
+                        promise->excluded_classes * 2U + promise->has_range, promise->range_first,
+                        promise->range_last}};
   Answer *answer = pool_slot(pool, &question);
   if (!is_answer_to(answer, &question))
     *answer = (Answer){question, .value = finish_anew(pool, value, promise, flags)};
@@ -140,7 +148,7 @@ const ValueFact *flow_finish(Flow *flow, const IrValue *value, const ValueFact *
 }
 
 static const ValueFact *evaluate_other(Flow *flow, const IrValue *value) {
-  const ValueFact *known = value->op == OP_LOAD ? flow_evaluate_load(flow, value)
+  const ValueFact *known = value->op == OP_LOAD   ? flow_evaluate_load(flow, value)
                            : value->op == OP_CALL ? flow_evaluate_call(flow, value)
                                                   : flow_evaluate_parts(flow, value);
   if (known)

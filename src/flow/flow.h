@@ -96,10 +96,11 @@ static inline bool flow_is_lanewise(const IrFunction *function, const IrValue *v
 // The first word of a question about a lanewise instruction: all that its rule reads but types and operands.
 static inline uint64_t flow_rule_word(const Flow *flow, const IrValue *value, QuestionKind kind) {
   bool is_same = value->operands[0] == value->operands[value->operand_count > 1];
-  uint32_t operation = (uint32_t)value->op | (uint32_t)value->dialect << 8 | (uint32_t)value->predicate << 16 |
-                       (uint32_t)value->rounding << 24;
+  uint32_t operation = (uint32_t)value->op | (uint32_t)value->dialect << 8 |
+                       (uint32_t)value->predicate << 16 | (uint32_t)value->rounding << 24;
   uint32_t flags = value->flags & FLAGS_OF_RULES;
-  return (uint64_t)operation << 32 | flow->modes << 18 | flags << 5 | (uint32_t)is_same << QUESTION_KIND_BITS | kind;
+  return (uint64_t)operation << 32 | flow->modes << 18 | flags << 5 |
+         (uint32_t)is_same << QUESTION_KIND_BITS | kind;
 }
 
 // state.c
@@ -135,7 +136,8 @@ const ValueFact *flow_finish(Flow *flow, const IrValue *value, const ValueFact *
 
 // lane.c
 // Returns the notes.
-uint8_t flow_evaluate_lane(const Flow *flow, const IrValue *value, const Fact *const operands[3], Fact *result);
+uint8_t flow_evaluate_lane(const Flow *flow, const IrValue *value, const Fact *const operands[3],
+                           Fact *result);
 // The operands of an fcmp as it sees them.
 void flow_compared_sets(const Flow *flow, const IrValue *compare, const Fact *const operands[2],
                         FpSet seen[2]);
@@ -156,7 +158,8 @@ const ValueFact *flow_evaluate_call(Flow *flow, const IrValue *call);
 
 // backward.c: all that an operand of a lanewise instruction can be, given its result. False if there is no
 // telling.
-bool flow_bound_operand(const Flow *flow, const IrValue *value, const Fact *result, uint32_t index, Fact *bound);
+bool flow_bound_operand(const Flow *flow, const IrValue *value, const Fact *result, uint32_t index,
+                        Fact *bound);
 
 // narrow.c
 // Takes a value to be within `bound`, and narrows what it was computed from. False if that cannot be.

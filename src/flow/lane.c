@@ -10,7 +10,7 @@ static bool is_one_value(const IrValue *value, const Fact *first) {
 
 // Returns the notes on what it makes.
 static uint8_t evaluate_fp(const IrFunction *function, const IrValue *value, const Fact *const operands[3],
-                        Fact *result) {
+                           Fact *result) {
   const IrType *first = ir_operand(function, value, 0)->type;
   FpStep step = fp_step_for(function, value, value->type, type_is_fp(first) ? first : value->type);
   for (uint32_t i = 0; i < value->operand_count; i++) {
@@ -95,7 +95,8 @@ static void evaluate_bitcast(const IrType *from, const IrType *to, const Fact *o
     result->integer = bits;
 }
 
-uint8_t flow_evaluate_lane(const Flow *flow, const IrValue *value, const Fact *const operands[3], Fact *result) {
+uint8_t flow_evaluate_lane(const Flow *flow, const IrValue *value, const Fact *const operands[3],
+                           Fact *result) {
   const IrFunction *function = flow->function;
   const IrType *first = ir_operand(function, value, 0)->type;
   Op op = value->op;
@@ -104,7 +105,7 @@ uint8_t flow_evaluate_lane(const Flow *flow, const IrValue *value, const Fact *c
     result->taint |= operands[i]->taint;
     if (type_is_fp(ir_operand(function, value, i)->type))
       notes |= (fp_has(&operands[i]->fp, FC_NAN) ? TAKES_NAN : 0) |
-                      (fp_has(&operands[i]->fp, FC_INF) ? TAKES_INFINITY : 0);
+               (fp_has(&operands[i]->fp, FC_INF) ? TAKES_INFINITY : 0);
   }
   if (fp_has_rule(op)) {
     notes |= evaluate_fp(function, value, operands, result);

@@ -251,7 +251,8 @@ bool flow_repeats_loop(Flow *flow, uint32_t index) {
   if (has_grown && gives_up) {
     EACH(phi, &phis) {
       const ValueFact **held = held_by(flow, *phi);
-      *held = value_join(flow->pool, *held, value_any(flow->pool, (*held)->type, MAY_BE_POISON | MAY_BE_UNDEF));
+      *held =
+          value_join(flow->pool, *held, value_any(flow->pool, (*held)->type, MAY_BE_POISON | MAY_BE_UNDEF));
     }
   }
   if (has_grown)

@@ -1,4 +1,5 @@
-// Carries a condition back to the values that it tests, and then forwards again to those that follow from them.
+// Carries a condition back to the values that it tests, and then forwards again to those that follow from
+// them.
 #include "flow/flow.h"
 
 // Each bounds a recursion, and the work for one condition.
@@ -25,8 +26,8 @@ static const ValueFact *narrowed_to_truth(Flow *flow, ValueId id, bool truth) {
   Question question = {{ASK_TRUTH, word_of(condition), truth}};
   Answer *answer = pool_slot(flow->pool, &question);
   if (!is_answer_to(answer, &question))
-    *answer = (Answer){question,
-                       .value = value_within(flow->pool, condition, &(Fact){.integer = int_constant(1, truth)})};
+    *answer = (Answer){
+        question, .value = value_within(flow->pool, condition, &(Fact){.integer = int_constant(1, truth)})};
   return answer->value;
 }
 

@@ -1,16 +1,19 @@
 #include "flow/pool.h"
 
-#include <stdlib.h>
-
 // About as many as stay in a processor's second cache.
 enum { FACTS_BETWEEN_RENEWALS = 8000 };
 
-enum { TABLE_BYTES = (sizeof(Answer) << ANSWER_INDEX_BITS) + ((sizeof(ValueFact *) + sizeof(uint16_t)) << FACT_INDEX_BITS) };
+enum {
+  TABLE_BYTES =
+      (sizeof(Answer) << ANSWER_INDEX_BITS) + ((sizeof(ValueFact *) + sizeof(uint16_t)) << FACT_INDEX_BITS)
+};
 
 void pool_open(FactPool *pool) {
   if (pool->answers)
     return;
-  pool->answers = memset(checked_realloc(NULL, TABLE_BYTES), 0, TABLE_BYTES);
+  // An answer that straddled two cache lines would take twice the loads.
+  char *memory = arena_alloc(&pool->tables, TABLE_BYTES + sizeof(Answer));
+  pool->answers = (Answer *)(memory + -(uintptr_t)memory % sizeof(Answer));
   pool->facts = (const ValueFact **)(pool->answers + (1 << ANSWER_INDEX_BITS));
   pool->tags = (uint16_t *)(pool->facts + (1 << FACT_INDEX_BITS));
   pool->limit = FACTS_BETWEEN_RENEWALS;
@@ -19,7 +22,7 @@ void pool_open(FactPool *pool) {
 void pool_free(FactPool *pool) {
   arena_free(&pool->arena);
   arena_free(&pool->spare);
-  free(pool->answers);
+  arena_free(&pool->tables);
   *pool = (FactPool){0};
 }
 
@@ -46,19 +49,22 @@ static uint64_t hash_fact(const Fact *fact, const IrType *type) {
                                    set->half[1].first, set->half[1].last, set->zeros, set->ones});
   }
   const FpSet *set = &fact->fp;
-  return hash_words((uint64_t[]){folded(double_bits(set->side[0].low)), folded(double_bits(set->side[0].high)),
-                                 folded(double_bits(set->side[1].low)), folded(double_bits(set->side[1].high)),
-                                 word_of(type) + fact->taint,
+  return hash_words((uint64_t[]){folded(double_bits(set->side[0].low)),
+                                 folded(double_bits(set->side[0].high)),
+                                 folded(double_bits(set->side[1].low)),
+                                 folded(double_bits(set->side[1].high)), word_of(type) + fact->taint,
                                  (uint64_t)(uint16_t)set->grain << 16 | set->classes << 2 | set->nan_signs});
 }
 
 static const ValueFact *intern(FactPool *pool, const IrType *type, const Fact *whole,
                                const ValueFact *const *parts, uint32_t part_count) {
-  uint64_t hash = hash_fact(whole, type) + hash_words((uint64_t[QUESTION_WORDS]){word_of((const void *)parts)});
+  uint64_t hash =
+      hash_fact(whole, type) + hash_words((uint64_t[QUESTION_WORDS]){word_of((const void *)parts)});
   uint32_t index = (uint32_t)(hash >> (64 - FACT_INDEX_BITS));
   uint16_t tag = (uint16_t)(hash >> 32) | 1;
   const ValueFact **slot = &pool->facts[index];
-  if (pool->tags[index] == tag && (*slot)->type == type && (*slot)->parts == parts && fact_equal(&(*slot)->whole, whole, type))
+  if (pool->tags[index] == tag && (*slot)->type == type && (*slot)->parts == parts &&
+      fact_equal(&(*slot)->whole, whole, type))
     return *slot;
   ValueFact *value = NEW_RAW(&pool->arena, ValueFact, 1);
   *value = (ValueFact){*whole, type, parts, NULL, part_count};
@@ -79,7 +85,8 @@ const ValueFact *value_with_whole(FactPool *pool, const ValueFact *value, const 
 
 const ValueFact *value_split(FactPool *pool, const IrType *type, const Fact *whole,
                              const ValueFact *const *parts, uint32_t count) {
-  const ValueFact **copy = (const ValueFact **)arena_copy(&pool->arena, (const void *)parts, count * sizeof(ValueFact *));
+  const ValueFact **copy =
+      (const ValueFact **)arena_copy(&pool->arena, (const void *)parts, count * sizeof(ValueFact *));
   return intern(pool, type->scalar, whole, copy, count);
 }
 

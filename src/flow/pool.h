@@ -42,7 +42,7 @@ typedef struct {
 } Question;
 
 typedef struct {
-  Question question;
+  _Alignas(64) Question question;
   const ValueFact *value;
   uint32_t steps; // that it took, which count against the budgets each time that it is given
   uint8_t notes;
@@ -52,7 +52,7 @@ enum { ANSWER_INDEX_BITS = 12, FACT_INDEX_BITS = 12 };
 
 // A zeroed pool is ready for pool_open.
 typedef struct {
-  Arena arena, spare;
+  Arena tables, arena, spare;
   Answer *answers;
   const ValueFact **facts;
   uint16_t *tags; // more of each fact's hash, which spares most looks at the fact

@@ -41,7 +41,8 @@ static FpSet reduce(Flow *flow, const IrValue *value) {
     return in_any_order(flow, value, op, total, part_count(vector) ? vector->lanes : NONE);
   }
   for (uint32_t lane = 0; lane < vector->lanes; lane++)
-    total = compute(flow, value, value->type, op, &total, &value_part(flow->pool, source, lane)->whole.fp, NULL);
+    total =
+        compute(flow, value, value->type, op, &total, &value_part(flow->pool, source, lane)->whole.fp, NULL);
   return total;
 }
 
@@ -64,7 +65,8 @@ static FpSet dot_product(Flow *flow, const IrValue *value) {
 }
 
 const ValueFact *flow_evaluate_reduction(Flow *flow, const IrValue *value) {
-  Fact fact = {.fp = value->op == OP_DOT ? dot_product(flow, value) : reduce(flow, value), .taint = MAY_BE_POISON};
+  Fact fact = {.fp = value->op == OP_DOT ? dot_product(flow, value) : reduce(flow, value),
+               .taint = MAY_BE_POISON};
   for (uint32_t i = 0; i < value->operand_count; i++)
     fact.taint |= flow_operand(flow, value, i)->taint;
   return value_of(flow->pool, value->type, &fact);

@@ -1,6 +1,8 @@
 // Sets up the state of a run, and carries its facts over when the pool is renewed.
 #include "flow/flow.h"
 
+enum { FIRST_UNDO_CAPACITY = 64 };
+
 // After a phi's edges come what it holds and what it starts with.
 static uint32_t input_count(const IrValue *phi) { return phi->operand_count + 2; }
 
@@ -32,20 +34,22 @@ static void prepare_block(Flow *flow, BlockId id) {
 
 static uint32_t modes_of(const IrFunction *function) {
   DenormalMode all = function->denormals, floats = function->float_denormals;
-  return (uint32_t)(all.input | all.output << 3 | floats.input << 6 | floats.output << 9 | function->is_dxil << 12 |
-         function->assumes_no_signed_zeros << 13);
+  return (uint32_t)(all.input | all.output << 3 | floats.input << 6 | floats.output << 9 |
+                    function->is_dxil << 12 | function->assumes_no_signed_zeros << 13);
 }
 
 // Elsewhere an instruction is always evaluated before its uses are.
 static void start_unordered_instructions(Flow *flow) {
   const IrFunction *function = flow->function;
+  if (function->order.count == function->blocks.count && !function->is_partial)
+    return;
   EACH(block, &function->blocks) {
     if (block->position != NONE && !function->is_partial)
       continue;
     EACH(id, &block->instructions) {
       const IrType *type = fact_type(function, ir_value(function, *id));
-      flow->facts[*id] =
-          function->is_partial ? value_any(flow->pool, type, MAY_BE_POISON) : value_empty(flow->pool, type, 0);
+      flow->facts[*id] = function->is_partial ? value_any(flow->pool, type, MAY_BE_POISON)
+                                              : value_empty(flow->pool, type, 0);
     }
   }
 }
@@ -65,6 +69,8 @@ void flow_start(Flow *flow, const Facts *premises, const FlowWorld *world, const
                  .blocks = NEW(arena, BlockState, function->blocks.count),
                  .loops = NEW(arena, LoopState, function->loops.count),
                  .inputs = NEW(arena, const ValueFact **, count),
+                 .undo = {NEW_RAW(arena, Refinement, FIRST_UNDO_CAPACITY), 0, FIRST_UNDO_CAPACITY},
+                 .path = {NEW_RAW(arena, BlockId, function->order.count + 1), 0, function->order.count + 1},
                  .narrowed_in = NEW(arena, uint32_t, count)};
   for (ValueId id = 0; id < function->argument_count; id++)
     flow->facts[id] = flow_finish(flow, ir_value(function, id), arguments[id]);

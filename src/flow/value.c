@@ -84,7 +84,8 @@ static const ValueFact *combine_anew(FactPool *pool, QuestionKind kind, const Va
   }
   const ValueFact *parts[MAX_PARTS];
   for (uint32_t i = 0; i < count; i++)
-    parts[i] = (kind == ASK_JOIN ? value_join : value_meet)(pool, value_part(pool, a, i), value_part(pool, b, i));
+    parts[i] =
+        (kind == ASK_JOIN ? value_join : value_meet)(pool, value_part(pool, a, i), value_part(pool, b, i));
   return value_of_parts(pool, a->type, parts, count);
 }
 

@@ -19,7 +19,7 @@ const ValueFact *value_empty(FactPool *pool, const IrType *type, uint8_t taint);
 const ValueFact *value_member(FactPool *pool, const ValueFact *aggregate, uint32_t index);
 
 static inline const ValueFact *value_part(FactPool *pool, const ValueFact *value, uint32_t index) {
-  return value->parts                         ? value->parts[index]
+  return value->parts                          ? value->parts[index]
          : value->type->kind == TYPE_AGGREGATE ? value_member(pool, value, index)
                                                : value;
 }
@@ -38,4 +38,6 @@ const ValueFact *value_narrowed(FactPool *pool, const ValueFact *value, const Va
 const ValueFact *value_within(FactPool *pool, const ValueFact *value, const Fact *bound);
 bool value_equal(const ValueFact *a, const ValueFact *b);
 
-static inline bool value_is_empty(const ValueFact *value) { return fact_is_empty(&value->whole, value->type); }
+static inline bool value_is_empty(const ValueFact *value) {
+  return fact_is_empty(&value->whole, value->type);
+}

@@ -25,6 +25,7 @@ void flow_move_above(Flow *flow, BlockId id) {
 }
 
 static void save_refinements(Flow *flow, uint32_t mark, Refinements *into) {
+  VEC_RESERVE(flow->arena, into, into->count + flow->undo.count - mark);
   for (uint32_t i = mark; i < flow->undo.count; i++) {
     ValueId id = flow->undo.data[i].value;
     PUSH(flow->arena, into, (Refinement){id, flow->facts[id]});

@@ -58,7 +58,8 @@ static void add_cancellation(FpResults *results) {
 }
 
 static void add_term(Hull *hull, const Term *term) {
-  add_part(hull, term->sign, term->first.low * term->second.low, term->first.high * term->second.high, term->grain);
+  add_part(hull, term->sign, term->first.low * term->second.low, term->first.high * term->second.high,
+           term->grain);
 }
 
 // Whether a range has a multiple of 2^grain.

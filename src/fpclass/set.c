@@ -18,7 +18,8 @@ static void snap_to_grain(Magnitudes *side, int grain) {
 }
 
 // Of a side that has sized classes. Returns the grain that its magnitudes imply.
-static inline int tidy_side(Magnitudes *place, unsigned *classes, int grain, const FpFormat *format, int sign) {
+static inline int tidy_side(Magnitudes *place, unsigned *classes, int grain, const FpFormat *format,
+                            int sign) {
   unsigned subnormal = with_sign(FC_SUB, sign), normal = with_sign(FC_NORM, sign);
   Magnitudes side = *place;
   double floor_size = *classes & subnormal ? 0 : format->least_normal;
@@ -33,7 +34,8 @@ static inline int tidy_side(Magnitudes *place, unsigned *classes, int grain, con
   }
   *place = side;
   if (!format->is_wide) {
-    *classes &= ~((side.low >= format->least_normal ? subnormal : 0) | (side.high < format->least_normal ? normal : 0));
+    *classes &= ~((side.low >= format->least_normal ? subnormal : 0) |
+                  (side.high < format->least_normal ? normal : 0));
     return side.low == side.high ? grain_of(side.low) : ulp_exponent(format, side.low);
   }
   if (side.low > format->least || grain >= format->min_exponent)
@@ -118,8 +120,8 @@ static bool side_is_within(const FpSet *set, const FpSet *other, int sign) {
 }
 
 bool fp_is_within(const FpSet *set, const FpSet *other) {
-  return !(set->classes & ~other->classes) && !(set->nan_signs & ~other->nan_signs) && set->grain >= other->grain &&
-         side_is_within(set, other, 0) && side_is_within(set, other, 1);
+  return !(set->classes & ~other->classes) && !(set->nan_signs & ~other->nan_signs) &&
+         set->grain >= other->grain && side_is_within(set, other, 0) && side_is_within(set, other, 1);
 }
 
 void fp_meet(FpSet *into, const FpSet *other, const FpFormat *format) {

@@ -41,7 +41,7 @@ static inline uint32_t fp_effective_flags(const IrFunction *function, const IrVa
 
 // Everything but the operands.
 static inline FpStep fp_step_for(const IrFunction *function, const IrValue *instruction, const IrType *type,
-                   const IrType *operand_type) {
+                                 const IrType *operand_type) {
   return (FpStep){instruction->op,
                   instruction->dialect,
                   fp_effective_flags(function, instruction),

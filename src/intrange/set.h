@@ -64,7 +64,8 @@ BitRange int_matching(const IntSet *set, BitRange range);
 bool int_contains(const IntSet *set, uint64_t value);
 static inline bool int_equal(const IntSet *a, const IntSet *b) {
   return a->zeros == b->zeros && a->ones == b->ones && a->half[0].first == b->half[0].first &&
-         a->half[0].last == b->half[0].last && a->half[1].first == b->half[1].first && a->half[1].last == b->half[1].last;
+         a->half[0].last == b->half[0].last && a->half[1].first == b->half[1].first &&
+         a->half[1].last == b->half[1].last;
 }
 
 void int_join(IntSet *into, const IntSet *other);

@@ -10,7 +10,9 @@ typedef struct {
   const IntSet *operands[3];
 } IntStep;
 
-static inline bool int_has_rule(Op op) { return (op >= OP_ADD && op <= OP_SEXT) || (op >= OP_SMIN && op <= OP_FSHR); }
+static inline bool int_has_rule(Op op) {
+  return (op >= OP_ADD && op <= OP_SEXT) || (op >= OP_SMIN && op <= OP_FSHR);
+}
 
 // The results that are not poison.
 IntSet int_transfer(const IntStep *step);

@@ -15,7 +15,9 @@ static void search_depth_first(Cfg *cfg) {
   uint32_t *next_edge = NEW(cfg->scratch, uint32_t, count);
   cfg->number = arena_indices(cfg->scratch, count);
   cfg->parent = NEW(cfg->scratch, uint32_t, count);
-  IndexVec path = {0};
+  IndexVec path = {NEW_RAW(cfg->scratch, BlockId, count), 0, count};
+  cfg->preorder = (IndexVec){NEW_RAW(cfg->scratch, BlockId, count), 0, count};
+  cfg->postorder = (IndexVec){NEW_RAW(cfg->scratch, BlockId, count), 0, count};
   cfg->number[0] = 0;
   PUSH(cfg->scratch, &cfg->preorder, 0);
   PUSH(cfg->scratch, &path, 0);
@@ -216,7 +218,8 @@ void ir_analyse_control_flow(IrFunction *function, Arena *arena, Arena *scratch)
   if (function->is_partial)
     connect_orphans(&cfg);
   search_depth_first(&cfg);
-  find_dominators(&cfg);
+  if (cfg.preorder.count > 1)
+    find_dominators(&cfg);
   number_dominator_tree(&cfg);
   find_loops(&cfg);
   order_blocks(&cfg);

@@ -101,7 +101,8 @@ typedef struct {
   uint32_t line, offset; // from the start of the function's text
   uint32_t flags;
   // Of an FP constant: its class. Of extractvalue and insertvalue: the first member, or NONE. Of a dx.op
-  // call: the opcode. Of a call to a defined function: its place in `callees`. Of an alloca: its size, or 0. Of an integer constant: 1 if `bits` is not all of it.
+  // call: the opcode. Of a call to a defined function: its place in `callees`. Of an alloca: its size, or 0.
+  // Of an integer constant: 1 if `bits` is not all of it.
   uint32_t index;
   uint32_t promise; // into the function's promises, where 0 promises nothing
   uint8_t op, dialect, predicate, rounding;
@@ -136,7 +137,7 @@ typedef struct {
   uint32_t argument_count, instruction_end;
   VEC(IrBlock) blocks;
   VEC(Promise) promises;
-  StrVec callees; // the names of the defined functions that it calls
+  StrVec callees;                   // the names of the defined functions that it calls
   const ValueId **written_operands; // of each instruction, before promotion; NULL if nothing was promoted
 
   IndexVec order; // the reachable blocks, each after its predecessors but for backward edges

@@ -19,11 +19,13 @@ static bool applies_to(const LibcallInput *input) {
 }
 
 static bool is_pipe(Str symbol) {
-  return str_among(symbol, "__read_pipe_2 __read_pipe_4 __write_pipe_2 __write_pipe_4");
+  return (str_consume(&symbol, "__read_pipe_") || str_consume(&symbol, "__write_pipe_")) &&
+         str_among(symbol, "2 4");
 }
 
 static bool may_be_library_call(const IrFunction *function, const IrValue *value) {
   return (value->flags & FLAG_CALL) && value->symbol && value->symbol[0] == '_' &&
+         (value->symbol[1] == 'Z' || is_pipe(str_from(value->symbol))) &&
          ir_terminator(function, value->block) != value;
 }
 
@@ -78,7 +80,9 @@ Libcalls find_libcalls(const LibcallInput *input, Arena *arena) {
   const IrFunction *function = input->facts->function;
   Folder folder = {.input = input, .arena = arena, .function = function};
   uint32_t count = 0;
-  for (ValueId id = function->argument_count; id < function->instruction_end && applies_to(input); id++)
+  if (!applies_to(input))
+    return folder.found;
+  for (ValueId id = function->argument_count; id < function->instruction_end; id++)
     count += may_be_library_call(function, ir_value(function, id));
   if (!count)
     return folder.found;

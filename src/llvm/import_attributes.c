@@ -113,7 +113,8 @@ void import_attributes(Walk *walk) {
   LLVMLinkage linkage = LLVMGetLinkage(handle);
   LLVMTypeRef type = LLVMGlobalGetValueType(handle);
   function->is_internal = linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage;
-  function->is_replaceable = linkage == LLVMWeakAnyLinkage || linkage == LLVMLinkOnceAnyLinkage || traits->is_naked;
+  function->is_replaceable =
+      linkage == LLVMWeakAnyLinkage || linkage == LLVMLinkOnceAnyLinkage || traits->is_naked;
   function->is_vararg = LLVMIsFunctionVarArg(type);
   function->return_type = import_type(walk->importer, LLVMGetReturnType(type));
   function->promises = (__typeof__(function->promises)){NEW(walk->arena, Promise, 1), 1, 1};

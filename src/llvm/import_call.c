@@ -7,7 +7,8 @@ static struct Callee describe_callee(const Importer *importer, LLVMValueRef hand
   const Item *item = source_find(importer->source, &importer->source->globals, name);
   // An alias or an ifunc may lead anywhere, whatever its name.
   bool is_defined = item && (item->kind != ITEM_DECLARE || item->is_contested);
-  return (struct Callee){is_defined && !is_intrinsic ? (Spelling){OP_CALL, DIALECT_LIBM} : operation_named(name),
+  return (struct Callee){is_defined && !is_intrinsic ? (Spelling){OP_CALL, DIALECT_LIBM}
+                                                     : operation_named(name),
                          name,
                          is_defined,
                          .is_dx_op = !is_defined && str_starts(name, "dx.op."),
@@ -102,10 +103,11 @@ static void read_attributes(Walk *walk, LLVMValueRef instruction, struct Callee 
   if (!attributes || attributes != callee->attributes) {
     ShimCallTraits traits = shim_call_traits(instruction);
     callee->attributes = attributes;
-    callee->flags = FLAG_CALL | (traits.is_nobuiltin ? FLAG_NOBUILTIN : 0) |
-                    (traits.is_noinline ? FLAG_NOINLINE : 0) | (traits.is_strictfp ? FLAG_STRICTFP : 0) |
-                    (traits.will_return ? FLAG_WILL_RETURN : 0) | (shim_has_effects(instruction) ? FLAG_EFFECTS : 0) |
-                    (callee->type && callee->type != LLVMGetCalledFunctionType(instruction) ? FLAG_MISMATCHED : 0);
+    callee->flags =
+        FLAG_CALL | (traits.is_nobuiltin ? FLAG_NOBUILTIN : 0) | (traits.is_noinline ? FLAG_NOINLINE : 0) |
+        (traits.is_strictfp ? FLAG_STRICTFP : 0) | (traits.will_return ? FLAG_WILL_RETURN : 0) |
+        (shim_has_effects(instruction) ? FLAG_EFFECTS : 0) |
+        (callee->type && callee->type != LLVMGetCalledFunctionType(instruction) ? FLAG_MISMATCHED : 0);
     callee->promise = promise_of(instruction, 0, &callee->flags);
   }
   call->flags |= callee->flags;
@@ -132,12 +134,16 @@ void import_call(Walk *walk, LLVMValueRef instruction, IrValue *call) {
     call->index = (uint32_t)shim_constant_bits(LLVMGetOperand(instruction, first++), &(uint32_t){0});
     op = operation_of_dx_opcode(call->index);
   }
-  while (op != OP_CALL && end > first &&
+  bool fits = callee->is_known_to_fit && !(call->flags & FLAG_MISMATCHED);
+  while (op != OP_CALL && !fits && end > first &&
          LLVMGetValueKind(LLVMGetOperand(instruction, end - 1)) == LLVMMetadataAsValueValueKind)
     read_metadata_argument(call, LLVMGetOperand(instruction, --end));
   import_operands(walk, call, instruction, first, end, 0);
   uint32_t obstacles = FLAG_MISMATCHED | (is_library_function(callee) ? FLAG_NOBUILTIN : 0);
   if (op != OP_CALL && callee->is_checked && callee->may_be_builtin && !(call->flags & obstacles) &&
-      !LLVMIsATerminatorInst(instruction) && fits_signature(walk->function, call, op))
+      !LLVMIsATerminatorInst(instruction) && (fits || fits_signature(walk->function, call, op))) {
     call->op = (uint8_t)op;
+    callee->is_known_to_fit = fits || (callee->type && !LLVMIsFunctionVarArg(callee->type) &&
+                                       end - first == LLVMCountParamTypes(callee->type));
+  }
 }

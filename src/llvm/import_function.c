@@ -117,7 +117,8 @@ static void import_details(Walk *walk, LLVMValueRef instruction, IrValue *value)
   case OP_FCMP: value->predicate = (uint8_t)LLVMGetFCmpPredicate(instruction); break;
   case OP_LOAD:
   case OP_STORE:
-    value->flags |= FLAG_EFFECTS | (LLVMGetVolatile(instruction) || LLVMIsAtomic(instruction) ? FLAG_VOLATILE : 0);
+    value->flags |=
+        FLAG_EFFECTS | (LLVMGetVolatile(instruction) || LLVMIsAtomic(instruction) ? FLAG_VOLATILE : 0);
     break;
   case OP_ALLOCA: value->index = alloca_size(walk, instruction, value); break;
   case OP_GEP: value->address = import_address(walk, instruction, value); break;
@@ -196,8 +197,8 @@ static LLVMValueRef *number_instructions(Walk *walk, const Locations *locations)
     }
     const Written *written = &locations->blocks[id];
     map_put(walk->scratch, &walk->ids, (uintptr_t)block, id);
-    function->blocks.data[id] = (IrBlock){written->name, written->line, !written->is_made_up,
-                                          .instructions = {ids, count, count}};
+    function->blocks.data[id] =
+        (IrBlock){written->name, written->line, !written->is_made_up, .instructions = {ids, count, count}};
     ids += count;
   }
   return handles;
@@ -227,7 +228,8 @@ IrFunction *import_function(Importer *importer, Arena *arena, Arena *scratch, LL
   function->has_gaps = item->has_gaps;
   function->argument_count = locations->argument_count;
   uint32_t count = locations->value_count, block_count = locations->block_count;
-  function->blocks = (__typeof__(function->blocks)){NEW_RAW(arena, IrBlock, block_count), block_count, block_count};
+  function->blocks =
+      (__typeof__(function->blocks)){NEW_RAW(arena, IrBlock, block_count), block_count, block_count};
   VEC_RESERVE(scratch, &function->values, 2 * count);
   function->values.count = function->instruction_end = count;
   map_reserve(scratch, &walk.ids, 2 * count + block_count);

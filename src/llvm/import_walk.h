@@ -7,8 +7,9 @@ struct Callee {
   Spelling spelling;
   Str name;
   bool is_defined, is_dx_op;
-  bool is_checked; // a name under "llvm." that LLVM does not know has had no check of its types
-  LLVMTypeRef type; // NULL unless it is a function
+  bool is_checked;      // a name under "llvm." that LLVM does not know has had no check of its types
+  bool is_known_to_fit; // its operation, with all of its parameters as operands
+  LLVMTypeRef type;     // NULL unless it is a function
 
   // Of the function that last called it.
   const IrFunction *caller;
@@ -41,8 +42,8 @@ static inline ValueId operand_id(Walk *walk, LLVMValueRef operand, int depth) {
   return id == NONE ? import_constant(walk, operand, depth) : id;
 }
 
-static inline void import_operands(Walk *walk, IrValue *value, LLVMValueRef user, unsigned first, unsigned end,
-                                   int depth) {
+static inline void import_operands(Walk *walk, IrValue *value, LLVMValueRef user, unsigned first,
+                                   unsigned end, int depth) {
   ValueId *operands = value->operands = NEW_RAW(walk->arena, ValueId, end - first);
   value->operand_count = end - first;
   for (unsigned i = first; i < end; i++)

@@ -60,8 +60,8 @@ static void locate_arguments(Locator *locator, Written *arguments, uint32_t coun
       if ((depth += bracket_step(token)) < 0 || (!depth && is_mark(token, ',')))
         break;
     arguments[i] = move_to(locator, tokens ? (uint32_t)(previous.text.data - locator->item->text.data) : 0);
-    arguments[i].name =
-        name_from(locator, tokens > 1 && previous.kind == TOKEN_LOCAL ? str_skip(previous.text, 1) : (Str){0});
+    arguments[i].name = name_from(
+        locator, tokens > 1 && previous.kind == TOKEN_LOCAL ? str_skip(previous.text, 1) : (Str){0});
   }
 }
 
@@ -69,7 +69,8 @@ static Written locate_block(Locator *locator, ShimSpot spot) {
   Written block = move_in_unit(locator, spot.offset);
   Token label = lex_peek(lexer_over(text_ahead(locator)));
   block.is_made_up = label.kind != TOKEN_LABEL;
-  block.name = name_from(locator, block.is_made_up ? (Str){0} : (Str){label.text.data, label.text.length - 1});
+  block.name =
+      name_from(locator, block.is_made_up ? (Str){0} : (Str){label.text.data, label.text.length - 1});
   return block;
 }
 

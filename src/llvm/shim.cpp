@@ -42,8 +42,8 @@ void markUpgradableCalls(ShimModule &Unit) {
     for (User *U : Callee.users())
       if (auto *Call = dyn_cast<CallBase>(U); Call && Call->getCalledOperand() == &Callee)
         Call->setDebugLoc(DILocation::getDistinct(Unit.Context,
-                                                  Unit.offsetOf(Unit.Locations.getInstructionLocation(Call)), 0,
-                                                  static_cast<Metadata *>(Scope)));
+                                                  Unit.offsetOf(Unit.Locations.getInstructionLocation(Call)),
+                                                  0, static_cast<Metadata *>(Scope)));
   }
 }
 
@@ -121,11 +121,13 @@ LLVMModuleRef shim_module(const ShimModule *module) { return wrap(&module->M); }
 const ShimSpot *shim_locate(ShimModule *module, LLVMValueRef function, uint32_t *count) {
   module->Spots.clear();
   for (BasicBlock &Block : *unwrap<Function>(function)) {
-    module->Spots.push_back({module->offsetOf(module->Locations.getBlockLocation(&Block)), ShimSpot::SPOT_BLOCK});
+    module->Spots.push_back(
+        {module->offsetOf(module->Locations.getBlockLocation(&Block)), ShimSpot::SPOT_BLOCK});
     for (Instruction &I : Block) {
       const DebugLoc &Mark = I.getDebugLoc();
-      module->Spots.push_back({Mark ? Mark.getLine() : module->offsetOf(module->Locations.getInstructionLocation(&I)),
-                               I.getType()->isVoidTy() ? ShimSpot::SPOT_VOID : ShimSpot::SPOT_VALUE});
+      module->Spots.push_back(
+          {Mark ? Mark.getLine() : module->offsetOf(module->Locations.getInstructionLocation(&I)),
+           I.getType()->isVoidTy() ? ShimSpot::SPOT_VOID : ShimSpot::SPOT_VALUE});
       if (Mark)
         I.setDebugLoc({});
     }
@@ -226,7 +228,8 @@ const void *shim_attribute_identity(LLVMValueRef holder) {
   const auto *Call = dyn_cast<CallBase>(unwrap(holder));
   if (Call && (!isa<CallInst>(Call) || Call->hasOperandBundles() || !Call->getCalledFunction()))
     return nullptr;
-  const void *List = (Call ? Call->getAttributes() : unwrap<Function>(holder)->getAttributes()).getRawPointer();
+  const void *List =
+      (Call ? Call->getAttributes() : unwrap<Function>(holder)->getAttributes()).getRawPointer();
   return List ? List : &NoAttributes;
 }
 

@@ -86,7 +86,8 @@ bool row_for(Findings *findings, ValueId id, Row *row) {
   *row = (Row){id,
                value,
                fact_type(findings->ir, value),
-               fact_of(facts, id), has_telling_parts(facts->values[id]) ? facts->values[id] : NULL,
+               fact_of(facts, id),
+               has_telling_parts(facts->values[id]) ? facts->values[id] : NULL,
                .notes = facts->notes[id]};
   const Causes *causes = findings->shader ? &findings->shader->causes : &(Causes){0};
   for (; findings->next_cause < causes->count && causes->data[findings->next_cause].value <= id;
@@ -104,9 +105,9 @@ bool row_for(Findings *findings, ValueId id, Row *row) {
   row->free_flags = free_flags_of(findings->ir, row);
   if (type_is_fp(row->type))
     row->makes = row->notes & ((fp_has(&row->fact->fp, FC_NAN) ? MAKES_NAN : 0) |
-                                     (fp_has(&row->fact->fp, FC_INF) ? MAKES_INFINITY : 0));
-  return type_is_fp(row->type) || row->split || row->finding.length || row->free_flags ||
-         row->cause_count || row->libcall || (value->flags & FLAG_DX_OP);
+                               (fp_has(&row->fact->fp, FC_INF) ? MAKES_INFINITY : 0));
+  return type_is_fp(row->type) || row->split || row->finding.length || row->free_flags || row->cause_count ||
+         row->libcall || (value->flags & FLAG_DX_OP);
 }
 
 const PeerAnswer *peer_answer(const Findings *findings, ValueId id) {

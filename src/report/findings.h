@@ -11,10 +11,10 @@ typedef struct {
   const IrType *type; // that `fact` describes
   const Fact *fact;
   const ValueFact *split; // of an aggregate with FP members, and of a vector whose lanes differ in class
-  Str finding;         // a compare or a branch that is decided, or a result that is always poison
-  uint32_t free_flags; // nnan and ninf, where they would change nothing
+  Str finding;            // a compare or a branch that is decided, or a result that is always poison
+  uint32_t free_flags;    // nnan and ninf, where they would change nothing
   uint8_t notes;
-  uint8_t makes;       // MAKES_NAN and MAKES_INFINITY
+  uint8_t makes; // MAKES_NAN and MAKES_INFINITY
   const Cause *causes;
   uint32_t cause_count;
   const Libcall *libcall;

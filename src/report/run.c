@@ -126,7 +126,8 @@ static bool parse_lane(const char *text, const IrType *type, uint64_t *bits) {
 }
 
 // The type of a later input is known only once the earlier ones have steered the run to it.
-static const char *run_with_typed_inputs(const WitnessQuestion *question, Str text, Arena *arena, Trace *trace) {
+static const char *run_with_typed_inputs(const WitnessQuestion *question, Str text, Arena *arena,
+                                         Trace *trace) {
   Inputs inputs = {0};
   Arena scratch = {0};
   const char *problem = NULL;

@@ -111,11 +111,11 @@ const char *explain_subject(Document *document, const IrlensSubject *subject, Ar
   find_use(explanation, subject->line);
 
   FlowWorld world = document_world(document);
-  Reasoner reasoner = {.arena = arena, .argument_origin =
-                       !findings->facts->arguments ? NULL
-                       : document_assumes_callers(document, function)
-                           ? "is given nothing else by the function's callers"
-                           : "is assumed to be so"};
+  Reasoner reasoner = {.arena = arena,
+                       .argument_origin = !findings->facts->arguments ? NULL
+                                          : document_assumes_callers(document, function)
+                                              ? "is given nothing else by the function's callers"
+                                              : "is assumed to be so"};
   flow_solve(&reasoner.flow, findings->facts, &world, arena);
   explanation->fact = fact_at_use(&reasoner, explanation->used, explanation->user);
   if (!type_is_fp(explanation->type))

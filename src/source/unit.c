@@ -124,9 +124,13 @@ ItemPosition unit_locate_from(const Unit *unit, uint32_t *guess, uint32_t offset
   uint32_t count = unit->segments.count;
   if (!count)
     return (ItemPosition){NONE, 0};
-  if (*guess >= count || segments[*guess].start > offset || (*guess + 1 < count && segments[*guess + 1].start <= offset))
+  if (*guess >= count || segments[*guess].start > offset ||
+      (*guess + 1 < count && segments[*guess + 1].start <= offset))
     *guess = segment_at(unit, offset);
-  return (ItemPosition){segments[*guess].origin.item, segments[*guess].origin.offset + offset - segments[*guess].start};
+  return (ItemPosition){segments[*guess].origin.item,
+                        segments[*guess].origin.offset + offset - segments[*guess].start};
 }
 
-ItemPosition unit_locate(const Unit *unit, uint32_t offset) { return unit_locate_from(unit, &(uint32_t){NONE}, offset); }
+ItemPosition unit_locate(const Unit *unit, uint32_t offset) {
+  return unit_locate_from(unit, &(uint32_t){NONE}, offset);
+}
