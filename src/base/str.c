@@ -1,5 +1,6 @@
 #include "base/str.h"
 
+#include "base/bytes.h"
 #include "llvm/support.h"
 
 #include <stdio.h>
@@ -50,8 +51,8 @@ bool str_among(Str word, const char *words) {
 
 uint32_t str_count(Str text, char wanted) {
   uint32_t count = 0;
-  for (uint32_t i = 0; i < text.length; i++)
-    count += text.data[i] == wanted;
+  for (uint32_t i = 0; i < text.length; i += RUN_LENGTH)
+    count += (uint32_t)__builtin_popcount(run_mask(byte_run(text.data + i, str_end(text)) == wanted));
   return count;
 }
 

@@ -60,6 +60,7 @@ Str str_split(Str *text, char separator);
 Str str_trim(Str text);
 // Whether `word` is one of the space-separated `words`.
 bool str_among(Str word, const char *words);
+// `wanted` is not NUL.
 uint32_t str_count(Str text, char wanted);
 uint64_t str_hash(Str text);
 Str str_copy(Arena *arena, Str text); // also terminated by a NUL

@@ -103,7 +103,7 @@ bool document_assumes_callers(Document *document, uint32_t index) {
 }
 
 const Shader *document_shader(Document *document) {
-  if (document->shader || !(document->mentions_dxil || document->options.shader_profile.length ||
+  if (document->shader || !(document->source.mentions_dxil || document->options.shader_profile.length ||
                             shader_is_announced(&document->module)))
     return document->shader && document->shader->is_shader ? document->shader : NULL;
   Arena *arena = &document->analysis_arena;

@@ -83,7 +83,7 @@ struct IrlensDocument {
   Source source;
   Diagnostics diagnostics; // of all but the functions' bodies
   uint64_t environment_hash;
-  bool needed_help, mentions_dxil;
+  bool needed_help;
   IrModule module;
   StrVec escaped_internals;
   VEC(Function *) functions;

@@ -1,6 +1,7 @@
 // Takes new text and edits, and decides what of the earlier work still holds.
 #include "document/document.h"
 
+#include "base/bytes.h"
 #include "base/limits.h"
 #include "repair/repair.h"
 #include "source/files.h"
@@ -111,8 +112,6 @@ static void match_functions(Document *document, Function **old, uint32_t old_cou
     delete_function(document, old[i]);
 }
 
-static bool mentions_dxil(Str text) { return str_find(text, "@dx.op.") || str_find(text, "@llvm.dx."); }
-
 static void split_text(Document *document) {
   document_note_edit(document);
   Arena previous = document->source_arena, *arena = &document->source_arena;
@@ -128,7 +127,6 @@ static void split_text(Document *document) {
   Str pasted = document->refusal.length ? STR("") : text_str(&document->pasted);
   document->readable = repair_and_split(arena, pasted, &document->source, &document->diagnostics);
   document->needed_help = document->readable.data != pasted.data || document->source.has_dangling_attributes;
-  document->mentions_dxil = mentions_dxil(document->readable);
   uint64_t environment = hash_environment(&document->source);
   match_functions(document, old, old_count, environment == document->environment_hash);
   document->environment_hash = environment;
@@ -141,8 +139,9 @@ static void split_text(Document *document) {
 
 static void index_lines(Document *document, IndexVec *starts, uint32_t from, uint32_t to) {
   const char *text = document->pasted.data;
-  for (const char *at = text + from; (at = memchr(at, '\n', (size_t)(text + to - at)));)
-    PUSH(&document->text_arena, starts, (uint32_t)(++at - text));
+  for (uint32_t at = from; at < to; at += RUN_LENGTH)
+    for (uint32_t breaks = run_mask(byte_run(text + at, text + to) == '\n'); breaks; breaks &= breaks - 1)
+      PUSH(&document->text_arena, starts, at + (uint32_t)__builtin_ctz(breaks) + 1);
 }
 
 static Str size_refusal(Arena *arena) {
@@ -227,7 +226,7 @@ static bool update_function(Document *document, Function *function, int32_t shif
   Str text = {item->text.data, item->text.length + (uint32_t)shift};
   arena_reset(&document->scratch);
   if (!source_split_definition(&document->source, &document->scratch, text, &edited) ||
-      edited.header_length != item->header_length || (!document->mentions_dxil && mentions_dxil(text)))
+      edited.header_length != item->header_length)
     return false;
   item->text = text;
   for (Item *later = item + 1; later <= &LAST(&document->source.items); later++) {

@@ -1,15 +1,19 @@
 #include "source/items.h"
 
+#include "base/bytes.h"
 #include "source/lexer.h"
 
 typedef struct {
   Arena *arena;
   Lexer lexer;
   NameMap used_attributes;
-  bool looks_foreign;
+  bool looks_foreign, mentions_dxil;
 } Splitter;
 
-static void note_attribute(Splitter *splitter, Token token) {
+static bool starts_dxil_name(Str text) { return str_starts(text, "@dx.op.") || str_starts(text, "@llvm.dx."); }
+
+static void note_token(Splitter *splitter, Token token) {
+  splitter->mentions_dxil |= starts_dxil_name(token.text);
   if (token.kind == TOKEN_ATTRIBUTE && is_numbered(token))
     names_put(splitter->arena, &splitter->used_attributes, str_skip(token.text, 1), 0);
 }
@@ -62,15 +66,26 @@ static bool line_starts_item(const char *at, const char *end) {
   return kind_started_by(first, lexer) != ITEM_STRAY;
 }
 
-// Bodies are most of the input, so this looks only at the few bytes that matter.
+// Bodies are most of the input, and few of their bytes matter. An indented line starts no item.
+static const char *next_notable_byte(const char *at, const char *end) {
+  for (;; at += RUN_LENGTH) {
+    if (at == end)
+      return end;
+    ByteRun run = byte_run(at, end);
+    uint32_t notable = run_mask((run == '{') | (run == '}') | (run == '"') | (run == ';') | (run == '/') |
+                                (run == '#') | (run == '@') | ((run == '\n') & (byte_run(at + 1, end) > ' ')));
+    if (notable)
+      return at + __builtin_ctz(notable);
+    if (end - at < RUN_LENGTH)
+      return end;
+  }
+}
+
 static void skip_body(Splitter *splitter, Item *item) {
-  static const bool matters[256] = {['{'] = true, ['}'] = true, ['"'] = true, [';'] = true,
-                                    ['/'] = true, ['#'] = true, ['\n'] = true};
   const char *at = splitter->lexer.at, *end = splitter->lexer.end, *margin_brace = NULL;
   int depth = 1;
   while (depth > 0) {
-    while (at < end && !matters[(unsigned char)*at])
-      at++;
+    at = next_notable_byte(at, end);
     if (at == end || (*at == '\n' && line_starts_item(at + 1, end)))
       break;
     if (*at == '"') {
@@ -79,9 +94,10 @@ static void skip_body(Splitter *splitter, Item *item) {
       at = lex_comment_end(at, end);
     } else if (*at == '#' && at + 1 < end && is_digit(at[1])) {
       Lexer lexer = {at, end};
-      note_attribute(splitter, lex(&lexer));
+      note_token(splitter, lex(&lexer));
       at = lexer.at;
     } else {
+      splitter->mentions_dxil |= starts_dxil_name(str_between(at, end));
       if (*at == '}' && at[-1] == '\n' && !margin_brace)
         margin_brace = at;
       depth += (*at == '{') - (*at == '}');
@@ -104,7 +120,10 @@ static bool opens_body(Token previous, Lexer rest, bool after_prefix) {
 }
 
 static bool on_new_line(Token previous, Token token) {
-  return str_find(str_between(str_end(previous.text), token.text.data), "\n") != NULL;
+  for (const char *at = str_end(previous.text); at < token.text.data; at++)
+    if (*at == '\n')
+      return true;
+  return false;
 }
 
 // Whether a token at the start of a line can carry on the item before it.
@@ -153,7 +172,7 @@ static Item read_item(Splitter *splitter, Token first) {
     if (item.kind != ITEM_STRAY && depth <= 0 && new_line && is_complete)
       break;
     *lexer = ahead;
-    note_attribute(splitter, token);
+    note_token(splitter, token);
     splitter->looks_foreign |= is_foreign(previous, token, depth);
     if (is_function && !item.name.data && token.kind == TOKEN_GLOBAL)
       item.name = token_name(splitter->arena, token);
@@ -234,6 +253,7 @@ void source_split(Source *source, Arena *arena, Str text) {
     add_item(source, arena, item);
   }
   source->looks_foreign = splitter.looks_foreign;
+  source->mentions_dxil = splitter.mentions_dxil;
   source->has_dangling_attributes = !all_attributes_resolve(source, &splitter);
 }
 
@@ -244,7 +264,7 @@ bool source_split_definition(const Source *source, Arena *arena, Str text, Item 
     return false;
   *item = read_item(&splitter, first);
   return item->text.length == text.length && item->header_length < text.length && !item->is_unclosed &&
-         all_attributes_resolve(source, &splitter);
+         all_attributes_resolve(source, &splitter) && splitter.mentions_dxil <= source->mentions_dxil;
 }
 
 uint32_t definition_header_length(Str definition) {

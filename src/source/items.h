@@ -37,7 +37,7 @@ typedef struct {
 typedef struct {
   VEC(Item) items;
   NameMap targets, types, globals, attributes, metadata; // each name's first item; globals include functions
-  bool has_dangling_attributes;
+  bool has_dangling_attributes, mentions_dxil;
   bool has_numbered_types; // otherwise no numbered value need be looked up as a type
   bool looks_foreign;      // it has bytes or names outside functions' bodies that IR cannot have
 } Source;

@@ -3,13 +3,8 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-bool is_name_char(char c) {
-  static const uint64_t below_64 = UINT64_C(0x3ff) << '0' | UINT64_C(1) << '$' | UINT64_C(3) << '-';
-  static const uint64_t from_64 =
-      UINT64_C(0x3ffffff) << ('A' - 64) | UINT64_C(0x3ffffff) << ('a' - 64) | UINT64_C(1) << ('_' - 64);
-  unsigned char byte = (unsigned char)c;
-  return byte < 128 && ((byte < 64 ? below_64 : from_64) >> (byte & 63) & 1);
-}
+__extension__ const bool name_chars[256] = {
+    ['0' ... '9'] = true, ['A' ... 'Z'] = true, ['a' ... 'z'] = true, ['$'] = true, ['-'] = true, ['.'] = true, ['_'] = true};
 
 static const char *line_end(const char *at, const char *end) {
   const char *newline = memchr(at, '\n', (size_t)(end - at));

@@ -35,7 +35,8 @@ void lex_skip_group(Lexer *lexer);
 const char *lex_string_end(const char *at, const char *end);
 const char *lex_comment_end(const char *at, const char *end);
 
-bool is_name_char(char c);
+extern const bool name_chars[256];
+static inline bool is_name_char(char c) { return name_chars[(unsigned char)c]; }
 static inline bool is_mark(Token token, char mark) {
   return token.kind == TOKEN_MARK && *token.text.data == mark;
 }
