@@ -38,9 +38,9 @@ void *arena_alloc_in_new_chunk(Arena *arena, size_t size) {
 }
 
 void arena_reserve(Arena *arena, size_t size) {
-  if (arena->chunk)
+  if (size < (size_t)((uintptr_t)arena->end - (uintptr_t)arena->next))
     return;
-  arena->chunk = new_chunk(NULL, size);
+  arena->chunk = new_chunk(arena->chunk, size);
   arena->next = arena->chunk->bytes;
   arena->end = arena->next + size;
 }

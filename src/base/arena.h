@@ -47,7 +47,7 @@ static inline void *arena_alloc(Arena *arena, size_t size) {
 
 void *arena_copy(Arena *arena, const void *source, size_t size);
 uint32_t *arena_indices(Arena *arena, size_t count); // filled with NONE
-// Sets the size of an unused arena's first chunk.
+// Makes room for this much in one chunk.
 void arena_reserve(Arena *arena, size_t size);
 // For an arena that has not been touched for long, and is about to be read in no particular order.
 void arena_prefetch(const Arena *arena);

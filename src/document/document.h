@@ -22,6 +22,12 @@ typedef struct {
 
 typedef enum { FUNCTION_UNREAD, FUNCTION_READ, FUNCTION_BROKEN } FunctionState;
 
+// The globals that some text names, itself or through other items, and how they stood when it was read.
+typedef struct {
+  StrVec globals;
+  uint64_t hash;
+} Surroundings;
+
 // What holds only until the next edit.
 typedef struct {
   uint32_t search_order, lowest_reached, component; // of the search for cycles of calls
@@ -50,6 +56,7 @@ typedef struct {
   const IrFunction *ir;
   const PeerAnswer *llvm_answers; // for each instruction, if they were asked for
   Diagnostics diagnostics;        // with lines counted from the function's first
+  Surroundings surroundings;
   StrVec internal_mentions;
   bool needed_help; // a repair or a stand-in
   Analysis analysis;
@@ -82,9 +89,10 @@ struct IrlensDocument {
   Str readable;       // `pasted`, or its repair, which has the same lines
   Source source;
   Diagnostics diagnostics; // of all but the functions' bodies
-  uint64_t environment_hash;
+  uint64_t shared_hash;
   bool needed_help;
   IrModule module;
+  NameMap named_by_module;
   StrVec escaped_internals;
   VEC(Function *) functions;
   uint32_t *function_of_item;
@@ -122,6 +130,12 @@ uint32_t document_line_count(const Document *document);
 Item function_item(const Document *document, const Function *function);
 uint32_t function_named(const Document *document, Str name); // NONE unless there is exactly one
 void document_forget_reading(Document *document);
+
+// surroundings.c
+// Of the targets, types, attributes and metadata, on which any function may depend.
+uint64_t hash_shared_items(const Document *document);
+void surroundings_add(Surroundings *surroundings, Arena *arena, const Source *source, Str name);
+bool surroundings_have_changed(const Surroundings *surroundings, const Source *source);
 
 // options.c
 const char *document_set_option(Document *document, Setting setting);

@@ -95,6 +95,10 @@ static bool attempt_module(Document *document, Map *excluded, bool *has_repaired
     if (belongs_to_module(&source->items.data[i]) && map_get(excluded, i) == NONE)
       PUSH(scratch, &request.owners, i);
   Unit unit = unit_build(scratch, &request);
+  EACH(mention, &unit.globals) {
+    if (names_get(&document->named_by_module, mention->token) == NONE)
+      names_put(arena, &document->named_by_module, str_copy(arena, mention->token), 0);
+  }
   ItemPosition at = unit.refused_at;
   ShimError error = {unit.refusal.data, {0}};
   ShimModule *module = NULL;
@@ -130,6 +134,7 @@ static bool attempt_module(Document *document, Map *excluded, bool *has_repaired
 void document_read_module(Document *document) {
   document->module = (IrModule){0};
   document->escaped_internals = (StrVec){0};
+  document->named_by_module = (NameMap){0};
   arena_reset(&document->scratch);
   note_escapes_in_aliases(document);
   Map excluded = {0};
@@ -282,6 +287,17 @@ static bool verify_and_import(Reading *reading, bool may_repair) {
   return true;
 }
 
+static void note_surroundings(const Reading *reading) {
+  const Source *source = &reading->document->source;
+  EACH(mention, &reading->unit.globals) {
+    IndexVec namers = mention->at.item == NONE ? reading->owners : (IndexVec){&mention->at.item, 1, 1};
+    EACH(item, &namers) {
+      Function *function = function_of(reading->document, *item);
+      surroundings_add(&function->surroundings, &function->arena, source, mention->token);
+    }
+  }
+}
+
 // Returns whether to try again.
 static bool attempt_functions(Reading *reading, bool is_last) {
   Document *document = reading->document;
@@ -289,6 +305,7 @@ static bool attempt_functions(Reading *reading, bool is_last) {
   UnitRequest request = {&document->source, reading->owners, &reading->excluded,
                          reading->rewrite.text.data ? &reading->rewrite : NULL, reading->prelude};
   reading->unit = unit_build(&document->unit_scratch, &request);
+  note_surroundings(reading);
   if (reading->unit.refusal.length) {
     ItemPosition at = reading->unit.refused_at;
     if (reading->owners.count == 1)
@@ -338,6 +355,7 @@ static void read_batch(Document *document, IndexVec batch) {
     if (function->state != FUNCTION_UNREAD)
       continue;
     function->diagnostics.count = function->internal_mentions.count = 0;
+    function->surroundings = (Surroundings){0};
     read_unit(document, (IndexVec){item, 1, 1});
   }
 }

@@ -75,17 +75,19 @@ uint32_t function_named(const Document *document, Str name) {
   return item && !item->is_contested ? document->function_of_item[item - document->source.items.data] : NONE;
 }
 
-// Everything that reading a function can depend on, other than its own text.
-static uint64_t hash_environment(const Source *source) {
-  uint64_t hash = source->has_dangling_attributes;
-  EACH(item, &source->items) {
-    Str text = {item->text.data, item->header_length};
-    hash = (hash * 31 + str_hash(text)) * 4 + (uint64_t)item->is_contested * 2 + item->is_wrapped;
+static uint64_t hash_function(const Item *item) { return str_hash(item->text) + item->is_wrapped; }
+
+static void reset_affected_functions(Document *document) {
+  for (uint32_t index = document->functions.count; index-- > 0;) {
+    Function *function = function_at(document, index);
+    if (!surroundings_have_changed(&function->surroundings, &document->source))
+      continue;
+    reset_function(document, function);
+    document->unread_from = MIN(document->unread_from, index);
   }
-  return hash;
 }
 
-// Gives each definition a function, which is an old one if neither it nor its surroundings have changed.
+// Gives each definition a function, which is an old one if its text has not changed.
 static void match_functions(Document *document, Function **old, uint32_t old_count, bool may_reuse) {
   Arena *arena = &document->source_arena;
   Map by_hash = {0};
@@ -96,7 +98,7 @@ static void match_functions(Document *document, Function **old, uint32_t old_cou
     const Item *item = &document->source.items.data[index];
     if (item->kind != ITEM_DEFINE)
       continue;
-    uint64_t hash = str_hash(item->text);
+    uint64_t hash = hash_function(item);
     uint32_t match = map_get(&by_hash, hash);
     Function *function = match == NONE ? NULL : old[match];
     if (function)
@@ -127,14 +129,16 @@ static void split_text(Document *document) {
   Str pasted = document->refusal.length ? STR("") : text_str(&document->pasted);
   document->readable = repair_and_split(arena, pasted, &document->source, &document->diagnostics);
   document->needed_help = document->readable.data != pasted.data || document->source.has_dangling_attributes;
-  uint64_t environment = hash_environment(&document->source);
-  match_functions(document, old, old_count, environment == document->environment_hash);
-  document->environment_hash = environment;
+  document_read_module(document);
+  uint64_t shared_hash = hash_shared_items(document);
+  arena_reset(&document->scratch);
+  match_functions(document, old, old_count, shared_hash == document->shared_hash);
+  document->shared_hash = shared_hash;
   arena_free(&previous);
+  reset_affected_functions(document);
   // Its answers name the module's tables by address.
   pool_free(&document->pool);
   document_trim_facts(document);
-  document_read_module(document);
 }
 
 static void index_lines(Document *document, IndexVec *starts, uint32_t from, uint32_t to) {
@@ -181,7 +185,13 @@ void irlens_set_text(Document *document, const char *text, size_t length) {
   document->analysis_time = 0;
 }
 
-// The function whose body holds all of these bytes, if an edit there can affect nothing else.
+// Whether a change to this header can affect only the functions that name it.
+static bool is_header_apart(const Document *document, const Item *item) {
+  return !document->needed_help && !document->diagnostics.count && !document->source.looks_foreign && !item->column &&
+         str_starts(item->text, "define ") && names_get(&document->named_by_module, item->name) == NONE;
+}
+
+// The function that holds all of these bytes, if an edit there leaves the rest split as it is.
 static Function *function_around(const Document *document, uint32_t start, uint32_t end) {
   if (document->readable.data != document->pasted.data || document->source.has_dangling_attributes)
     return NULL;
@@ -193,10 +203,12 @@ static Function *function_around(const Document *document, uint32_t start, uint3
     uint32_t first = (uint32_t)(item->text.data - document->pasted.data);
     if (end >= first + item->text.length)
       low = middle + 1;
-    else if (start <= first + item->header_length)
+    else if (start < first)
       high = middle;
+    else if (item->is_contested || item->is_repeat || item->has_repeat || item->is_unclosed)
+      return NULL;
     else
-      return item->is_contested || item->is_repeat || item->has_repeat || item->is_unclosed ? NULL : function;
+      return start > first + item->header_length || is_header_apart(document, item) ? function : NULL;
   }
   return NULL;
 }
@@ -220,15 +232,19 @@ static void splice_in_place(Document *document, uint32_t first_line, uint32_t li
     starts->data[starts->count++] += shift;
 }
 
-// Moves all that follows an edited function. False if the edit did more than change that function's body.
+// Moves all that follows an edited function. False if the edit did more than change that function.
 static bool update_function(Document *document, Function *function, int32_t shift, int32_t line_shift) {
   Item *item = &document->source.items.data[function->item], edited;
   Str text = {item->text.data, item->text.length + (uint32_t)shift};
   arena_reset(&document->scratch);
-  if (!source_split_definition(&document->source, &document->scratch, text, &edited) ||
-      edited.header_length != item->header_length)
+  if (!source_split_definition(&document->source, &document->scratch, text, &edited) || !str_equal(edited.name, item->name))
+    return false;
+  bool has_new_header = edited.header_hash != item->header_hash;
+  if (has_new_header && !str_starts(text, "define "))
     return false;
   item->text = text;
+  item->header_length = edited.header_length;
+  item->header_hash = edited.header_hash;
   for (Item *later = item + 1; later <= &LAST(&document->source.items); later++) {
     if (!later->is_repaired)
       later->text.data += shift;
@@ -237,9 +253,11 @@ static bool update_function(Document *document, Function *function, int32_t shif
   EACH(diagnostic, &document->diagnostics)
     diagnostic->line += diagnostic->line > item->line ? (uint32_t)line_shift : 0;
   document_note_edit(document);
-  function->text_hash = str_hash(text);
+  function->text_hash = hash_function(item);
   reset_function(document, function);
   document->unread_from = MIN(document->unread_from, document->function_of_item[function->item]);
+  if (has_new_header)
+    reset_affected_functions(document);
   document_trim_facts(document);
   return true;
 }
@@ -254,9 +272,9 @@ void irlens_replace_lines(Document *document, uint32_t first_line, uint32_t line
   Str pasted = text_str(&document->pasted), text = {data, (uint32_t)MIN(length, LIMIT_INPUT_BYTES + 1)};
   uint32_t new_length = pasted.length - (end - start) + text.length;
   Function *function = function_around(document, start, end);
-  if (function && new_length <= MIN(document->pasted.capacity, LIMIT_INPUT_BYTES)) {
+  if (!document->refusal.length && new_length <= MIN(document->pasted.capacity, LIMIT_INPUT_BYTES)) {
     splice_in_place(document, first, line_count, start, end, text);
-    if (update_function(document, function, (int32_t)(new_length - pasted.length),
+    if (function && update_function(document, function, (int32_t)(new_length - pasted.length),
                         (int32_t)(document_line_count(document) - lines)))
       return;
   } else {

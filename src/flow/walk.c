@@ -65,19 +65,26 @@ static bool apply_assumption(Flow *flow, const IrValue *assume, ValueId first_su
   return holds;
 }
 
+static bool may_not_return(const IrValue *value) {
+  return value->flags & FLAG_CALL ? !(value->flags & FLAG_WILL_RETURN) : value->flags & FLAG_VOLATILE;
+}
+
 // Returns whether the block's end is reached.
 static bool evaluate_instructions(Flow *flow, BlockId block_id, bool is_header) {
   const IrFunction *function = flow->function;
   bool is_live = flow->blocks[block_id].is_live;
   ValueId first_sure_to_arrive = 0;
+  bool may_assume = function->has_assumptions &&
+                    (!function->is_partial || (function->blocks.count == 1 && !function->has_gaps));
   EACH(id, &ir_block(function, block_id)->instructions) {
-    const IrValue *value = ir_value(function, *id);
+    if (!may_assume && !flow_is_active(flow, *id))
+      continue;
     if (pool_is_full(flow->pool) && !flow->call_depth)
       flow_renew_pool(flow);
-    if (value->op == OP_ASSUME && is_live &&
-        (!function->is_partial || (function->blocks.count == 1 && !function->has_gaps)))
+    const IrValue *value = ir_value(function, *id);
+    if (may_assume && value->op == OP_ASSUME && is_live)
       is_live = apply_assumption(flow, value, first_sure_to_arrive);
-    else if (value->flags & FLAG_CALL ? !(value->flags & FLAG_WILL_RETURN) : value->flags & FLAG_VOLATILE)
+    else if (may_assume && may_not_return(value))
       first_sure_to_arrive = *id;
     if (!flow_is_active(flow, *id))
       continue;

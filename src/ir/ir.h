@@ -152,6 +152,7 @@ typedef struct {
   bool is_partial; // the paste has only part of it, so other edges may lead into any block
   bool has_gaps;   // and lines may be missing between those that it has
   bool is_big_endian, is_dxil;
+  bool has_assumptions; // calls to llvm.assume
 } IrFunction;
 
 // About what a function takes, apart from its array of values.

@@ -143,6 +143,7 @@ void import_call(Walk *walk, LLVMValueRef instruction, IrValue *call) {
   if (op != OP_CALL && callee->is_checked && callee->may_be_builtin && !(call->flags & obstacles) &&
       !LLVMIsATerminatorInst(instruction) && (fits || fits_signature(walk->function, call, op))) {
     call->op = (uint8_t)op;
+    walk->function->has_assumptions |= op == OP_ASSUME;
     callee->is_known_to_fit = fits || (callee->type && !LLVMIsFunctionVarArg(callee->type) &&
                                        end - first == LLVMCountParamTypes(callee->type));
   }

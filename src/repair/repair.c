@@ -78,6 +78,7 @@ bool repair_module_items(Arena *arena, Source *source, Diagnostics *notes) {
       continue;
     item->text = text;
     item->header_length = text.length;
+    item->header_hash = str_hash(text);
     has_repaired = item->is_repaired = true;
   }
   return has_repaired;

@@ -189,6 +189,7 @@ static Item read_item(Splitter *splitter, Token first) {
   item.text = str_between(first.text.data, lexer->at);
   if (!item.header_length)
     item.header_length = item.text.length;
+  item.header_hash = str_hash((Str){item.text.data, item.header_length});
   return item;
 }
 
@@ -260,10 +261,10 @@ void source_split(Source *source, Arena *arena, Str text) {
 bool source_split_definition(const Source *source, Arena *arena, Str text, Item *item) {
   Splitter splitter = {.arena = arena, .lexer = lexer_over(text)};
   Token first = lex(&splitter.lexer);
-  if (!is_word(first, "define"))
+  if (!is_word(first, "define") || first.text.data != text.data)
     return false;
   *item = read_item(&splitter, first);
-  return item->text.length == text.length && item->header_length < text.length && !item->is_unclosed &&
+  return item->kind == ITEM_DEFINE && splitter.looks_foreign <= source->looks_foreign && item->text.length == text.length && item->header_length < text.length && !item->is_unclosed &&
          all_attributes_resolve(source, &splitter) && splitter.mentions_dxil <= source->mentions_dxil;
 }
 

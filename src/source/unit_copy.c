@@ -113,6 +113,15 @@ bool is_hidden_intrinsic(Str name) {
   return str_consume(&name, "vector.splice") && !str_starts(name, ".left") && !str_starts(name, ".right");
 }
 
+static void note_global(Copier *copier, Token token, Str name) {
+  Builder *builder = copier->builder;
+  if (names_get(&builder->last_namers, name) == copier->piece.item)
+    return;
+  names_put(builder->arena, &builder->last_namers, name, copier->piece.item);
+  ItemPosition at = copier->piece.is_owner ? position_of(copier, token.text.data) : (ItemPosition){NONE, 0};
+  PUSH(builder->arena, &builder->unit.globals, (Mention){at, name});
+}
+
 static void copy_global(Copier *copier, Token token) {
   Builder *builder = copier->builder;
   if (copier->call_start && is_word(copier->previous, "void") && is_debug_intrinsic(token.text)) {
@@ -132,6 +141,8 @@ static void copy_global(Copier *copier, Token token) {
 
   const Item *any = source_find(builder->source, &builder->source->globals, name);
   bool is_own_name = str_equal(name, copier->item->name);
+  if (copier->piece.is_owner || !is_own_name)
+    note_global(copier, token, name);
   if (any && item_is_internal(any) && copier->piece.is_owner &&
       !(is_own_name && token.text.data < copier->item->text.data + copier->item->header_length))
     PUSH(builder->arena, &builder->unit.internals, (Mention){position_of(copier, token.text.data), name});

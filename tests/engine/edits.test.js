@@ -75,12 +75,62 @@ test("after any edits, the report is that of a fresh run", async () => {
   });
 });
 
+/** A module of four functions. Each slot is a line, and lists what that line can be. */
+const SLOTS = [
+  ["", 'target triple = "amdgcn-amd-amdhsa"', 'target datalayout = "E"'],
+  ["%pair = type { float, i32 }", "%pair = type { float, i64 }", ""],
+  ["constant float 1.0", "constant float -2.0", "global float 1.0", "constant float", "constant ptr @b"]
+    .map((rest) => `@table = ${rest}`)
+    .concat("", "@other = alias float (float), ptr @c"),
+  ["", "nofpclass(nan)", "nofpclass("].map((promise) => `declare ${promise} float @sinf(float)`).concat(""),
+  ...["a", "b", "c", "d"].flatMap((name) => [
+    ["", "internal ", "weak ", "nofpclass(inf) "]
+      .map((prefix) => `define ${prefix}float @${name}(float %x) {`)
+      .concat(
+        `define internal float @${name}(float nofpclass(nan) %x) #0 {`,
+        `define float @${name}(float %x, i32 %extra) {`,
+        `define float @${name}(float %x {`,
+        "define float @sinf(float %x) {",
+        "define float @a(float %x) {",
+      ),
+    ["@a", "@b", "@c", "@d", "@sinf"]
+      .flatMap((callee) => ["%x", "2.0"].map((argument) => `call float ${callee}(float ${argument})`))
+      .concat("load float, ptr @table", "fmul float %x, %x", "fmul float", "extractvalue %pair zeroinitializer, 0")
+      .map((instruction) => `  %y = ${instruction}`),
+    ["  ret float %y", "  ret float 1.0"],
+    ["}"],
+  ]),
+  ['"denormal-fp-math"="preserve-sign"', "nobuiltin"].map((attribute) => `attributes #0 = { ${attribute} }`),
+];
+
+test("after edits to callees, headers, globals and attributes, the report is that of a fresh run", async () => {
+  const step = fc.record({ slot: fc.nat(SLOTS.length - 1), choice: fc.nat(), looks: fc.nat(2) });
+  const start = fc.array(fc.nat(), { minLength: SLOTS.length, maxLength: SLOTS.length });
+  const property = fc.property(start, fc.array(step, { minLength: 5, maxLength: 20 }), (choices, steps) => {
+    // The first choices of a slot are valid, and only a valid module lets facts flow into callees.
+    const lines = SLOTS.map((slot, index) => slot[choices[index] % Math.min(slot.length, slot.length > 9 ? 12 : 2)]);
+    const document = irlens.open(lines.join("\n"));
+    for (const { slot, choice, looks } of steps) {
+      lines[slot] = SLOTS[slot][choice % SLOTS[slot].length];
+      document.replaceLines(slot + 1, 1, lines[slot]);
+      if (looks === 1) document.view(slot + 1, slot + 2, { quick: choice % 2 === 0 });
+      if (looks) assert.deepEqual(document.report(), irlens.analyse(lines.join("\n")), lines.join("\n"));
+    }
+    document.close();
+  });
+  await fc.assert(property, {
+    seed: Number(process.env.FIRST_SEED ?? 1),
+    numRuns: Number(process.env.PROGRAMS ?? 500),
+  });
+});
+
 test("memory is flat over 10,000 edits, broken ones among them", async () => {
   const fresh = await loadWasm();
   const document = fresh.open(readFileSync(SAMPLES.find((file) => file.endsWith("welcome.ll"))));
   const edit = (count) => {
     for (let round = 0; round < count; round++) {
       document.replaceLines(13, 1, `  %unit = ${["fdiv", "fdi", "fmul"][round % 3]} float %level, ${round}.0`);
+      if (round % 10 === 0) document.replaceLines(1, 1, `; ${round}`);
       document.view(1, 40);
     }
     return fresh.heapBytes();
