@@ -4,6 +4,9 @@ set(CMAKE_EXECUTABLE_SUFFIX .js)
 # With the stack first, an overflow traps instead of overwriting data.
 add_link_options(-O2 -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=2GB -sMEMORY_GROWTH_GEOMETRIC_STEP=0.1 -sSTACK_SIZE=1MB -Wl,--stack-first
                  -sDYNAMIC_EXECUTION=0)
+# By default Binaryen merges each function into its only caller. A browser then takes a quarter of a second to optimise the
+# giants that result, just when the first long paste needs the processor.
+add_link_options(-sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=40)
 
 function(add_engine_module name library)
   add_executable(${name} exports.c)

@@ -75,10 +75,17 @@ function bind(engine: Engine) {
     return decoder.decode(engine.HEAPU8.subarray(start, start + engine._output_length()));
   }
 
-  return { call, request, text, json: (name: Export, ...values: Argument[]) => JSON.parse(text(name, ...values)) };
+  const fill = (pointer: number, bytes: Uint8Array) => engine.HEAPU8.set(bytes, pointer);
+  return {
+    call,
+    fill,
+    request,
+    text,
+    json: (name: Export, ...values: Argument[]) => JSON.parse(text(name, ...values)),
+  };
 }
 
-function newDocument({ call, request, text, json }: ReturnType<typeof bind>): IrlensDocument {
+function newDocument({ call, fill, request, text, json }: ReturnType<typeof bind>): IrlensDocument {
   let pointer = call("irlens_document_new");
   let current: Options = {};
   function self(): number {
@@ -92,7 +99,9 @@ function newDocument({ call, request, text, json }: ReturnType<typeof bind>): Ir
   return {
     setText(input) {
       const bytes = toBytes(input);
-      call("irlens_set_text", self(), bytes, bytes.length);
+      const room = call("reserve_text", self(), bytes.length);
+      if (room) fill(room, bytes);
+      call("irlens_set_text", self(), room, bytes.length);
     },
     replaceLines(firstLine, lineCount, lines) {
       const bytes = toBytes(lines);

@@ -7,6 +7,7 @@ declare module "*/engine-lean.js" {
   export type Export =
     | "malloc"
     | "free"
+    | "reserve_text"
     | `irlens_${"version" | "llvm_version" | "default_base_url" | "document_new" | "document_delete"}`
     | `irlens_${"set_option" | "reset_options" | "set_quick" | "set_text" | "replace_lines" | "read_more"}`
     | `output_${"data" | "length"}`

@@ -1,7 +1,6 @@
 // irlens.h for JavaScript: output goes to one buffer, and structs are spelled out as arguments.
-#include "irlens.h"
-
-#include "base/str.h"
+#include "base/limits.h"
+#include "document/document.h"
 
 #define EXPORTED __attribute__((used))
 
@@ -16,6 +15,11 @@ static IrlensSink fresh_sink(void) {
 
 EXPORTED const char *output_data(void) { return output.data; }
 EXPORTED uint32_t output_length(void) { return output.count; }
+
+// Returns NULL for a text that is to be refused unseen.
+EXPORTED char *reserve_text(IrlensDocument *document, uint32_t length) {
+  return length > LIMIT_INPUT_BYTES ? NULL : document_reserve_text(document, length);
+}
 
 EXPORTED void write_text(IrlensDocument *document) { irlens_write_text(document, fresh_sink()); }
 EXPORTED void write_json(IrlensDocument *document) { irlens_write_json(document, fresh_sink()); }

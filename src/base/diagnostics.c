@@ -14,3 +14,11 @@ const char *severity_name(Severity severity) {
   static const char *const names[] = {"error", "warning", "note"};
   return names[severity];
 }
+
+void add_diagnostic(Arena *arena, Diagnostics *list, Diagnostic diagnostic) {
+  diagnostic.message = str_copy(arena, diagnostic.message);
+  diagnostic.token = str_copy(arena, diagnostic.token);
+  diagnostic.suggestion = str_copy(arena, diagnostic.suggestion);
+  diagnostic.llvm_message = str_copy(arena, diagnostic.llvm_message);
+  PUSH(arena, list, diagnostic);
+}

@@ -20,3 +20,5 @@ typedef VEC(Diagnostic) Diagnostics;
 Diagnostic *diagnose(Arena *arena, Diagnostics *list, Severity severity, uint32_t line, const char *format,
                      ...) PRINTF_LIKE(5);
 const char *severity_name(Severity severity);
+// Copies its texts into the arena.
+void add_diagnostic(Arena *arena, Diagnostics *list, Diagnostic diagnostic);

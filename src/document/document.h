@@ -49,7 +49,7 @@ typedef struct {
 typedef struct {
   Arena arena;
   uint32_t item;
-  uint64_t text_hash;
+  uint64_t text_hash; // as it was read
   FunctionState state;
   Item read_as; // its text is set only if a repair changed it
   Str prelude;  // the stand-ins that a repair supplied
@@ -82,6 +82,8 @@ struct IrlensDocument {
 
   Arena text_arena;
   Text pasted;
+  Arena next_text_arena;
+  char *next_text;
   IndexVec line_starts;
   Str refusal; // why the text is not read at all
 
@@ -129,9 +131,12 @@ uint32_t document_line_count(const Document *document);
 // The item as it was read, which a repair may have changed.
 Item function_item(const Document *document, const Function *function);
 uint32_t function_named(const Document *document, Str name); // NONE unless there is exactly one
+// Room for the bytes that irlens_set_text is given next, which it then need not copy.
+char *document_reserve_text(Document *document, uint32_t length);
 void document_forget_reading(Document *document);
 
 // surroundings.c
+uint64_t hash_function(const Item *definition);
 // Of the targets, types, attributes and metadata, on which any function may depend.
 uint64_t hash_shared_items(const Document *document);
 void surroundings_add(Surroundings *surroundings, Arena *arena, const Source *source, Str name);
@@ -141,11 +146,18 @@ bool surroundings_have_changed(const Surroundings *surroundings, const Source *s
 const char *document_set_option(Document *document, Setting setting);
 bool document_wants(const Document *document, uint32_t function);
 
-// reading.c
+// How often a unit is repaired or thinned out and read again.
+enum { MAX_ATTEMPTS = 24 };
+
+// module_reading.c
 void document_read_module(Document *document);
+
+// reading.c
 // Reads those of these functions that are still unread.
 void document_read(Document *document, uint32_t first, uint32_t end);
 bool document_has_much_unread(const Document *document);
+
+// clock.c
 double milliseconds_now(void);
 // Stands still over all that is added to the timings, so that measurements can nest.
 double document_clock(const Document *document);

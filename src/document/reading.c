@@ -1,5 +1,4 @@
-// Has LLVM read the module's items and the functions, in units, so that one error spoils no more than it
-// must.
+// Has LLVM read the functions, in units, so that one error spoils no more than it must.
 #include "document/document.h"
 
 #include "llvm/import.h"
@@ -7,144 +6,7 @@
 #include "repair/repair.h"
 #include "source/lexer.h"
 
-#include <time.h>
-
-enum { BATCH_BYTES = 1 << 17, MAX_ATTEMPTS = 24 };
-
-double milliseconds_now(void) {
-  struct timespec now;
-  clock_gettime(CLOCK_MONOTONIC, &now);
-  return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
-}
-
-double document_clock(const Document *document) {
-  return milliseconds_now() - document->parse_time - document->analysis_time;
-}
-
-static Diagnostic *add_diagnostic(Arena *arena, Diagnostics *list, Diagnostic diagnostic) {
-  diagnostic.message = str_copy(arena, diagnostic.message);
-  diagnostic.token = str_copy(arena, diagnostic.token);
-  diagnostic.suggestion = str_copy(arena, diagnostic.suggestion);
-  diagnostic.llvm_message = str_copy(arena, diagnostic.llvm_message);
-  PUSH(arena, list, diagnostic);
-  return &LAST(list);
-}
-
-static Str stand_in_note(Arena *arena, Str name) {
-  const char *consequence = *name.data == '#' ? "is missing or ambiguous, so a function without another "
-                                                "attribute group may have any denormal mode"
-                                              : "is not in the paste, so nothing is assumed about it";
-  return str_format(arena, "`%.*s` %s", STR_ARG(name), consequence);
-}
-
-static bool belongs_to_module(const Item *item) {
-  if (item->is_repeat || item->kind >= ITEM_DEFINE || (item->kind == ITEM_GLOBAL && item_is_alias(item)))
-    return false;
-  if (item->kind == ITEM_METADATA)
-    return str_starts(item->name, "dx.") || str_is(item->name, "llvm.module.flags");
-  return item->kind != ITEM_DECLARE ||
-         !(str_starts(item->name, "llvm.dbg.") || is_hidden_intrinsic(item->name));
-}
-
-static void note_escapes_in_aliases(Document *document) {
-  EACH(item, &document->source.items) {
-    Lexer lexer = lexer_over(item->text);
-    for (Token token; item->kind == ITEM_GLOBAL && (item->is_repeat || item_is_alias(item)) &&
-                      (token = lex(&lexer)).kind != TOKEN_END;)
-      if (token.kind == TOKEN_GLOBAL)
-        PUSH(&document->source_arena, &document->escaped_internals,
-             str_copy(&document->source_arena, token_name(&document->scratch, token)));
-  }
-}
-
-static void keep_module(Document *document, const Unit *unit, ShimModule *module) {
-  Arena *arena = &document->source_arena;
-  Importer importer = importer_for(module, &document->source, &document->types, &document->unit_scratch);
-  import_module(&importer, arena, &document->module);
-  EACH(mention, &unit->internals)
-    PUSH(arena, &document->escaped_internals, str_copy(arena, mention->token));
-  EACH(mention, &unit->missing) {
-    const Item *item = &document->source.items.data[mention->at.item];
-    document->needed_help = true;
-    if (*mention->token.data != '#')
-      add_diagnostic(arena, &document->diagnostics,
-                     item_diagnostic(item, mention->at.offset, SEVERITY_NOTE,
-                                     stand_in_note(&document->scratch, mention->token)));
-  }
-}
-
-// A verifier error outside any function names its global, or else is about the module flags.
-static ItemPosition blamed_item(const Document *document, const char *message) {
-  Lexer lexer = lexer_over(str_from(message));
-  Arena scratch = {0};
-  uint32_t item = NONE;
-  for (Token token; item == NONE && (token = lex(&lexer)).kind != TOKEN_END;)
-    if (token.kind == TOKEN_GLOBAL)
-      item = names_get(&document->source.globals, token_name(&scratch, token));
-  arena_free(&scratch);
-  return (ItemPosition){item != NONE ? item : names_get(&document->source.metadata, STR("llvm.module.flags")),
-                        0};
-}
-
-// Returns whether the module is done with; otherwise it has left an item out, or repaired some.
-static bool attempt_module(Document *document, Map *excluded, bool *has_repaired) {
-  Arena *scratch = &document->unit_scratch, *arena = &document->source_arena;
-  Source *source = &document->source;
-  UnitRequest request = {.source = source, .excluded = excluded};
-  for (uint32_t i = 0; i < source->items.count; i++)
-    if (belongs_to_module(&source->items.data[i]) && map_get(excluded, i) == NONE)
-      PUSH(scratch, &request.owners, i);
-  Unit unit = unit_build(scratch, &request);
-  EACH(mention, &unit.globals) {
-    if (names_get(&document->named_by_module, mention->token) == NONE)
-      names_put(arena, &document->named_by_module, str_copy(arena, mention->token), 0);
-  }
-  ItemPosition at = unit.refused_at;
-  ShimError error = {unit.refusal.data, {0}};
-  ShimModule *module = NULL;
-  if (!unit.refusal.length) {
-    module = shim_parse(unit.text.data, unit.text.length, false, &error);
-    at = unit_locate(&unit, error.offsets[0]);
-    if (!error.message && (error = shim_verify_module(module)).message)
-      at = blamed_item(document, error.message);
-  }
-  bool is_done = !error.message;
-  if (is_done) {
-    keep_module(document, &unit, module);
-  } else if (!*has_repaired && module) {
-    *has_repaired = true;
-    document->needed_help |= repair_module_items(arena, source, &document->diagnostics);
-  } else if (at.item == NONE || map_get(excluded, at.item) != NONE) {
-    diagnose(arena, &document->diagnostics, SEVERITY_ERROR, 0, "%s", error.message);
-    is_done = true;
-  } else {
-    const Item *item = &source->items.data[at.item];
-    // A definition's header is reported with its function.
-    source->items.data[at.item].is_refused = item->kind != ITEM_DEFINE;
-    if (item->kind != ITEM_DEFINE)
-      add_diagnostic(arena, &document->diagnostics,
-                     explain_error(scratch, item, str_from(error.message), (uint32_t[]){at.offset, NONE}));
-    map_put(&document->scratch, excluded, at.item, 0);
-    document->needed_help = true;
-  }
-  shim_dispose(module);
-  return is_done;
-}
-
-void document_read_module(Document *document) {
-  document->module = (IrModule){0};
-  document->escaped_internals = (StrVec){0};
-  document->named_by_module = (NameMap){0};
-  arena_reset(&document->scratch);
-  note_escapes_in_aliases(document);
-  Map excluded = {0};
-  bool has_repaired = false, is_done = false;
-  for (int attempt = 0; attempt < MAX_ATTEMPTS && !is_done; attempt++) {
-    is_done = attempt_module(document, &excluded, &has_repaired);
-    arena_reset(&document->unit_scratch);
-  }
-  document->needed_help |= !document->module.is_read;
-}
+enum { BATCH_BYTES = 1 << 17 };
 
 typedef struct {
   Document *document;
@@ -155,6 +17,7 @@ typedef struct {
   bool has_tried_repair;
   Unit unit;
   ShimModule *module;
+  PeerTarget *peer;
 } Reading;
 
 static Function *function_of(const Document *document, uint32_t item) {
@@ -198,7 +61,8 @@ static void keep_function(Reading *reading, Importer *importer, Function *functi
   warn_of_accepted_mistakes(&function->arena, ir, &function->diagnostics);
   if (document->options.asks_llvm) {
     PeerAnswer *answers = NEW(&function->arena, PeerAnswer, ir->instruction_end - ir->argument_count);
-    peer_analyse(handle, answers);
+    reading->peer = reading->peer ? reading->peer : peer_open(shim_module(reading->module));
+    peer_analyse(reading->peer, handle, answers);
     function->llvm_answers = answers;
   }
   function->ir = ir;
@@ -340,7 +204,9 @@ static void read_unit(Document *document, IndexVec owners) {
   for (int attempt = 1, goes_on = true; goes_on; attempt++) {
     goes_on = attempt_functions(&reading, attempt == MAX_ATTEMPTS);
     shim_dispose(reading.module);
+    peer_close(reading.peer);
     reading.module = NULL;
+    reading.peer = NULL;
   }
   arena_reset(&document->unit_scratch);
 }
@@ -348,6 +214,8 @@ static void read_unit(Document *document, IndexVec owners) {
 // Functions share a unit, so that what they all name is parsed once. Any that fails there is read again
 // alone.
 static void read_batch(Document *document, IndexVec batch) {
+  EACH(item, &batch)
+    function_of(document, *item)->text_hash = hash_function(&document->source.items.data[*item]);
   if (batch.count > 1)
     read_unit(document, batch);
   EACH(item, &batch) {
@@ -387,20 +255,22 @@ void document_read(Document *document, uint32_t first, uint32_t end) {
   document->parse_time += document_clock(document) - start;
 }
 
-bool document_has_much_unread(const Document *document) {
+// The end of the first batch of unread functions, or NONE if they do not fill one.
+static uint32_t next_batch_end(const Document *document) {
   uint32_t bytes = 0;
-  for (uint32_t index = document->unread_from; index < document->functions.count && bytes < BATCH_BYTES;
-       index++)
-    if (document->functions.data[index]->state == FUNCTION_UNREAD)
-      bytes += document->source.items.data[document->functions.data[index]->item].text.length;
-  return bytes >= BATCH_BYTES;
+  for (uint32_t index = document->unread_from; index < document->functions.count; index++) {
+    const Function *function = function_at(document, index);
+    if (function->state == FUNCTION_UNREAD &&
+        (bytes += document->source.items.data[function->item].text.length) >= BATCH_BYTES)
+      return index + 1;
+  }
+  return NONE;
 }
 
+bool document_has_much_unread(const Document *document) { return next_batch_end(document) != NONE; }
+
 double irlens_read_more(Document *document) {
-  uint32_t end = document->unread_from, count = document->functions.count;
-  for (uint32_t bytes = 0; end < count && bytes < BATCH_BYTES; end++)
-    if (document->functions.data[end]->state == FUNCTION_UNREAD)
-      bytes += document->source.items.data[document->functions.data[end]->item].text.length;
+  uint32_t count = document->functions.count, end = MIN(next_batch_end(document), count);
   document_read(document, 0, end);
   return end == count ? 1 : (double)end / count;
 }

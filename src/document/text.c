@@ -8,10 +8,13 @@
 
 #include <stdlib.h>
 
+// Spare bytes, which let typing go on without moving the text.
+enum { ROOM_FOR_TYPING = 4096 };
+
 static void reset_function(Document *document, Function *function) {
   document_drop_facts_of(document, function);
   arena_free(&function->arena);
-  *function = (Function){.item = function->item, .text_hash = function->text_hash};
+  *function = (Function){.item = function->item};
 }
 
 static void delete_function(Document *document, Function *function) {
@@ -34,7 +37,8 @@ void irlens_document_delete(Document *document) {
     delete_function(document, *function);
   Arena *arenas[] = {&document->option_arena, &document->text_arena,     &document->source_arena,
                      &document->types.arena,  &document->analysis_arena, &document->scratch,
-                     &document->unit_scratch, &document->path_arena,     &document->fact_arena};
+                     &document->unit_scratch, &document->path_arena,     &document->next_text_arena,
+                     &document->fact_arena};
   for (size_t i = 0; i < COUNT_OF(arenas); i++)
     arena_free(arenas[i]);
   pool_free(&document->pool);
@@ -75,8 +79,6 @@ uint32_t function_named(const Document *document, Str name) {
   return item && !item->is_contested ? document->function_of_item[item - document->source.items.data] : NONE;
 }
 
-static uint64_t hash_function(const Item *item) { return str_hash(item->text) + item->is_wrapped; }
-
 static void reset_affected_functions(Document *document) {
   for (uint32_t index = document->functions.count; index-- > 0;) {
     Function *function = function_at(document, index);
@@ -92,21 +94,20 @@ static void match_functions(Document *document, Function **old, uint32_t old_cou
   Arena *arena = &document->source_arena;
   Map by_hash = {0};
   for (uint32_t i = 0; may_reuse && i < old_count; i++)
-    map_put(&document->scratch, &by_hash, old[i]->text_hash, i);
+    if (old[i]->state != FUNCTION_UNREAD)
+      map_put(&document->scratch, &by_hash, old[i]->text_hash, i);
   document->function_of_item = arena_indices(arena, document->source.items.count);
   for (uint32_t index = 0; index < document->source.items.count; index++) {
     const Item *item = &document->source.items.data[index];
     if (item->kind != ITEM_DEFINE)
       continue;
-    uint64_t hash = hash_function(item);
-    uint32_t match = map_get(&by_hash, hash);
+    uint32_t match = by_hash.count ? map_get(&by_hash, hash_function(item)) : NONE;
     Function *function = match == NONE ? NULL : old[match];
     if (function)
       old[match] = NULL;
     else
       function = memset(checked_realloc(NULL, sizeof *function), 0, sizeof *function);
     function->item = index;
-    function->text_hash = hash;
     document->function_of_item[index] = document->functions.count;
     PUSH(arena, &document->functions, function);
   }
@@ -152,16 +153,27 @@ static Str size_refusal(Arena *arena) {
   return str_format(arena, "irlens reads at most %d MiB of input", LIMIT_INPUT_BYTES >> 20);
 }
 
+char *document_reserve_text(Document *document, uint32_t length) {
+  arena_free(&document->next_text_arena);
+  return document->next_text = arena_alloc_raw(&document->next_text_arena, (size_t)length + ROOM_FOR_TYPING);
+}
+
 static void store_text(Document *document, Str before, Str middle, Str after) {
-  Arena previous = document->text_arena;
-  document->text_arena = (Arena){0};
-  document->pasted = (Text){.arena = &document->text_arena};
-  // The spare room lets typing go on without moving the text.
-  VEC_RESERVE(&document->text_arena, &document->pasted, before.length + middle.length + after.length + 4096);
-  text_add(&document->pasted, before);
-  text_add(&document->pasted, middle);
-  text_add(&document->pasted, after);
-  arena_free(&previous);
+  uint32_t length = before.length + middle.length + after.length;
+  Text text = {&document->text_arena, document->next_text, length, length + ROOM_FOR_TYPING};
+  if (!text.data || middle.data != text.data) {
+    // The reserved bytes, if any, have been decoded into others by now.
+    text.data = document_reserve_text(document, length);
+    text.count = 0;
+    text_add(&text, before);
+    text_add(&text, middle);
+    text_add(&text, after);
+  }
+  arena_free(&document->text_arena);
+  document->text_arena = document->next_text_arena;
+  document->next_text_arena = (Arena){0};
+  document->next_text = NULL;
+  document->pasted = text;
   document->refusal =
       document->pasted.count > LIMIT_INPUT_BYTES ? size_refusal(&document->text_arena) : (Str){0};
   document->line_starts = (IndexVec){0};
@@ -175,8 +187,8 @@ void irlens_set_text(Document *document, const char *text, size_t length) {
   double start = milliseconds_now();
   Arena arena = {0};
   Str error = length > LIMIT_INPUT_BYTES ? size_refusal(&arena) : (Str){0};
-  store_text(document, error.length ? STR("") : decode_file(&arena, (Str){text, (uint32_t)length}, &error),
-             (Str){0}, (Str){0});
+  Str decoded = error.length ? STR("") : decode_file(&arena, (Str){text, (uint32_t)length}, &error);
+  store_text(document, (Str){0}, decoded, (Str){0});
   if (error.length)
     document->refusal = str_copy(&document->text_arena, error);
   arena_free(&arena);
@@ -187,8 +199,9 @@ void irlens_set_text(Document *document, const char *text, size_t length) {
 
 // Whether a change to this header can affect only the functions that name it.
 static bool is_header_apart(const Document *document, const Item *item) {
-  return !document->needed_help && !document->diagnostics.count && !document->source.looks_foreign && !item->column &&
-         str_starts(item->text, "define ") && names_get(&document->named_by_module, item->name) == NONE;
+  return !document->needed_help && !document->diagnostics.count && !document->source.looks_foreign &&
+         !item->column && str_starts(item->text, "define ") &&
+         names_get(&document->named_by_module, item->name) == NONE;
 }
 
 // The function that holds all of these bytes, if an edit there leaves the rest split as it is.
@@ -237,7 +250,8 @@ static bool update_function(Document *document, Function *function, int32_t shif
   Item *item = &document->source.items.data[function->item], edited;
   Str text = {item->text.data, item->text.length + (uint32_t)shift};
   arena_reset(&document->scratch);
-  if (!source_split_definition(&document->source, &document->scratch, text, &edited) || !str_equal(edited.name, item->name))
+  if (!source_split_definition(&document->source, &document->scratch, text, &edited) ||
+      !str_equal(edited.name, item->name))
     return false;
   bool has_new_header = edited.header_hash != item->header_hash;
   if (has_new_header && !str_starts(text, "define "))
@@ -253,7 +267,6 @@ static bool update_function(Document *document, Function *function, int32_t shif
   EACH(diagnostic, &document->diagnostics)
     diagnostic->line += diagnostic->line > item->line ? (uint32_t)line_shift : 0;
   document_note_edit(document);
-  function->text_hash = hash_function(item);
   reset_function(document, function);
   document->unread_from = MIN(document->unread_from, document->function_of_item[function->item]);
   if (has_new_header)
@@ -275,7 +288,7 @@ void irlens_replace_lines(Document *document, uint32_t first_line, uint32_t line
   if (!document->refusal.length && new_length <= MIN(document->pasted.capacity, LIMIT_INPUT_BYTES)) {
     splice_in_place(document, first, line_count, start, end, text);
     if (function && update_function(document, function, (int32_t)(new_length - pasted.length),
-                        (int32_t)(document_line_count(document) - lines)))
+                                    (int32_t)(document_line_count(document) - lines)))
       return;
   } else {
     store_text(document, (Str){pasted.data, start}, text, str_skip(pasted, end));

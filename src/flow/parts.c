@@ -127,7 +127,7 @@ static const ValueFact *shuffle(Flow *flow, const IrValue *value) {
 }
 
 static const ValueFact *access_member(Flow *flow, const IrValue *value) {
-  const ValueFact *members[MAX_PARTS];
+  const ValueFact *members[MAX_PARTS] = {0};
   spread_members(flow, operand(flow, value, 0), members);
   if (value->op == OP_INSERT_VALUE)
     spread_members(flow, operand(flow, value, 1), members + value->index);

@@ -282,3 +282,10 @@ void warn_of_accepted_mistakes(Arena *arena, const IrFunction *function, Diagnos
              "not classified"),
          "The `fix-irreducible` pass gives it one header.");
 }
+
+Str stand_in_note(Arena *arena, Str name) {
+  const char *consequence = *name.data == '#' ? "is missing or ambiguous, so a function without another "
+                                                "attribute group may have any denormal mode"
+                                              : "is not in the paste, so nothing is assumed about it";
+  return str_format(arena, "`%.*s` %s", STR_ARG(name), consequence);
+}

@@ -10,7 +10,9 @@ typedef struct {
   bool looks_foreign, mentions_dxil;
 } Splitter;
 
-static bool starts_dxil_name(Str text) { return str_starts(text, "@dx.op.") || str_starts(text, "@llvm.dx."); }
+static bool starts_dxil_name(Str text) {
+  return str_starts(text, "@dx.op.") || str_starts(text, "@llvm.dx.");
+}
 
 static void note_token(Splitter *splitter, Token token) {
   splitter->mentions_dxil |= starts_dxil_name(token.text);
@@ -72,8 +74,9 @@ static const char *next_notable_byte(const char *at, const char *end) {
     if (at == end)
       return end;
     ByteRun run = byte_run(at, end);
-    uint32_t notable = run_mask((run == '{') | (run == '}') | (run == '"') | (run == ';') | (run == '/') |
-                                (run == '#') | (run == '@') | ((run == '\n') & (byte_run(at + 1, end) > ' ')));
+    uint32_t notable =
+        run_mask((run == '{') | (run == '}') | (run == '"') | (run == ';') | (run == '/') | (run == '#') |
+                 (run == '@') | ((run == '\n') & (byte_run(at + 1, end) > ' ')));
     if (notable)
       return at + __builtin_ctz(notable);
     if (end - at < RUN_LENGTH)
@@ -264,7 +267,8 @@ bool source_split_definition(const Source *source, Arena *arena, Str text, Item 
   if (!is_word(first, "define") || first.text.data != text.data)
     return false;
   *item = read_item(&splitter, first);
-  return item->kind == ITEM_DEFINE && splitter.looks_foreign <= source->looks_foreign && item->text.length == text.length && item->header_length < text.length && !item->is_unclosed &&
+  return item->kind == ITEM_DEFINE && splitter.looks_foreign <= source->looks_foreign &&
+         item->text.length == text.length && item->header_length < text.length && !item->is_unclosed &&
          all_attributes_resolve(source, &splitter) && splitter.mentions_dxil <= source->mentions_dxil;
 }
 

@@ -23,9 +23,9 @@ typedef struct {
   uint32_t line, column;  // of its first byte, from 0
   uint32_t header_length; // of a definition: the bytes before its body
   uint64_t header_hash;
-  bool is_unclosed;       // a definition whose closing brace is missing
-  bool is_partial;        // a definition of which the paste has only part
-  bool has_gaps;          // and lines may be missing between those that it has
+  bool is_unclosed; // a definition whose closing brace is missing
+  bool is_partial;  // a definition of which the paste has only part
+  bool has_gaps;    // and lines may be missing between those that it has
   bool lacks_types;
   bool is_contested; // another item has the same name and other text
   bool is_repeat;    // an earlier item has the same name

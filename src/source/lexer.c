@@ -3,8 +3,9 @@
 #include <ctype.h>
 #include <stdlib.h>
 
-__extension__ const bool name_chars[256] = {
-    ['0' ... '9'] = true, ['A' ... 'Z'] = true, ['a' ... 'z'] = true, ['$'] = true, ['-'] = true, ['.'] = true, ['_'] = true};
+__extension__ const bool name_chars[256] = {['0' ... '9'] = true, ['A' ... 'Z'] = true, ['a' ... 'z'] = true,
+                                            ['$'] = true,         ['-'] = true,         ['.'] = true,
+                                            ['_'] = true};
 
 static const char *line_end(const char *at, const char *end) {
   const char *newline = memchr(at, '\n', (size_t)(end - at));

@@ -19,7 +19,7 @@ typedef struct {
   Unit unit;
   VEC(Piece) pieces;
   Map piece_of_item;
-  NameMap missing; // each name with a stand-in, and the last item that mentioned it
+  NameMap missing;     // each name with a stand-in, and the last item that mentioned it
   NameMap last_namers; // the same, for each global
   Text stand_ins;
 } Builder;

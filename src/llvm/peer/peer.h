@@ -16,8 +16,12 @@ typedef struct {
 } PeerAnswer;
 
 bool peer_is_available(void);
+// What LLVM knows of a module's target. It is slow to set up, so the module's functions share it.
+typedef struct PeerTarget PeerTarget;
+PeerTarget *peer_open(LLVMModuleRef module);
+void peer_close(PeerTarget *target);
 // Fills in one answer for each instruction, in order. It puts the function's loops into canonical form.
-void peer_analyse(LLVMValueRef function, PeerAnswer *answers);
+void peer_analyse(PeerTarget *target, LLVMValueRef function, PeerAnswer *answers);
 
 #ifdef __cplusplus
 }

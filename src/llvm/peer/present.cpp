@@ -19,6 +19,10 @@
 
 using namespace llvm;
 
+struct PeerTarget {
+  TargetLibraryInfoImpl Library;
+};
+
 namespace {
 
 const char *nameOf(RecurKind Kind) {
@@ -32,26 +36,23 @@ const char *nameOf(RecurKind Kind) {
 
 class Peer {
 public:
-  Peer(Function &F, PeerAnswer *Answers)
-      : F(F), Library(F.getParent()->getTargetTriple()), Calls(Library, &F), Dominators(F), Assumptions(F) {
-    for (Instruction &I : instructions(F))
-      Slots.emplace_back(&I, Answers++);
-  }
+  Peer(PeerTarget &Target, Function &F) : F(F), Calls(Target.Library, &F), Dominators(F), Assumptions(F) {}
 
-  void findClasses() {
+  void findClasses(PeerAnswer *Answer) {
     DomConditionCache Conditions;
-    for (auto &[Handle, Answer] : Slots)
-      if (auto *Branch = dyn_cast<BranchInst>(&*Handle); Branch && Branch->isConditional())
+    for (BasicBlock &Block : F)
+      if (auto *Branch = dyn_cast<BranchInst>(Block.getTerminator()); Branch && Branch->isConditional())
         Conditions.registerBranch(Branch);
     SimplifyQuery Query(F.getDataLayout(), &Calls, &Dominators, &Assumptions);
     Query.DC = &Conditions;
-    for (auto &[Handle, Answer] : Slots) {
-      auto *I = cast<Instruction>(&*Handle);
-      Answer->has_classes =
-          I->getType()->isFPOrFPVectorTy() && Dominators.isReachableFromEntry(I->getParent());
+    for (Instruction &I : instructions(F)) {
+      Answer->has_classes = I.getType()->isFPOrFPVectorTy() && Dominators.isReachableFromEntry(I.getParent());
       if (Answer->has_classes)
         Answer->classes = static_cast<uint16_t>(
-            computeKnownFPClass(I, fcAllFlags, Query.getWithInstruction(I)).KnownFPClasses);
+            computeKnownFPClass(&I, fcAllFlags, Query.getWithInstruction(&I)).KnownFPClasses);
+      if (isa<PHINode>(I))
+        Phis.emplace_back(&I, Answer);
+      Answer++;
     }
   }
 
@@ -64,7 +65,7 @@ public:
       formLCSSARecursively(*Outer, Dominators, &Loops, nullptr);
     ScalarEvolution Evolution(F, Calls, Assumptions, Dominators, Loops);
     DemandedBits Demanded(F, Assumptions, Dominators);
-    for (auto &[Handle, Answer] : Slots) {
+    for (auto &[Handle, Answer] : Phis) {
       auto *Phi = dyn_cast_or_null<PHINode>(static_cast<Value *>(Handle));
       Loop *L = Phi ? Loops.getLoopFor(Phi->getParent()) : nullptr;
       if (L && L->getHeader() == Phi->getParent() && L->isLoopSimplifyForm())
@@ -96,20 +97,25 @@ private:
   }
 
   Function &F;
-  TargetLibraryInfoImpl Library;
   TargetLibraryInfo Calls;
   DominatorTree Dominators;
   AssumptionCache Assumptions;
   // A handle becomes null if canonical form does away with its instruction.
-  std::vector<std::pair<WeakVH, PeerAnswer *>> Slots;
+  std::vector<std::pair<WeakVH, PeerAnswer *>> Phis;
 };
 
 } // namespace
 
 bool peer_is_available(void) { return true; }
 
-void peer_analyse(LLVMValueRef function, PeerAnswer *answers) {
-  Peer Analyses(*unwrap<Function>(function), answers);
-  Analyses.findClasses();
+PeerTarget *peer_open(LLVMModuleRef module) {
+  return new PeerTarget{TargetLibraryInfoImpl(unwrap(module)->getTargetTriple())};
+}
+
+void peer_close(PeerTarget *target) { delete target; }
+
+void peer_analyse(PeerTarget *target, LLVMValueRef function, PeerAnswer *answers) {
+  Peer Analyses(*target, *unwrap<Function>(function));
+  Analyses.findClasses(answers);
   Analyses.findRecurrences();
 }
