@@ -110,6 +110,10 @@ pageTest("the graph and the editor follow each other", async (user) => {
   await user.tab("Graph");
   await user.sees(user.panel.locator('[aria-current="true"]'), /%loop ↻.*%sum: sum/s);
   assert.equal(await user.panel.locator(".arrow.back").count(), 1);
+  const [loop, drawing] = await Promise.all(
+    [".arrow.back", ".graph"].map((part) => user.panel.locator(part).boundingBox()),
+  );
+  assert.ok(loop.x + loop.width <= drawing.x + drawing.width, "a block's edge to itself leaves the drawing");
   await user.press("%done");
   await user.sees(user.page.locator(".cm-activeLine"), "done:");
   await user.point("br label %loop");

@@ -20,6 +20,20 @@ export interface Arrow {
   isBack: boolean;
 }
 
+const SELF_LOOP_REACH = 22;
+
+/** Dagre keeps room beside a block for its edge to itself, but routes that edge far outside the drawing. */
+function selfLoop({ x, y, width }: Box & Point, label: string) {
+  const [side, far] = [x + width / 2, x + width / 2 + SELF_LOOP_REACH];
+  const corners = [
+    [side, y + 9],
+    [far, y + 9],
+    [far, y - 9],
+    [side, y - 9],
+  ] as const;
+  return { x: far + 4 + label.length * 3.5, y, points: corners.map(([x, y]) => ({ x, y })) };
+}
+
 function layOut(boxes: Box[], arrows: Arrow[]) {
   const graph = new Graph({ multigraph: true }).setGraph({ nodesep: 24, ranksep: 34, marginx: 8, marginy: 8 });
   for (const { id, width, height } of boxes) graph.setNode(String(id), { width, height });
@@ -32,7 +46,9 @@ function layOut(boxes: Box[], arrows: Arrow[]) {
     boxes: boxes.map((box) => ({ ...box, ...(graph.node(String(box.id)) as Point) })),
     arrows: arrows.map((arrow, index) => ({
       ...arrow,
-      ...(graph.edge(String(arrow.from), String(arrow.to), String(index)) as Point & { points: Point[] }),
+      ...(arrow.from === arrow.to
+        ? selfLoop(graph.node(String(arrow.from)) as Box & Point, arrow.label)
+        : (graph.edge(String(arrow.from), String(arrow.to), String(index)) as Point & { points: Point[] })),
     })),
   };
 }
