@@ -78,6 +78,35 @@ pageTest("a long module has facts wherever it is scrolled to, and errors out of 
   await user.sees(user.note("@f5999", "classes"), "%x");
 });
 
+pageTest("a paste opens at its first function, however long the tables above it are", async (user) => {
+  const numbers = Array(300).fill("double 0x3FB999999999999A").join(", ");
+  const tables = Array.from({ length: 24 }, (_, index) => `@t${index} = constant [300 x double] [${numbers}]\n`);
+  await user.visit();
+  await user.paste(tables.join("") + SQUARE + SHAPES.functions(100));
+  await user.page.waitForFunction(() => {
+    const top = document.querySelector('[data-irlens="classes"]')?.getBoundingClientRect().top;
+    return top > 0 && top < innerHeight / 2;
+  });
+});
+
+pageTest(
+  "a long paste with CRLF and accents reaches the engine as the editor has it, and can be undone",
+  async (user) => {
+    const text = `; é\n${SHAPES.functions(3000)}\n${functionOf("%r = fmul float %x, %x ; ∞")}`;
+    await user.visit(`#src=${encodeURIComponent(MODULE)}`);
+    await user.paste(text.replaceAll("\n", "\r\n"));
+    await user.page.keyboard.press("Control+End");
+    await user.sees(user.note("; ∞", "classes"), ">= 0");
+    await user.point("; ∞", "  %r = fmul".length);
+    await user.page.keyboard.insertText(" nnan");
+    await user.sees(user.note("; ∞", "classes"), "not NaN");
+    assert.equal(await user.text(), text.replace("fmul float %x, %x ; ∞", "fmul nnan float %x, %x ; ∞"));
+    await user.page.keyboard.press("Control+z");
+    await user.page.keyboard.press("Control+z");
+    await user.sees(user.note("%unit =", "classes"), "[0, 1]");
+  },
+);
+
 pageTest("names from the IR stay text", async (user) => {
   const name = '%"<img src=x onerror=alert(1)>"';
   await user.visit(`#src=${encodeURIComponent(functionOf(`%r = fmul float ${name}, ${name}`, `float ${name}`))}`);

@@ -23,8 +23,9 @@ import { annotations, showReport } from "./annotations.tsx";
 import { hoverHelp } from "./hover.tsx";
 import { llvmLanguage, NAME } from "./language.ts";
 import { matchAt, names } from "./names.ts";
-import { orientation, scrollToFirstFunction } from "./orientation.ts";
+import { pasting } from "./pasting.ts";
 import { markProblems, positionOf } from "./problems.tsx";
+import { scrollTo, scrollToFirstFunction } from "./scrolling.ts";
 
 const NOTHING = { schema: 1 as const, functions: [], diagnostics: [] };
 const MIN_CODE_COLUMNS = 40;
@@ -44,7 +45,7 @@ function linesInView(): [number, number] {
 function placeNotes(): void {
   const [first, last] = linesInView();
   for (const line of editor.state.doc.iterLines(first, last + 1))
-    if (!line.startsWith("attributes") && !line.startsWith("target"))
+    if (!/^(?:attributes|target|@)/.test(line))
       codeColumns = Math.max(codeColumns, Math.ceil((line.length + 2) / 8) * 8);
   editor.scrollDOM.style.setProperty("--code-columns", String(codeColumns));
 }
@@ -91,7 +92,7 @@ const extensions = [
   llvmLanguage,
   names,
   hoverHelp,
-  orientation,
+  pasting,
   keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
   EditorView.lineWrapping,
   EditorState.readOnly.of(isEmbedded),
@@ -111,17 +112,17 @@ export function showText(doc: string | Text, { line, column }: { line: number; c
   latest.value = undefined;
   textChanged(true);
   const anchor = positionOf(state.doc, line, column);
-  editor.dispatch({
-    selection: { anchor },
-    effects: anchor ? EditorView.scrollIntoView(anchor, { yMargin: 120 }) : scrollToFirstFunction(state.doc),
-  });
+  editor.dispatch({ selection: { anchor } });
+  if (anchor) scrollTo(editor, anchor, { yMargin: 120 });
+  else scrollToFirstFunction(editor);
   placeNotes();
   showLines(...linesInView());
 }
 
 export function goTo(line: number, column = 1): void {
   const anchor = positionOf(currentText(), line, column);
-  editor.dispatch({ selection: { anchor }, effects: EditorView.scrollIntoView(anchor, { yMargin: 80 }) });
+  editor.dispatch({ selection: { anchor } });
+  scrollTo(editor, anchor, { yMargin: 80 });
 }
 
 const asOneUndoStep = { annotations: isolateHistory.of("full"), userEvent: "input.fix" };

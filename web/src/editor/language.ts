@@ -1,44 +1,53 @@
-// Colours for LLVM IR. Only the engine reads it for meaning.
-import { HighlightStyle, StreamLanguage, syntaxHighlighting } from "@codemirror/language";
-import { tags } from "@lezer/highlight";
+// Colours for LLVM IR. Only the engine reads it for meaning. No token spans lines, so only those in view are read.
+import { EditorState } from "@codemirror/state";
+import { Decoration, MatchDecorator, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 
 /** A local or global name, an attribute group or a metadata node. */
 export const NAME = /[%@](?:"[^"]*"|[-\w$.]+)|[#!]\d+/;
 
-const TOKENS: [RegExp, string | null][] = [
-  [/^\s+/, null],
-  [/^;.*/, "comment"],
-  [/^%(?:"[^"]*"|[-\w$.]+)/, "variableName"],
-  [/^@(?:"[^"]*"|[-\w$.]+)/, "className"],
-  [/^[#!][-\w$.]*/, "meta"],
-  [/^c?"[^"]*"?/, "string"],
-  [/^[-\w$.]+:(?=\s*(?:;|$))/, "labelName"],
+const TOKENS: [RegExp, colour?: string][] = [
+  [/;.*|[#!][-\w$.]*/, "comment"],
+  // A long table is left plain, since thousands of coloured numbers are slow to lay out.
+  [/\[.{600,}/],
+  [/%(?:"[^"]*"|[-\w$.]+)/],
+  [/@(?:"[^"]*"|[-\w$.]+)|[-\w$.]{1,200}:(?=\s*(?:;|$))/, "global"],
+  [/c?"[^"]*"?/, "constant"],
   [
-    /^(?:f?0x[\da-zA-Z.+-]+|[-+]?\d+(?:\.\d*)?(?:e[-+]?\d+)?|(?:true|false|null|undef|poison|zeroinitializer)\b)/,
-    "number",
+    /f?0x[\da-zA-Z.+-]+|[-+]?\d+(?:\.\d*)?(?:e[-+]?\d+)?|(?:true|false|null|undef|poison|zeroinitializer)\b/,
+    "constant",
   ],
-  [/^(?:i\d+|half|bfloat|float|double|fp128|x86_fp80|ppc_fp128|void|ptr|label|metadata|token|vscale|x)\b/, "typeName"],
-  [/^(?:nnan|ninf|nsz|arcp|contract|afn|reassoc|fast|nsw|nuw|exact|disjoint|nneg|nofpclass)\b/, "modifier"],
-  [/^[\w.]+/, "keyword"],
+  [/(?:i\d+|half|bfloat|float|double|fp128|x86_fp80|ppc_fp128|void|ptr|label|metadata|token|vscale|x)\b/, "type"],
+  [/(?:nnan|ninf|nsz|arcp|contract|afn|reassoc|fast|nsw|nuw|exact|disjoint|nneg|nofpclass)\b/, "flag"],
+  [/[\w.]+/, "keyword"],
 ];
 
-const language = StreamLanguage.define({
-  name: "llvm",
-  token(stream) {
-    const token = TOKENS.find(([pattern]) => stream.match(pattern));
-    if (!token) stream.next();
-    return token?.[1] ?? null;
-  },
-  languageData: { commentTokens: { line: ";" } },
+const MARKS = TOKENS.map(([, colour]) => (colour ? Decoration.mark({ class: `token-${colour}` }) : null));
+
+function decorationsInView(matcher: MatchDecorator) {
+  return ViewPlugin.define(
+    (view) => ({
+      found: matcher.createDeco(view),
+      update(update: ViewUpdate) {
+        if (update.docChanged || update.viewportChanged) this.found = matcher.createDeco(update.view);
+      },
+    }),
+    { decorations: (plugin) => plugin.found },
+  );
+}
+
+const tokens = new MatchDecorator({
+  regexp: new RegExp(TOKENS.map(([pattern]) => `(${pattern.source})`).join("|"), "g"),
+  decoration: (match) => MARKS[match.indexOf(match[0], 1) - 1] ?? null,
 });
 
-const colours = HighlightStyle.define([
-  { tag: [tags.comment, tags.meta], class: "token-comment" },
-  { tag: [tags.className, tags.labelName], class: "token-global" },
-  { tag: [tags.string, tags.number], class: "token-constant" },
-  { tag: tags.typeName, class: "token-type" },
-  { tag: tags.modifier, class: "token-flag" },
-  { tag: tags.keyword, class: "token-keyword" },
-]);
+const debugRecord = Decoration.line({ class: "debug-record" });
+const debugRecords = new MatchDecorator({
+  regexp: /^\s*(?:#dbg_|(?:tail )?call void @llvm\.dbg\.)/g,
+  decorate: (add, from) => add(from, from, debugRecord),
+});
 
-export const llvmLanguage = [language, syntaxHighlighting(colours)];
+export const llvmLanguage = [
+  decorationsInView(tokens),
+  decorationsInView(debugRecords),
+  EditorState.languageData.of(() => [{ commentTokens: { line: ";" } }]),
+];

@@ -1,15 +1,10 @@
-// Helps the eye past what surrounds the code in a compiler's output.
-import { type ChangeSet, EditorState, type Text } from "@codemirror/state";
-import {
-  Decoration,
-  type DecorationSet,
-  EditorView,
-  MatchDecorator,
-  ViewPlugin,
-  type ViewUpdate,
-} from "@codemirror/view";
+// A whole module that is pasted over the text: takes it in quickly, and shows its code.
+import { type ChangeSet, Text } from "@codemirror/state";
+import { EditorView } from "@codemirror/view";
+import { announceText } from "../engine/client.ts";
+import { scrollToFirstFunction } from "./scrolling.ts";
 
-const LINES_IN_FIRST_SCREEN = 15;
+const LONG_PASTE = 1 << 17;
 
 export function replacesEverything(changes: ChangeSet): boolean {
   let isKept = false;
@@ -19,45 +14,21 @@ export function replacesEverything(changes: ChangeSet): boolean {
   return !isKept;
 }
 
-export function scrollToFirstFunction(doc: Text) {
-  let number = 0;
-  for (const line of doc.iterLines()) {
-    number++;
-    if (!line.startsWith("define ")) continue;
-    return EditorView.scrollIntoView(number > LINES_IN_FIRST_SCREEN ? doc.line(number).from : 0, {
-      y: "start",
-      yMargin: 30,
-    });
-  }
-  return EditorView.scrollIntoView(0);
-}
-
-/** A pasted module ends in metadata, where there are no facts to see. */
-const showPastedCode = EditorState.transactionExtender.of((transaction) =>
-  transaction.isUserEvent("input.paste") && replacesEverything(transaction.changes)
-    ? { effects: scrollToFirstFunction(transaction.newDoc) }
-    : null,
-);
-
-const debugRecord = Decoration.line({ class: "debug-record" });
-const debugRecords = new MatchDecorator({
-  regexp: /^\s*(?:#dbg_|(?:tail )?call void @llvm\.dbg\.)/g,
-  decorate: (add, from) => add(from, from, debugRecord),
+const showPastedCode = EditorView.updateListener.of(({ view, transactions, changes }) => {
+  if (transactions.some((transaction) => transaction.isUserEvent("input.paste")) && replacesEverything(changes))
+    scrollToFirstFunction(view);
 });
 
-const quietDebugRecords = ViewPlugin.fromClass(
-  class {
-    lines: DecorationSet;
+/** The editor takes longer over a long paste than the engine does, so they work on it side by side. */
+function pasteLongText({ clipboardData }: ClipboardEvent, view: EditorView): boolean {
+  const { selection, doc, readOnly } = view.state;
+  if (readOnly || selection.main.to - selection.main.from !== doc.length) return false;
+  const pasted = clipboardData?.getData("text/plain") ?? "";
+  if (pasted.length < LONG_PASTE) return false;
+  const text = pasted.includes("\r") ? pasted.replace(/\r\n?/g, "\n") : pasted;
+  announceText(text);
+  view.dispatch(view.state.replaceSelection(Text.of(text.split("\n"))), { userEvent: "input.paste" });
+  return true;
+}
 
-    constructor(view: EditorView) {
-      this.lines = debugRecords.createDeco(view);
-    }
-
-    update(update: ViewUpdate) {
-      if (update.docChanged || update.viewportChanged) this.lines = debugRecords.createDeco(update.view);
-    }
-  },
-  { decorations: (plugin) => plugin.lines },
-);
-
-export const orientation = [showPastedCode, quietDebugRecords];
+export const pasting = [showPastedCode, EditorView.domEventHandlers({ paste: pasteLongText })];

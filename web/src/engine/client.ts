@@ -1,7 +1,7 @@
 // The page's side of the worker: keeps its text in step, and replaces it when it traps or hangs.
 import type { ChangeSet, Text } from "@codemirror/state";
 import { signal } from "@preact/signals";
-import { type Remote, wrap } from "comlink";
+import { type Remote, transfer, wrap } from "comlink";
 import type { Options } from "irlens";
 import type { Changes, LineEdit, Questions, Service } from "./worker.ts";
 
@@ -18,6 +18,9 @@ interface Connection {
   service: Remote<Service>;
   hasLlvm: boolean;
   started: Promise<void>;
+  isStarted?: boolean;
+  /** Settles when the engine has taken a text that was sent ahead of any question. */
+  sentAhead?: Promise<void>;
   /** Rejects when the worker is gone, since its calls would never settle. */
   lost: PromiseWithResolvers<never>;
 }
@@ -26,6 +29,7 @@ let connection: Connection | undefined;
 let text: Text | undefined;
 let options: Options = {};
 let unsent = { text: false, options: false, edits: [] as LineEdit[] };
+let announcedLength: number | undefined;
 let queue: Promise<unknown> = Promise.resolve();
 
 function disconnect(): void {
@@ -46,9 +50,31 @@ function connect(): Connection {
   return connection;
 }
 
+/** Bytes move to the worker at no cost, where a string would be copied twice. */
+function encode(whole: string): Uint8Array {
+  // IR is nearly always ASCII, and then this takes a third of the time of `encode`.
+  const [encoder, bytes] = [new TextEncoder(), new Uint8Array(whole.length)];
+  return encoder.encodeInto(whole, bytes).read === whole.length ? bytes : encoder.encode(whole);
+}
+
+/** Lets the engine start on a text while the editor is still taking it in, which it must do in this same task. */
+export function announceText(coming: string): void {
+  if (!connection?.isStarted) return;
+  const bytes = encode(coming);
+  connection.sentAhead = connection.service.setText(transfer(bytes, [bytes.buffer]));
+  // The next question reports a fault.
+  connection.sentAhead.catch(() => {});
+  unsent = { ...unsent, text: true, edits: [] };
+  announcedLength = coming.length;
+  queueMicrotask(() => {
+    announcedLength = undefined;
+  });
+}
+
 export function sendText(replacement: Text): void {
   text = replacement;
-  unsent = { ...unsent, text: true, edits: [] };
+  unsent = { ...unsent, text: replacement.length !== announcedLength, edits: [] };
+  announcedLength = undefined;
 }
 
 export function sendOptions(replacement: Options): void {
@@ -74,26 +100,32 @@ export function sendEdit(before: Text, changes: ChangeSet, after: Text): void {
 
 function takeChanges(): Changes {
   const changes = {
-    text: unsent.text ? text?.toString() : undefined,
+    text: unsent.text && text ? encode(text.toString()) : undefined,
     options: unsent.options ? options : undefined,
     edits: unsent.edits,
   };
   unsent = { text: false, options: false, edits: [] };
-  return changes;
+  return transfer(changes, changes.text ? [changes.text.buffer] : []);
 }
 
 /** These do not need the text, so they work even if it is what harms the engine. */
 const TEXT_FREE: (keyof Questions)[] = ["about", "readLink", "decodeMask", "decodeFile", "checkOptions"];
 
 async function exchange(name: keyof Questions, values: unknown[]) {
-  const { service, started, lost, hasLlvm } = connect();
+  const current = connect();
+  const { service, started, lost, hasLlvm } = current;
   let watchdog: ReturnType<typeof setTimeout> | undefined;
   try {
     await Promise.race([started, lost.promise]);
+    current.isStarted = true;
     if (options.llvm && !hasLlvm) return await exchange(name, values);
     watchdog = setTimeout(() => lost.reject(new Error("it gave no answer for 30 seconds")), HANG_MILLISECONDS);
     const changes = TEXT_FREE.includes(name) ? { edits: [] } : takeChanges();
-    return await Promise.race([service.ask(changes, name, values), lost.promise]);
+    const [, reply] = await Promise.race([
+      Promise.all([current.sentAhead, service.ask(changes, name, values)]),
+      lost.promise,
+    ]);
+    return reply;
   } catch (error) {
     if (!isRefusal(error)) {
       disconnect();

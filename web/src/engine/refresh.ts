@@ -30,7 +30,7 @@ async function show(quick: boolean): Promise<number> {
   const asked = revision.peek();
   const { answer, milliseconds } = await askTimed("view", ...lines, quick);
   if (asked === revision.peek()) {
-    performance.mark("irlens:answer", { detail: { milliseconds, quick } });
+    performance.mark("irlens:answer", { detail: { milliseconds, functions: answer.functions.length } });
     batch(() => {
       view.value = { report: answer, revision: asked };
       progress.value = quick ? "quick" : "reading";

@@ -10,7 +10,7 @@ export interface LineEdit {
 
 /** What has changed since the last request. */
 export interface Changes {
-  text?: string;
+  text?: Uint8Array;
   options?: Options;
   edits: LineEdit[];
 }
@@ -18,6 +18,8 @@ export interface Changes {
 let irlens: Irlens;
 let document: IrlensDocument;
 let options: Options = {};
+/** Milliseconds that count towards the next answer. */
+let spentAhead = 0;
 
 function withDocument<Result>(other: IrlensDocument, use: (document: IrlensDocument) => Result): Result {
   const result = use(other);
@@ -53,8 +55,14 @@ const service = {
     irlens = await load({ llvm });
     document = irlens.open("");
   },
-  ask(changes: Changes, name: keyof Questions, values: unknown[]) {
+  setText(text: Uint8Array) {
     const started = performance.now();
+    document.setText(text);
+    spentAhead += performance.now() - started;
+  },
+  ask(changes: Changes, name: keyof Questions, values: unknown[]) {
+    const started = performance.now() - spentAhead;
+    spentAhead = 0;
     if (changes.options) {
       document.setOptions(changes.options);
       options = changes.options;

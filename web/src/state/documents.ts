@@ -3,7 +3,7 @@ import type { ChangeSet, Text } from "@codemirror/state";
 import { batch, computed, signal } from "@preact/signals";
 import type { Options } from "irlens";
 import { currentText, showText } from "../editor/editor.ts";
-import { replacesEverything } from "../editor/orientation.ts";
+import { replacesEverything } from "../editor/pasting.ts";
 import { ask } from "../engine/client.ts";
 import { LESSONS, type Lesson, WELCOME } from "../lessons/lessons.ts";
 import { DraftWriter, listDrafts, readDraft, thisTabsDraft } from "./drafts.ts";
