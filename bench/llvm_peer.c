@@ -17,11 +17,12 @@ int main(void) {
     return 1;
   Arena arena = {0};
   PeerAnswer *answers = NEW(&arena, PeerAnswer, LLVMGetBufferSize(input) / 8);
+  PeerTarget *target = peer_open(shim_module(module));
   double start = milliseconds_now();
   for (LLVMValueRef function = LLVMGetFirstFunction(shim_module(module)); function;
        function = LLVMGetNextFunction(function))
     if (!LLVMIsDeclaration(function))
-      peer_analyse(function, answers);
+      peer_analyse(target, function, answers);
   printf("%f\n", milliseconds_now() - start);
   return 0;
 }

@@ -5,14 +5,18 @@ import { launch, serveSite } from "../tests/browser/user.js";
 import { engineRows, verifyTime } from "./engine.js";
 import { pageRows } from "./page.js";
 
-/** The FP instruction in the middle of the file, and the column after its opcode. */
-function middleInstruction(text) {
+/** After the opcode of the FP instruction in the middle of the file, and before its function's result type. */
+function placesToType(text) {
   const lines = text.split("\n");
   const candidates = [...lines.keys()].filter((index) => /^ {2}%\S+ = f(?:mul|add) /.test(lines[index]));
   const index = candidates[candidates.length >> 1];
   const [start, value] = /^ {2}(\S+) = \w+/.exec(lines[index]);
-  const header = lines.findLast((line, other) => other < index && line.startsWith("define"));
-  return { function: /@([^(]+)/.exec(header)[1], value, line: index + 1, column: start.length };
+  const header = lines.findLastIndex((line, other) => other < index && line.startsWith("define"));
+  const [, beforeType, name] = /^(.*?) (?:<.*>|\{.*\}|\S+) @([^(]+)/.exec(lines[header]);
+  return {
+    subject: { function: name, value, line: index + 1, column: start.length },
+    header: { line: header + 1, column: beforeType.length },
+  };
 }
 
 const [browser, site] = await Promise.all([launch(), serveSite()]);
@@ -20,7 +24,7 @@ const columns = [];
 for (const file of process.argv.slice(2)) {
   console.error(`measuring ${basename(file)}`);
   const text = readFileSync(file, "utf8");
-  const input = { file, text, subject: middleInstruction(text) };
+  const input = { file, text, ...placesToType(text) };
   columns.push({
     "": basename(file),
     Lines: text.split("\n").length.toLocaleString("en"),

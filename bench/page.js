@@ -1,77 +1,145 @@
 // Rows for the page, in Chromium.
 import { settled, userOf } from "../tests/browser/user.js";
-import { beside, ms, percentile, timed } from "./timing.js";
+import { beside, median, ms, percentile, timed } from "./timing.js";
 
 function watchPage() {
-  const seen = { answers: [], blocks: [0] };
+  const seen = { answers: [], blocks: [0], clipboard: 0 };
   window.seen = seen;
+  const isFunctionOnScreen = () =>
+    [...document.querySelectorAll(".cm-line")].some((line) => {
+      const { top } = line.getBoundingClientRect();
+      return line.textContent.startsWith("define") && top > 0 && top < innerHeight;
+    });
   // The page marks each answer just before it draws it.
   const mark = performance.mark.bind(performance);
   performance.mark = (name, options) => {
     const answer = { engine: options.detail.milliseconds, at: performance.now(), key: seen.key };
     seen.key = undefined;
-    requestAnimationFrame(() => setTimeout(() => seen.answers.push({ ...answer, painted: performance.now() })));
+    // Rendering components takes a microtask of its own.
+    queueMicrotask(() => queueMicrotask(() => Object.assign(answer, { drawn: performance.now() })));
+    requestAnimationFrame(() => {
+      const frame = performance.now();
+      const showsCode = options.detail.functions > 0 && (seen.isTyping || isFunctionOnScreen());
+      scheduler.postTask(() => seen.answers.push({ ...answer, frame, showsCode, painted: performance.now() }), {
+        priority: "user-blocking",
+      });
+    });
     return mark(name, options);
   };
+  const { getData } = DataTransfer.prototype;
+  DataTransfer.prototype.getData = function timedGetData(format) {
+    const start = performance.now();
+    const data = getData.call(this, format);
+    seen.clipboard += performance.now() - start;
+    return data;
+  };
   addEventListener("keydown", () => Object.assign(seen, { key: performance.now() }), true);
-  addEventListener("paste", () => Object.assign(seen, { key: performance.now() }), true);
+  addEventListener("paste", () => Object.assign(seen, { pasted: performance.now() }), true);
   new PerformanceObserver((list) => seen.blocks.push(...list.getEntries().map((entry) => entry.duration))).observe({
     type: "longtask",
   });
 }
 
-export async function pageRows(browser, url, { text, subject }, verify) {
-  const context = await browser.newContext({ viewport: { width: 1400, height: 900 }, serviceWorkers: "block" });
+async function take(page) {
+  await page.waitForTimeout(300);
+  return page.evaluate(() => ({
+    ...seen,
+    answers: seen.answers.splice(0),
+    block: Math.max(...seen.blocks.splice(1), 0),
+  }));
+}
+
+/** Opens the page afresh, and pastes from the system's clipboard. */
+async function pasteInto(browser, url, text) {
+  const context = await browser.newContext({
+    viewport: { width: 1400, height: 900 },
+    serviceWorkers: "block",
+    permissions: ["clipboard-write"],
+  });
   context.setDefaultTimeout(120_000);
   const page = await context.newPage();
-  const user = userOf(page, url);
-  const take = async () => {
-    await page.waitForTimeout(300);
-    return page.evaluate(() => ({
-      answers: seen.answers.splice(0).filter((answer) => answer.key),
-      block: Math.max(...seen.blocks.splice(1), 0),
-    }));
-  };
   await page.addInitScript(watchPage);
-  await user.visit();
-  await user.paste(text);
-  const [first] = (await take()).answers;
-
-  await page.keyboard.press("Control+Alt+g");
-  await page.keyboard.insertText(`${subject.line}:${subject.column}`);
-  await page.keyboard.press("Enter");
-  await user.sees(user.panel, "What if");
+  await userOf(page, url).visit();
+  await page.locator(".cm-content").focus();
+  await page.keyboard.press("Control+a");
+  await page.evaluate((copied) => navigator.clipboard.writeText(copied), text);
   await page.waitForTimeout(1000);
-  await take();
-  // Most of these keystrokes leave the function broken, as real ones do.
-  for (let round = 0; round < 6; round++) {
-    await page.keyboard.type(" arcp", { delay: 90 });
-    for (let left = 5; left > 0; left--) await page.keyboard.press("Backspace", { delay: 90 });
-  }
-  const typing = await take();
+  await take(page);
+  await page.keyboard.press("Control+v");
+  await page.waitForTimeout(1000);
   await settled(page);
-  const graph = await timed(async () => {
-    await user.tab("Graph");
-    await page.locator(".block").first().waitFor();
-  });
-  await take();
+  const { answers, pasted, clipboard } = await take(page);
+  const shown = answers.find((answer) => answer.showsCode);
+  return { page, total: shown.painted - pasted, clipboard, engine: answers[0].engine };
+}
+
+/** Most of these keystrokes leave the function broken, as real ones do. */
+async function typeAt(page, { line, column }, word) {
+  await page.locator(".cm-content").focus();
+  await page.keyboard.press("Control+Alt+g");
+  await page.keyboard.insertText(`${line}:${column}`);
+  await page.keyboard.press("Enter");
+  await page.waitForTimeout(1000);
+  await take(page);
+  for (let typed = 0; typed < 60; typed += 2 * word.length) {
+    await page.keyboard.type(word, { delay: 90 });
+    for (const _ of word) await page.keyboard.press("Backspace", { delay: 90 });
+  }
+  const { answers, block } = await take(page);
+  await settled(page);
+  return { block, worst: (measure) => percentile(answers.filter(({ key }) => key).map(measure), 0.95) };
+}
+
+async function scroll(page) {
+  await take(page);
   await page.mouse.move(400, 400);
   for (let round = 0; round < 40; round++) {
     await page.mouse.wheel(0, 400);
     await page.waitForTimeout(30);
   }
-  const scrolling = await take();
-  await context.close();
-  const worst = (measure) => percentile(typing.answers.map(measure), 0.95);
+  return take(page);
+}
+
+export async function pageRows(browser, url, { text, subject, header }, verify) {
+  const pastes = [];
+  await median(async () => {
+    await pastes.at(-1)?.page.context().close();
+    pastes.push(await pasteInto(browser, url, text));
+    return pastes.at(-1).total;
+  });
+  const ofPastes = (part) =>
+    percentile(
+      pastes.map((paste) => paste[part]),
+      0.5,
+    );
+  const { page } = pastes.at(-1);
+  await page.evaluate(() => Object.assign(seen, { isTyping: true }));
+  const inHeader = await typeAt(page, header, " noundef");
+  const inBody = await typeAt(page, subject, " arcp");
+  const graph = await timed(async () => {
+    await userOf(page, url).tab("Graph");
+    await page.locator(".block").first().waitFor();
+  });
+  const scrolling = await scroll(page);
+  await page.context().close();
   return {
     "Keystroke, engine / verify": beside(
-      worst((answer) => answer.engine),
+      inBody.worst(({ engine }) => engine),
       verify,
     ),
-    "Answer to paint, keystroke to paint": `${ms(worst((answer) => answer.painted - answer.at))}, ${ms(worst((answer) => answer.painted - answer.key))}`,
-    "Paste to first facts / verify": beside(first.painted - first.key, verify),
-    "Of that, the engine": ms(first.engine),
-    "Longest block: typing, scrolling": [typing, scrolling].map(({ block }) => (block ? ms(block) : "<50")).join(", "),
+    "The same, in a header": beside(
+      inHeader.worst(({ engine }) => engine),
+      verify,
+    ),
+    "Work to paint an answer": ms(inBody.worst(({ at, drawn, frame, painted }) => drawn - at + painted - frame)),
+    "Answer to paint, keystroke to paint": ["at", "key"]
+      .map((start) => ms(inBody.worst((answer) => answer.painted - answer[start])))
+      .join(", "),
+    "Paste to first facts / verify": beside(ofPastes("total"), verify),
+    "Of that: clipboard, engine": `${ms(ofPastes("clipboard"))}, ${ms(ofPastes("engine"))}`,
+    "Longest block: typing, scrolling": [Math.max(inBody.block, inHeader.block), scrolling.block]
+      .map((block) => (block ? ms(block) : "<50"))
+      .join(", "),
     "Graph in the page": ms(graph),
   };
 }
