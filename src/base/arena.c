@@ -86,9 +86,14 @@ void arena_release(Arena *arena, ArenaMark mark) {
 void arena_reset(Arena *arena) {
   if (!arena->chunk)
     return;
-  free_chunks(arena->chunk->previous, NULL);
-  arena->chunk->previous = NULL;
   arena->next = arena->chunk->bytes;
+  if (!arena->chunk->previous)
+    return;
+  size_t size = 0;
+  for (const ArenaChunk *chunk = arena->chunk; chunk; chunk = chunk->previous)
+    size += chunk->size;
+  arena_free(arena);
+  arena_reserve(arena, MIN(size, LARGEST_SHARED_CHUNK_SIZE));
 }
 
 void arena_free(Arena *arena) {

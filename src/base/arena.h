@@ -51,7 +51,7 @@ uint32_t *arena_indices(Arena *arena, size_t count); // filled with NONE
 void arena_reserve(Arena *arena, size_t size);
 // For an arena that has not been touched for long, and is about to be read in no particular order.
 void arena_prefetch(const Arena *arena);
-// Frees every allocation, but keeps the newest chunk for the next ones.
+// Frees every allocation, but keeps room for about as many again.
 void arena_reset(Arena *arena);
 void arena_free(Arena *arena);
 

@@ -74,7 +74,6 @@ const Facts *document_analyse(Document *document, Function *function, const Fact
   if (kept->facts && still_hold(document, function, kept->facts, arguments))
     return kept->facts;
   drop(document, kept);
-  arena_prefetch(&function->arena);
   Arena *arena = &document->fact_arena;
   const IrFunction *ir = function->ir;
   const Facts **callees = NEW_RAW(arena, const Facts *, ir->callees.count);

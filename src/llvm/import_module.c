@@ -147,7 +147,7 @@ static void import_named_metadata(Importer *importer, Arena *arena, IrModule *mo
 
 Importer importer_for(ShimModule *module, const Source *source, TypeTable *types, Arena *scratch) {
   LLVMContextRef context = LLVMGetModuleContext(shim_module(module));
-  Importer importer = {scratch,
+  return (Importer){scratch,
                        types,
                        source,
                        module,
@@ -156,9 +156,6 @@ Importer importer_for(ShimModule *module, const Source *source, TypeTable *types
                        .fpmath_kind = LLVMGetMDKindIDInContext(context, "fpmath", 6),
                        .range_kind = LLVMGetMDKindIDInContext(context, "range", 5),
                        .noundef_kind = LLVMGetMDKindIDInContext(context, "noundef", 7)};
-  // Every instruction looks here, so it is kept sparse.
-  map_reserve(scratch, &importer.type_indices, 256);
-  return importer;
 }
 
 void import_module(Importer *importer, Arena *arena, IrModule *module) {

@@ -13,6 +13,14 @@ typedef struct {
   Formula terms[MAX_SERIES_TERMS];
 } Series;
 
+// The next value as scale * phi + offset.
+typedef struct {
+  bool is_linear;
+  bool is_scaled, is_divided, is_offset;
+  Formula scale, offset, update;
+  Series offset_series;
+} Recursion;
+
 typedef struct {
   const IrFunction *function;
   const Facts *facts;
@@ -32,6 +40,7 @@ typedef struct {
   uint32_t *place;               // of each value in `chain`
   IndexVec chain;                // the phi, then in order all that lies on a path from it to a latch
   ValueId coupled_by;            // another header phi through which it also depends on itself, or NONE
+  VEC(Recursion) recursions; // of the values in `chain` that have been traced so far
 } Cycle;
 
 static inline const IrValue *cycle_value(const Cycle *cycle, ValueId id) {
@@ -71,14 +80,6 @@ bool cycle_choice(const Cycle *cycle, ValueId id, Choice *choice);
 
 // series.c
 Series series_of(Cycle *cycle, ValueId id);
-
-// The next value as scale * phi + offset.
-typedef struct {
-  bool is_linear;
-  bool is_scaled, is_divided, is_offset;
-  Formula scale, offset, update;
-  Series offset_series;
-} Recursion;
 
 Recursion recursion_of(Cycle *cycle);
 // The phi's series, if it adds one or only repeats one.

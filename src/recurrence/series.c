@@ -106,11 +106,9 @@ static Series series_to_depth(Cycle *cycle, ValueId id, int depth) {
 
 Series series_of(Cycle *cycle, ValueId id) { return series_to_depth(cycle, id, MAX_SERIES_DEPTH); }
 
-// Each chain value's relation to the phi, by its place in the chain.
 typedef struct {
   Cycle *cycle;
   Algebra algebra;
-  Recursion *steps;
 } Tracer;
 
 static Recursion unchanged(const Tracer *tracer) {
@@ -122,7 +120,8 @@ static Recursion unchanged(const Tracer *tracer) {
 }
 
 static Recursion step_at(const Tracer *tracer, ValueId id) {
-  return in_chain(tracer->cycle, id) ? tracer->steps[tracer->cycle->place[id]] : (Recursion){0};
+  const Cycle *cycle = tracer->cycle;
+  return in_chain(cycle, id) && cycle->place[id] < cycle->recursions.count ? cycle->recursions.data[cycle->place[id]] : (Recursion){0};
 }
 
 static Recursion scaled(const Tracer *tracer, Recursion step, Formula factor) {
@@ -280,10 +279,14 @@ static Recursion trace_step(const Tracer *tracer, const IrValue *value) {
 
 Recursion recursion_of(Cycle *cycle) {
   const IrValue *phi = cycle_value(cycle, cycle->phi);
-  Tracer tracer = {cycle, algebra_for(cycle, phi->type), NEW(cycle->scratch, Recursion, cycle->chain.count)};
-  for (uint32_t i = 0; i < cycle->chain.count; i++) {
-    ValueId id = cycle->chain.data[i];
-    tracer.steps[i] = id == cycle->phi ? unchanged(&tracer) : trace_step(&tracer, cycle_value(cycle, id));
+  Tracer tracer = {cycle, algebra_for(cycle, phi->type)};
+  cycle->recursions.count = 0;
+  // One that is not linear spoils all that follow from it, and so the whole chain.
+  EACH(id, &cycle->chain) {
+    Recursion step = *id == cycle->phi ? unchanged(&tracer) : trace_step(&tracer, cycle_value(cycle, *id));
+    if (!step.is_linear)
+      return (Recursion){0};
+    PUSH(cycle->scratch, &cycle->recursions, step);
   }
   Recursion result = trace_join(&tracer, phi, true);
   result.is_scaled &= !formula_is(result.scale, 1) || type_is_fp(phi->type);

@@ -19,6 +19,9 @@ static Findings find_all(Document *document, uint32_t index, Arena *arena) {
 
 Findings gather_findings(Document *document, uint32_t index, Arena *arena) {
   double start = document_clock(document);
+  // Reports go through the functions in order, and by then their IR has left the processor's caches.
+  if (index + 1 < document->functions.count)
+    arena_prefetch(&function_at(document, index + 1)->arena);
   Findings findings = find_all(document, index, arena);
   document->analysis_time += document_clock(document) - start;
   return findings;
