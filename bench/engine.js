@@ -1,7 +1,9 @@
 // Rows for the command and for the wasm package.
 import { join } from "node:path";
 import { loadWasm, NATIVE, ROOT, run, spawn } from "../tests/support/irlens.js";
-import { beside, median, ms, timed } from "./timing.js";
+import { beside, inTurns, median, ms, timed } from "./timing.js";
+
+const WARM_UP_MILLISECONDS = 1500;
 
 const processTime = (program, ...args) =>
   median(() => timed(() => run(program, args, { stdio: ["ignore", "ignore", "pipe"] })));
@@ -16,20 +18,21 @@ export async function engineRows({ file, text, subject }) {
   const sum = ({ parse, analysis }) => parse + analysis;
   irlens.analyse(text);
   const heap = irlens.heapBytes();
+  for (const start = performance.now(); performance.now() - start < WARM_UP_MILLISECONDS; ) irlens.analyse(text);
   const document = irlens.open(text);
   document.report();
   const feature = async (action, ...args) =>
     `${ms(await median(() => timed(action)))}, ${ms(await processTime(NATIVE, ...args, file))}`;
   return {
-    "Quick analysis / LLVM's": beside(
-      await median(() => ownTimings("--quick").analysis),
-      await median(() => Number(run(join(ROOT, "build/native/llvm_peer"), [], { input: text }))),
+    "Quick analysis / LLVM's": await inTurns(
+      () => ownTimings("--quick").analysis,
+      () => Number(run(join(ROOT, "build/native/llvm_peer"), [], { input: text })),
     ),
     "Command, quick / attributor": beside(await processTime(NATIVE, "--json", "--quick", file), attributor),
     "Command, deep / attributor": beside(await processTime(NATIVE, "--json", file), attributor),
-    "wasm / native": beside(
-      await median(() => sum(irlens.analyse(text, { timings: true }).timings)),
-      await median(() => sum(ownTimings())),
+    "wasm / native": await inTurns(
+      () => sum(irlens.analyse(text, { timings: true }).timings),
+      () => sum(ownTimings()),
     ),
     "Command's peak, wasm heap (MB)": `${Math.round(peak.trim().split("\n").at(-1) / 1024)}, ${heap >> 20}`,
     "Explain with witnesses: package, command": await feature(

@@ -7,12 +7,21 @@ export async function timed(action) {
 export const percentile = (samples, share) =>
   samples.toSorted((a, b) => a - b)[Math.floor((samples.length - 1) * share)];
 
-/** The median of five runs, or of three slow ones. `measure` returns milliseconds. */
-export async function median(measure) {
-  const samples = [await measure()];
-  while (samples.length < (samples[0] > 1000 ? 3 : 5)) samples.push(await measure());
-  return percentile(samples, 0.5);
+/** Enough runs to fill about a second, but at least five. */
+const runsFor = (milliseconds) => Math.min(Math.max(Math.round(1000 / milliseconds), 5), 21) | 1;
+
+/** The median of each measure, which returns milliseconds. They take turns, so that a busy spell slows all alike. */
+async function medians(...measures) {
+  const samples = measures.map(() => []);
+  const round = async () => {
+    for (const [index, measure] of measures.entries()) samples[index].push(await measure());
+  };
+  for (let left = runsFor(await timed(round)) - 1; left > 0; left--) await round();
+  return samples.map((own) => percentile(own, 0.5));
 }
+
+export const median = async (measure) => (await medians(measure))[0];
+export const inTurns = async (ours, peer) => beside(...(await medians(ours, peer)));
 
 export const ms = (time) => (time < 10 ? time.toFixed(1) : time.toFixed(0));
 

@@ -89,7 +89,7 @@ const char *irlens_write_link_content(IrlensSink sink, const char *address, size
 // For editors: the JSON report for some lines only, with wording and edits added. It reads no more than it
 // must, so until irlens_read_more is done it may prove less about the arguments of internal functions.
 void irlens_write_view(IrlensDocument *document, IrlensSink sink, uint32_t first_line, uint32_t last_line);
-// A view first asks for the quick facts and then for the deep ones; both are kept until the next edit.
+// A view first asks for the quick facts and then for the deep ones; both are kept.
 void irlens_set_quick(IrlensDocument *document, bool is_quick);
 // Reads some more of the text, for its diagnostics, and returns the share that has been read, up to 1.
 double irlens_read_more(IrlensDocument *document);

@@ -22,10 +22,11 @@ typedef struct {
 
 typedef enum { FUNCTION_UNREAD, FUNCTION_READ, FUNCTION_BROKEN } FunctionState;
 
-// The globals that some text names, itself or through other items, and how they stood when it was read.
+// The globals that a function or the module names, and how they stood when it was read.
 typedef struct {
   StrVec globals;
   uint64_t hash;
+  bool is_open; // it may depend on others too
 } Surroundings;
 
 // What holds only until the next edit.
@@ -94,7 +95,7 @@ struct IrlensDocument {
   uint64_t shared_hash;
   bool needed_help;
   IrModule module;
-  NameMap named_by_module;
+  Surroundings module_surroundings;
   StrVec escaped_internals;
   VEC(Function *) functions;
   uint32_t *function_of_item;

@@ -64,10 +64,9 @@ static bool attempt_module(Document *document, Map *excluded, bool *has_repaired
     if (belongs_to_module(&source->items.data[i]) && map_get(excluded, i) == NONE)
       PUSH(scratch, &request.owners, i);
   Unit unit = unit_build(scratch, &request);
-  EACH(mention, &unit.globals) {
-    if (names_get(&document->named_by_module, mention->token) == NONE)
-      names_put(arena, &document->named_by_module, str_copy(arena, mention->token), 0);
-  }
+  document->module_surroundings.is_open |= unit.has_indirect_globals;
+  EACH(mention, &unit.globals)
+    surroundings_add(&document->module_surroundings, arena, source, mention->token);
   ItemPosition at = unit.refused_at;
   ShimError error = {unit.refusal.data, {0}};
   ShimModule *module = NULL;
@@ -103,7 +102,7 @@ static bool attempt_module(Document *document, Map *excluded, bool *has_repaired
 void document_read_module(Document *document) {
   document->module = (IrModule){0};
   document->escaped_internals = (StrVec){0};
-  document->named_by_module = (NameMap){0};
+  document->module_surroundings = (Surroundings){0};
   arena_reset(&document->scratch);
   note_escapes_in_aliases(document);
   Map excluded = {0};

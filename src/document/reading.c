@@ -152,14 +152,12 @@ static bool verify_and_import(Reading *reading, bool may_repair) {
 }
 
 static void note_surroundings(const Reading *reading) {
-  const Source *source = &reading->document->source;
   EACH(mention, &reading->unit.globals) {
-    IndexVec namers = mention->at.item == NONE ? reading->owners : (IndexVec){&mention->at.item, 1, 1};
-    EACH(item, &namers) {
-      Function *function = function_of(reading->document, *item);
-      surroundings_add(&function->surroundings, &function->arena, source, mention->token);
-    }
+    Function *function = function_of(reading->document, mention->at.item);
+    surroundings_add(&function->surroundings, &function->arena, &reading->document->source, mention->token);
   }
+  EACH(item, &reading->owners)
+    function_of(reading->document, *item)->surroundings.is_open |= reading->unit.has_indirect_globals;
 }
 
 // Returns whether to try again.

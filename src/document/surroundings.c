@@ -37,5 +37,5 @@ bool surroundings_have_changed(const Surroundings *surroundings, const Source *s
   uint64_t hash = 0;
   EACH(name, &surroundings->globals)
     hash = add_global(source, hash, *name);
-  return hash != surroundings->hash;
+  return hash != surroundings->hash || surroundings->is_open;
 }

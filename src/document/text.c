@@ -197,11 +197,10 @@ void irlens_set_text(Document *document, const char *text, size_t length) {
   document->analysis_time = 0;
 }
 
-// Whether a change to this header can affect only the functions that name it.
+// Whether a change to this header can affect only what names it.
 static bool is_header_apart(const Document *document, const Item *item) {
   return !document->needed_help && !document->diagnostics.count && !document->source.looks_foreign &&
-         !item->column && str_starts(item->text, "define ") &&
-         names_get(&document->named_by_module, item->name) == NONE;
+         !item->column && str_starts(item->text, "define ");
 }
 
 // The function that holds all of these bytes, if an edit there leaves the rest split as it is.
@@ -259,6 +258,8 @@ static bool update_function(Document *document, Function *function, int32_t shif
   item->text = text;
   item->header_length = edited.header_length;
   item->header_hash = edited.header_hash;
+  if (has_new_header && surroundings_have_changed(&document->module_surroundings, &document->source))
+    return false;
   for (Item *later = item + 1; later <= &LAST(&document->source.items); later++) {
     if (!later->is_repaired)
       later->text.data += shift;

@@ -11,11 +11,11 @@ const char *action_name(Action action) {
 }
 
 // The passes belong to the AMDGPU back end, so targets that are no GPU get them only on request.
-static bool applies_to(const LibcallInput *input) {
-  Str triple = input->module->triple;
+static bool applies_to(const IrModule *module, const LibcallOptions *options) {
+  Str triple = module->triple;
   return !triple.length || str_starts(triple, "amdgcn") || str_starts(triple, "r600") ||
          str_starts(triple, "spir") || str_starts(triple, "dxil") || str_find(triple, "-amd-") ||
-         input->options.use_native.length || input->options.is_prelink;
+         options->use_native.length || options->is_prelink;
 }
 
 static bool is_pipe(Str symbol) {
@@ -76,14 +76,20 @@ static void try_folds(Fold *fold) {
   }
 }
 
+uint32_t count_library_calls(const IrFunction *function, const IrModule *module,
+                             const LibcallOptions *options) {
+  if (!applies_to(module, options))
+    return 0;
+  uint32_t count = 0;
+  for (ValueId id = function->argument_count; id < function->instruction_end; id++)
+    count += may_be_library_call(function, ir_value(function, id));
+  return count;
+}
+
 Libcalls find_libcalls(const LibcallInput *input, Arena *arena) {
   const IrFunction *function = input->facts->function;
   Folder folder = {.input = input, .arena = arena, .function = function};
-  uint32_t count = 0;
-  if (!applies_to(input))
-    return folder.found;
-  for (ValueId id = function->argument_count; id < function->instruction_end; id++)
-    count += may_be_library_call(function, ir_value(function, id));
+  uint32_t count = count_library_calls(function, input->module, &input->options);
   if (!count)
     return folder.found;
   Fold *folds = NEW_RAW(arena, Fold, count);

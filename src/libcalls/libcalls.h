@@ -53,6 +53,9 @@ typedef struct {
   void *context;
 } LibcallInput;
 
+// At least as many as find_libcalls finds, and without any facts.
+uint32_t count_library_calls(const IrFunction *function, const IrModule *module,
+                             const LibcallOptions *options);
 Libcalls find_libcalls(const LibcallInput *input, Arena *arena);
 bool libcalls_can_use_native(Str names);
 const char *action_name(Action action);

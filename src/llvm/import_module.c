@@ -148,14 +148,14 @@ static void import_named_metadata(Importer *importer, Arena *arena, IrModule *mo
 Importer importer_for(ShimModule *module, const Source *source, TypeTable *types, Arena *scratch) {
   LLVMContextRef context = LLVMGetModuleContext(shim_module(module));
   return (Importer){scratch,
-                       types,
-                       source,
-                       module,
-                       .is_big_endian = shim_is_big_endian(module),
-                       .is_dxil = str_starts(str_from(LLVMGetTarget(shim_module(module))), "dxil"),
-                       .fpmath_kind = LLVMGetMDKindIDInContext(context, "fpmath", 6),
-                       .range_kind = LLVMGetMDKindIDInContext(context, "range", 5),
-                       .noundef_kind = LLVMGetMDKindIDInContext(context, "noundef", 7)};
+                    types,
+                    source,
+                    module,
+                    .is_big_endian = shim_is_big_endian(module),
+                    .is_dxil = str_starts(str_from(LLVMGetTarget(shim_module(module))), "dxil"),
+                    .fpmath_kind = LLVMGetMDKindIDInContext(context, "fpmath", 6),
+                    .range_kind = LLVMGetMDKindIDInContext(context, "range", 5),
+                    .noundef_kind = LLVMGetMDKindIDInContext(context, "noundef", 7)};
 }
 
 void import_module(Importer *importer, Arena *arena, IrModule *module) {

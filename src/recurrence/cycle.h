@@ -40,7 +40,7 @@ typedef struct {
   uint32_t *place;               // of each value in `chain`
   IndexVec chain;                // the phi, then in order all that lies on a path from it to a latch
   ValueId coupled_by;            // another header phi through which it also depends on itself, or NONE
-  VEC(Recursion) recursions; // of the values in `chain` that have been traced so far
+  VEC(Recursion) recursions;     // of the values in `chain` that have been traced so far
 } Cycle;
 
 static inline const IrValue *cycle_value(const Cycle *cycle, ValueId id) {

@@ -121,7 +121,9 @@ static Recursion unchanged(const Tracer *tracer) {
 
 static Recursion step_at(const Tracer *tracer, ValueId id) {
   const Cycle *cycle = tracer->cycle;
-  return in_chain(cycle, id) && cycle->place[id] < cycle->recursions.count ? cycle->recursions.data[cycle->place[id]] : (Recursion){0};
+  return in_chain(cycle, id) && cycle->place[id] < cycle->recursions.count
+             ? cycle->recursions.data[cycle->place[id]]
+             : (Recursion){0};
 }
 
 static Recursion scaled(const Tracer *tracer, Recursion step, Formula factor) {

@@ -46,16 +46,17 @@ void drop_metadata_keywords(Rewriter *rewriter) {
 void replace_removed_expressions(Rewriter *rewriter) {
   Lexer lexer = lexer_over(rewriter->text);
   for (Token token; (token = lex(&lexer)).kind != TOKEN_END;) {
-    if (token.kind != TOKEN_WORD ||
-        !str_among(token.text, "select icmp fcmp zext sext fptrunc fpext fptoui fptosi uitofp sitofp and or "
-                               "shl lshr ashr mul udiv sdiv "
-                               "urem srem fadd fsub fmul fdiv frem fneg extractvalue insertvalue"))
+    if (token.kind != TOKEN_WORD)
       continue;
     Lexer ahead = lexer;
     Token next;
     for (int words = 0; is_modifier(next = lex(&ahead)) && words < 2;)
       words++;
-    if (!is_mark(next, '('))
+    if (!is_mark(next, '(') ||
+        !str_among(token.text,
+                   "select icmp fcmp zext sext fptrunc fpext fptoui fptosi uitofp sitofp and or shl "
+                   "lshr ashr mul udiv sdiv urem srem fadd fsub fmul fdiv frem fneg extractvalue "
+                   "insertvalue"))
       continue;
     lex_skip_group(&ahead);
     rewrite(rewriter, str_between(token.text.data, ahead.at), STR("undef"));

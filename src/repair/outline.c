@@ -133,8 +133,8 @@ static void read_token(Reader *reader, Token token) {
   } else if (token.kind == TOKEN_LOCAL && is_mark(next, '=')) {
     local_for(outline, token)->is_defined = true;
     reader->result = token;
-  } else if (is_opcode(token) && (is_mark(reader->previous, '=') ||
-                                  str_among(token.text, "call store fence") || is_terminator(token))) {
+  } else if ((is_mark(reader->previous, '=') && is_opcode(token)) || is_word(token, "call") ||
+             is_word(token, "store") || is_word(token, "fence") || is_terminator(token)) {
     start_instruction(reader, token, (is_mark(reader->previous, '=') ? reader->result : token).text.data);
   } else if (str_starts(token.text, "#dbg_") ||
              (token.kind == TOKEN_GLOBAL && str_starts(token.text, "@llvm.dbg."))) {

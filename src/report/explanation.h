@@ -30,7 +30,9 @@ typedef struct {
 } Explanation;
 
 // subject.c. Each returns NULL, or a message that says why there is no such thing.
-const char *find_function(Document *document, const IrlensSubject *subject, uint32_t *function);
+// On failure it takes nothing from the arena.
+const char *gather_subject(Document *document, const IrlensSubject *subject, Arena *arena,
+                           Findings *findings);
 const char *explain_subject(Document *document, const IrlensSubject *subject, Arena *arena,
                             Explanation *explanation);
 WitnessQuestion question_about(Document *document, const Facts *facts, ValueId value, ValueId user);

@@ -41,12 +41,11 @@ static void write_block(const Report *report, const Findings *findings, BlockId 
 }
 
 const char *irlens_write_outline(Document *document, IrlensSink sink, const IrlensSubject *subject) {
-  uint32_t function;
-  const char *problem = find_function(document, subject, &function);
+  Arena arena = {0};
+  Findings findings;
+  const char *problem = gather_subject(document, subject, &arena, &findings);
   if (problem)
     return problem;
-  Arena arena = {0};
-  Findings findings = gather_findings(document, function, &arena);
   Report report = {.json = json_open(sink.write, sink.user), .document = document, .arena = &arena};
   json_begin_object(report.json, NULL);
   json_string(report.json, "name", findings.item.name);

@@ -81,6 +81,12 @@ static void rewrite_function(Writer *writer, const Findings *findings) {
   apply(writer, &edits, findings->arena);
 }
 
+// A broken function, and one with assumptions, still gets its notes.
+static bool is_worth_analysing(const Document *document, const IrFunction *function) {
+  return !function || document->options.assumptions.count ||
+         count_library_calls(function, &document->module, &document->options.libcalls);
+}
+
 bool irlens_write_rewritten(Document *document, IrlensSink sink, bool is_for_terminal) {
   Writer writer = {.document = document, .is_for_terminal = is_for_terminal};
   Arena arena = {0};
@@ -88,7 +94,7 @@ bool irlens_write_rewritten(Document *document, IrlensSink sink, bool is_for_ter
   document_read(document, 0, document->functions.count);
   document->analysis_notes.count = 0;
   for (uint32_t index = 0; index < document->functions.count; index++) {
-    if (!document_wants(document, index))
+    if (!document_wants(document, index) || !is_worth_analysing(document, function_at(document, index)->ir))
       continue;
     arena_reset(&arena);
     Findings findings = gather_findings(document, index, &arena);

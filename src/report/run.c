@@ -152,12 +152,11 @@ static const char *run_with_typed_inputs(const WitnessQuestion *question, Str te
 
 const char *irlens_write_run(Document *document, IrlensSink sink, const IrlensSubject *subject,
                              const char *inputs) {
-  uint32_t function;
-  const char *problem = find_function(document, subject, &function);
+  Arena arena = {0};
+  Findings findings;
+  const char *problem = gather_subject(document, subject, &arena, &findings);
   if (problem)
     return problem;
-  Arena arena = {0};
-  Findings findings = gather_findings(document, function, &arena);
   WitnessQuestion question = question_about(document, findings.facts, NONE, NONE);
   Trace trace;
   problem = findings.ir->has_gaps ? "lines of this function are missing, so it cannot be run"

@@ -1,17 +1,20 @@
 // Finds the value that a question is about, and gathers its explanation.
 #include "report/explanation.h"
 
-const char *find_function(Document *document, const IrlensSubject *subject, uint32_t *function) {
+const char *gather_subject(Document *document, const IrlensSubject *subject, Arena *arena,
+                           Findings *findings) {
   Str name = str_from(subject->function ? subject->function : "");
   str_consume(&name, "@");
-  for (*function = 0; *function < document->functions.count; ++*function) {
-    const Item *item = &document->source.items.data[document->functions.data[*function]->item];
-    const Item *next = *function + 1 < document->functions.count
-                           ? &document->source.items.data[document->functions.data[*function + 1]->item]
-                           : NULL;
+  const Item *items = document->source.items.data;
+  for (uint32_t index = 0; index < document->functions.count; index++) {
+    const Item *item = &items[function_at(document, index)->item];
+    const Item *next =
+        index + 1 < document->functions.count ? &items[function_at(document, index + 1)->item] : NULL;
     bool holds_line = subject->line > item->line && (!next || subject->line <= next->line);
-    if ((!name.length || str_equal(name, item->name)) && (!subject->line || holds_line))
-      return document_facts(document, *function) ? NULL : "that function has an error, so it is not analysed";
+    if ((name.length && !str_equal(name, item->name)) || (subject->line && !holds_line))
+      continue;
+    *findings = gather_findings(document, index, arena);
+    return findings->ir ? NULL : "that function has an error, so it is not analysed";
   }
   return "there is no such function";
 }
@@ -97,11 +100,10 @@ static void compare_with_llvm(Explanation *explanation) {
 
 const char *explain_subject(Document *document, const IrlensSubject *subject, Arena *arena,
                             Explanation *explanation) {
-  uint32_t function;
-  const char *problem = find_function(document, subject, &function);
+  *explanation = (Explanation){.user = NONE};
+  const char *problem = gather_subject(document, subject, arena, &explanation->findings);
   if (problem)
     return problem;
-  *explanation = (Explanation){.findings = gather_findings(document, function, arena), .user = NONE};
   const Findings *findings = &explanation->findings;
   if ((explanation->used = explanation->id = value_named(findings, subject)) == NONE)
     return "that function has no value of that name";
@@ -113,7 +115,7 @@ const char *explain_subject(Document *document, const IrlensSubject *subject, Ar
   FlowWorld world = document_world(document);
   Reasoner reasoner = {.arena = arena,
                        .argument_origin = !findings->facts->arguments ? NULL
-                                          : document_assumes_callers(document, function)
+                                          : document_assumes_callers(document, findings->index)
                                               ? "is given nothing else by the function's callers"
                                               : "is assumed to be so"};
   flow_solve(&reasoner.flow, findings->facts, &world, arena);

@@ -24,10 +24,11 @@ typedef VEC(Mention) Mentions;
 typedef struct {
   Str text;
   VEC(Segment) segments;
-  Mentions missing; // each name that got a stand-in, once for each owner
-  Mentions globals; // each global that a piece names, as a plain name; its item is NONE unless an owner does
-  Mentions internals; // every mention of an internal function
-  Str refusal;        // set if the unit is past a limit, and then there is no text
+  Mentions missing;          // each name that got a stand-in, once for each owner
+  Mentions globals;          // each global that an owner names, once and as a plain name
+  bool has_indirect_globals; // an item that is no owner names a global other than itself
+  Mentions internals;        // every mention of an internal function
+  Str refusal;               // set if the unit is past a limit, and then there is no text
   ItemPosition refused_at;
 } Unit;
 

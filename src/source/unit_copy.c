@@ -118,8 +118,7 @@ static void note_global(Copier *copier, Token token, Str name) {
   if (names_get(&builder->last_namers, name) == copier->piece.item)
     return;
   names_put(builder->arena, &builder->last_namers, name, copier->piece.item);
-  ItemPosition at = copier->piece.is_owner ? position_of(copier, token.text.data) : (ItemPosition){NONE, 0};
-  PUSH(builder->arena, &builder->unit.globals, (Mention){at, name});
+  PUSH(builder->arena, &builder->unit.globals, (Mention){position_of(copier, token.text.data), name});
 }
 
 static void copy_global(Copier *copier, Token token) {
@@ -141,8 +140,10 @@ static void copy_global(Copier *copier, Token token) {
 
   const Item *any = source_find(builder->source, &builder->source->globals, name);
   bool is_own_name = str_equal(name, copier->item->name);
-  if (copier->piece.is_owner || !is_own_name)
+  if (copier->piece.is_owner)
     note_global(copier, token, name);
+  else
+    builder->unit.has_indirect_globals |= !is_own_name;
   if (any && item_is_internal(any) && copier->piece.is_owner &&
       !(is_own_name && token.text.data < copier->item->text.data + copier->item->header_length))
     PUSH(builder->arena, &builder->unit.internals, (Mention){position_of(copier, token.text.data), name});

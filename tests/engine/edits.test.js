@@ -100,6 +100,8 @@ const SLOTS = [
     ["  ret float %y", "  ret float 1.0"],
     ["}"],
   ]),
+  ["", "!llvm.module.flags = !{!0}"],
+  ['!0 = !{i32 1, !"entry", ptr @d}', '!0 = !{i32 1, !"entry", i32 0}'],
   ['"denormal-fp-math"="preserve-sign"', "nobuiltin"].map((attribute) => `attributes #0 = { ${attribute} }`),
 ];
 
