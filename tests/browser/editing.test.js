@@ -103,7 +103,7 @@ pageTest(
     assert.equal(await user.text(), text.replace("fmul float %x, %x ; ∞", "fmul nnan float %x, %x ; ∞"));
     await user.page.keyboard.press("Control+z");
     await user.page.keyboard.press("Control+z");
-    await user.sees(user.note("%unit =", "classes"), "[0, 1]");
+    await user.sees(user.note("%level =", "classes"), "[0, 65535]");
   },
 );
 
