@@ -283,11 +283,8 @@ Recursion recursion_of(Cycle *cycle) {
   const IrValue *phi = cycle_value(cycle, cycle->phi);
   Tracer tracer = {cycle, algebra_for(cycle, phi->type)};
   cycle->recursions.count = 0;
-  // One that is not linear spoils all that follow from it, and so the whole chain.
   EACH(id, &cycle->chain) {
     Recursion step = *id == cycle->phi ? unchanged(&tracer) : trace_step(&tracer, cycle_value(cycle, *id));
-    if (!step.is_linear)
-      return (Recursion){0};
     PUSH(cycle->scratch, &cycle->recursions, step);
   }
   Recursion result = trace_join(&tracer, phi, true);

@@ -125,3 +125,9 @@ test("the command explains in words", () => {
     /never negative:\n {2}line 2: `%r` is the square of `%x`/,
   );
 });
+
+test("an infinity is made where it arises, and not again by the freeze that passes it on", () => {
+  const report = analyse(functionOf("%big = fmul float %x, 4.0\n%r = freeze float %big", "float noundef %x"));
+  assert.deepEqual(valueIn(report, "%big").makes, ["inf"]);
+  assert.equal(valueIn(report, "%r").makes, undefined);
+});
