@@ -1,17 +1,21 @@
 // Rows for the command and for the wasm package.
 import { join } from "node:path";
 import { loadWasm, NATIVE, ROOT, run, spawn } from "../tests/support/irlens.js";
-import { beside, inTurns, median, ms, timed } from "./timing.js";
+import { beside, inTurns, median, medians, ms, timed } from "./timing.js";
 
 const WARM_UP_MILLISECONDS = 1500;
 
-const processTime = (program, ...args) =>
-  median(() => timed(() => run(program, args, { stdio: ["ignore", "ignore", "pipe"] })));
+const oneProcess = (program, ...args) => timed(() => run(program, args, { stdio: ["ignore", "ignore", "pipe"] }));
+const processTime = (...command) => median(() => oneProcess(...command));
 export const verifyTime = ({ file }) => processTime("opt-22", "-passes=verify", "-disable-output", file);
 
 export async function engineRows({ file, text, subject }) {
   const ownTimings = (...options) => JSON.parse(run(NATIVE, ["--json", "--timings", ...options, file])).timings;
-  const attributor = await processTime("opt-22", "-passes=attributor", "-disable-output", file).catch(() => Number.NaN);
+  const [quick, deep, attributor] = await medians(
+    () => oneProcess(NATIVE, "--json", "--quick", file),
+    () => oneProcess(NATIVE, "--json", file),
+    () => oneProcess("opt-22", "-passes=attributor", "-disable-output", file).catch(() => Number.NaN),
+  );
   const peak = spawn("/usr/bin/time", ["-f%M", NATIVE, "--json", file], { stdio: ["ignore", "ignore", "pipe"] }).stderr;
 
   const irlens = await loadWasm();
@@ -28,8 +32,8 @@ export async function engineRows({ file, text, subject }) {
       () => ownTimings("--quick").analysis,
       () => Number(run(join(ROOT, "build/native/llvm_peer"), [], { input: text })),
     ),
-    "Command, quick / attributor": beside(await processTime(NATIVE, "--json", "--quick", file), attributor),
-    "Command, deep / attributor": beside(await processTime(NATIVE, "--json", file), attributor),
+    "Command, quick / attributor": beside(quick, attributor),
+    "Command, deep / attributor": beside(deep, attributor),
     "wasm / native": await inTurns(
       () => sum(irlens.analyse(text, { timings: true }).timings),
       () => sum(ownTimings()),

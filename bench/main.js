@@ -2,6 +2,7 @@
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
 import { launch, serveSite } from "../tests/browser/user.js";
+import { firstDownload } from "../tests/support/download.js";
 import { engineRows, verifyTime } from "./engine.js";
 import { pageRows } from "./page.js";
 
@@ -38,3 +39,4 @@ const [head, ...rows] = Object.keys(columns[0]).map(
   (name) => `| ${[name, ...columns.map((column) => column[name])].join(" | ")} |`,
 );
 console.log([head, `|${"---|".repeat(columns.length + 1)}`, ...rows].join("\n"));
+console.log(`\nDownload before the first facts: ${(firstDownload() / 1e6).toFixed(2)} MB with brotli`);

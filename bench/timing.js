@@ -11,7 +11,7 @@ export const percentile = (samples, share) =>
 const runsFor = (milliseconds) => Math.min(Math.max(Math.round(1000 / milliseconds), 5), 21) | 1;
 
 /** The median of each measure, which returns milliseconds. They take turns, so that a busy spell slows all alike. */
-async function medians(...measures) {
+export async function medians(...measures) {
   const samples = measures.map(() => []);
   const round = async () => {
     for (const [index, measure] of measures.entries()) samples[index].push(await measure());

@@ -5,9 +5,9 @@ import { chmodSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
-import { brotliCompressSync } from "node:zlib";
 import puppeteer from "puppeteer-core";
 import { launch, serveSite, userOf } from "../browser/user.js";
+import { firstDownload } from "../support/download.js";
 import { ROOT, run, scratch } from "../support/irlens.js";
 
 const assets = readdirSync(join(ROOT, "web/dist/assets"));
@@ -77,16 +77,9 @@ test("the site works in Firefox, from a sub-path", async (t) => {
 });
 
 test("what loads before the first facts is at most 1.3 MB with brotli", (t) => {
-  const needed = [
-    "index.html",
-    ...assets.filter((name) => /^(?:index|worker|engine-lean)-/.test(name)).map((name) => `assets/${name}`),
-  ];
-  const size = needed.reduce(
-    (sum, name) => sum + brotliCompressSync(readFileSync(join(ROOT, "web/dist", name))).length,
-    0,
-  );
+  const size = firstDownload();
   t.diagnostic(`${size} bytes`);
-  assert.ok(needed.length === 6 && size <= 1_300_000);
+  assert.ok(size <= 1_300_000);
 });
 
 test("the site carries the notices of what it bundles", () => {
