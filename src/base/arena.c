@@ -61,28 +61,6 @@ uint32_t *arena_indices(Arena *arena, size_t count) {
   return memset(NEW_RAW(arena, uint32_t, count), 0xff, count * sizeof(uint32_t));
 }
 
-static void free_chunks(ArenaChunk *chunk, const ArenaChunk *end) {
-  while (chunk != end) {
-    ArenaChunk *previous = chunk->previous;
-    free(chunk);
-    chunk = previous;
-  }
-}
-
-ArenaMark arena_mark(const Arena *arena) {
-  return (ArenaMark){*arena, arena->chunk ? arena->chunk->previous : NULL};
-}
-
-void arena_release(Arena *arena, ArenaMark mark) {
-  ArenaChunk *marked = mark.state.chunk;
-  free_chunks(arena->chunk, marked);
-  if (marked) {
-    free_chunks(marked->previous, mark.previous);
-    marked->previous = mark.previous;
-  }
-  *arena = mark.state;
-}
-
 void arena_reset(Arena *arena) {
   if (!arena->chunk)
     return;
@@ -97,7 +75,10 @@ void arena_reset(Arena *arena) {
 }
 
 void arena_free(Arena *arena) {
-  free_chunks(arena->chunk, NULL);
+  for (ArenaChunk *chunk = arena->chunk, *previous; chunk; chunk = previous) {
+    previous = chunk->previous;
+    free(chunk);
+  }
   *arena = (Arena){0};
 }
 

@@ -55,15 +55,6 @@ void arena_prefetch(const Arena *arena);
 void arena_reset(Arena *arena);
 void arena_free(Arena *arena);
 
-// Releasing a mark frees all that was allocated since it was made.
-typedef struct {
-  Arena state;
-  ArenaChunk *previous;
-} ArenaMark;
-
-ArenaMark arena_mark(const Arena *arena);
-void arena_release(Arena *arena, ArenaMark mark);
-
 #define NEW(arena, Type, count) ((Type *)arena_alloc(arena, sizeof(Type) * (size_t)(count)))
 #define NEW_RAW(arena, Type, count) ((Type *)arena_alloc_raw(arena, sizeof(Type) * (size_t)(count)))
 

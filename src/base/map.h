@@ -19,15 +19,11 @@ enum { MAP_SLOTS_PER_ENTRY = 4 };
 
 void map_reserve(Arena *arena, Map *map, uint32_t count);
 
-// Below `size`. The product's top bits spread evenly spaced keys evenly.
-static inline uint32_t map_spread(uint64_t key, uint32_t size) {
-  return (uint32_t)((key * UINT64_C(0x9e3779b97f4a7c15) >> 32) * size >> 32);
-}
-
 // Where the key is, or else where it goes.
 static inline uint32_t *map_slot(const Map *map, uint64_t key) {
   uint32_t size = MAP_SLOTS_PER_ENTRY * map->capacity;
-  for (uint32_t index = map_spread(key, size);; index++) {
+  // The product's top bits spread evenly spaced keys evenly.
+  for (uint32_t index = (uint32_t)((key * UINT64_C(0x9e3779b97f4a7c15) >> 32) * size >> 32);; index++) {
     uint32_t *slot = &map->slots[index & (size - 1)];
     if (*slot == NONE || map->entries[*slot].key == key)
       return slot;

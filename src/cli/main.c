@@ -142,7 +142,7 @@ static int run(IrlensDocument *document, const Arguments *arguments) {
 
 int main(int argc, char **argv) {
 #ifdef __GLIBC__
-  // LLVM frees each unit as a whole. Giving that back to the system and asking again costs a tenth of a run.
+  // LLVM frees each unit as a whole. Given back to the system, that memory would fault in again.
   mallopt(M_MMAP_MAX, 0);
   mallopt(M_TRIM_THRESHOLD, -1);
 #endif

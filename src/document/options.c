@@ -106,5 +106,5 @@ void irlens_reset_options(Document *document) {
 bool document_wants(const Document *document, uint32_t function) {
   Str wanted = document->options.function;
   return !wanted.length ||
-         str_equal(wanted, document->source.items.data[document->functions.data[function]->item].name);
+         str_equal(wanted, document->source.items.data[function_at(document, function)->item].name);
 }

@@ -21,7 +21,7 @@ typedef struct {
 } Reading;
 
 static Function *function_of(const Document *document, uint32_t item) {
-  return document->functions.data[document->function_of_item[item]];
+  return function_at(document, document->function_of_item[item]);
 }
 
 // The function's item, with lines counted from its first.
@@ -232,9 +232,9 @@ void document_read(Document *document, uint32_t first, uint32_t end) {
   IndexVec batch = {0};
   uint32_t bytes = 0;
   for (uint32_t index = MAX(first, document->unread_from); index < end; index++) {
-    uint32_t item_index = document->functions.data[index]->item;
+    uint32_t item_index = function_at(document, index)->item;
     const Item *item = &document->source.items.data[item_index];
-    if (document->functions.data[index]->state != FUNCTION_UNREAD)
+    if (function_at(document, index)->state != FUNCTION_UNREAD)
       continue;
     if (item->is_repeat || item->is_contested || item->is_unclosed || item->is_wrapped) {
       read_batch(document, (IndexVec){&item_index, 1, 1});

@@ -210,7 +210,7 @@ static Function *function_around(const Document *document, uint32_t start, uint3
   uint32_t low = 0, high = document->functions.count;
   while (low < high) {
     uint32_t middle = (low + high) / 2;
-    Function *function = document->functions.data[middle];
+    Function *function = function_at(document, middle);
     const Item *item = &document->source.items.data[function->item];
     uint32_t first = (uint32_t)(item->text.data - document->pasted.data);
     if (end >= first + item->text.length)

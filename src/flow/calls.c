@@ -26,17 +26,17 @@ static void record_arguments(Flow *flow, const IrValue *call) {
 
 static void analyse_for_call(Flow *flow, const IrValue *call, const Facts *summary, Answer *answer) {
   const IrFunction *callee = summary->function;
-  ArenaMark mark = arena_mark(flow->arena);
-  const ValueFact **arguments = NEW_RAW(flow->arena, const ValueFact *, call->operand_count);
+  Arena arena = {0};
+  const ValueFact **arguments = NEW_RAW(&arena, const ValueFact *, call->operand_count);
   for (uint32_t i = 0; i < call->operand_count; i++)
     arguments[i] = flow->facts[call->operands[i]];
   Flow inner;
-  flow_start(&inner, summary, flow->world, arguments, flow->arena);
+  flow_start(&inner, summary, flow->world, arguments, &arena);
   inner.call_depth = flow->call_depth + 1;
   flow_run(&inner, 0, callee->order.count - 1);
   answer->value = flow_result(&inner);
   answer->steps = (uint32_t)inner.steps + callee->values.count;
-  arena_release(flow->arena, mark);
+  arena_free(&arena);
 }
 
 static const ValueFact *result_for_call(Flow *flow, const IrValue *call, const Facts *summary) {

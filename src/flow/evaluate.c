@@ -116,13 +116,14 @@ static const ValueFact *finish(FactPool *pool, const ValueFact *value, const Pro
 
 static const ValueFact *finish_anew(FactPool *pool, const ValueFact *value, const Promise *promise,
                                     uint32_t flags) {
-  Fact whole = value->whole;
-  if (type_is_fp(value->type) && fp_apply_flags(&whole.fp, format_of(value->type), flags))
-    whole.taint |= MAY_BE_POISON;
-  fact_apply_promise(&whole, value->type, promise, flags);
   uint32_t count = value->parts ? value->part_count : part_count(value->type);
-  if (!count)
+  if (!count) {
+    Fact whole = value->whole;
+    if (type_is_fp(value->type) && fp_apply_flags(&whole.fp, format_of(value->type), flags))
+      whole.taint |= MAY_BE_POISON;
+    fact_apply_promise(&whole, value->type, promise, flags);
     return value_with_whole(pool, value, &whole);
+  }
   const ValueFact *parts[MAX_PARTS];
   for (uint32_t i = 0; i < count; i++)
     parts[i] = finish(pool, value_part(pool, value, i), promise, flags);

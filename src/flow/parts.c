@@ -61,10 +61,10 @@ const ValueFact *flow_evaluate_constant(Flow *flow, const IrValue *value) {
                                            : 0);
 }
 
-static uint8_t index_taint(const Fact *index, const IrType *vector) {
-  const BitRange *halves = index->integer.half;
-  bool is_within = !int_is_empty(&index->integer) && halves[!range_is_empty(halves[1])].last < vector->lanes;
-  return index->taint | (is_within ? 0 : MAY_BE_POISON);
+static uint8_t index_taint(const ValueFact *index, const IrType *vector) {
+  bool is_within =
+      !value_is_empty(index) && int_greatest(&index->whole.integer, index->type->bits, false) < vector->lanes;
+  return index->whole.taint | (is_within ? 0 : MAY_BE_POISON);
 }
 
 static const ValueFact *extract_element(Flow *flow, const IrValue *value) {
@@ -78,7 +78,8 @@ static const ValueFact *extract_element(Flow *flow, const IrValue *value) {
       if (int_contains(&index->integer, lane))
         result = value_join(flow->pool, result, source->parts[lane]);
   }
-  return value_tainted(flow->pool, result, index_taint(index, ir_operand(flow->function, value, 0)->type));
+  return value_tainted(flow->pool, result,
+                       index_taint(operand(flow, value, 1), ir_operand(flow->function, value, 0)->type));
 }
 
 static const ValueFact *insert_element(Flow *flow, const IrValue *value) {
@@ -86,10 +87,10 @@ static const ValueFact *insert_element(Flow *flow, const IrValue *value) {
   const ValueFact *source = operand(flow, value, 0), *element = operand(flow, value, 1), *lanes[MAX_PARTS];
   const Fact *index = flow_operand(flow, value, 2);
   uint32_t count = part_count(type);
-  uint8_t taint = index_taint(index, type);
+  uint8_t taint = index_taint(operand(flow, value, 2), type);
   bool is_exact = count && int_is_constant(&index->integer) && index->integer.ones < count;
   for (uint32_t lane = 0; lane < MAX(count, 1); lane++) {
-    lanes[lane] = source->parts ? source->parts[lane] : source;
+    lanes[lane] = value_part(flow->pool, source, lane);
     if (!is_exact && (!count || int_contains(&index->integer, lane)))
       lanes[lane] = value_join(flow->pool, lanes[lane], element);
   }

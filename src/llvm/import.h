@@ -11,8 +11,6 @@ typedef struct {
   bool is_naked, has_no_builtins;
 } FunctionTraits;
 
-enum { RECENT_TYPE_BITS = 7 };
-
 // What LLVM keeps once for a unit is looked at once too.
 typedef struct {
   Arena *scratch; // lives as long as the unit
@@ -21,10 +19,6 @@ typedef struct {
   ShimModule *module;
   bool is_big_endian, is_dxil;
   unsigned fpmath_kind, range_kind, noundef_kind;
-  struct {
-    LLVMTypeRef theirs;
-    const IrType *ours;
-  } recent_types[1 << RECENT_TYPE_BITS]; // every instruction asks, so this stands in front of the map
   // Each map leads from LLVM's objects into the array after it.
   Map type_indices;
   VEC(const IrType *) imported_types;
@@ -38,13 +32,11 @@ typedef struct {
 
 Importer importer_for(ShimModule *module, const Source *source, TypeTable *types, Arena *scratch);
 
-const IrType *import_rare_type(Importer *importer, LLVMTypeRef type);
+const IrType *import_new_type(Importer *importer, LLVMTypeRef type);
 
 static inline const IrType *import_type(Importer *importer, LLVMTypeRef type) {
-  __auto_type recent = &importer->recent_types[map_spread((uintptr_t)type, 1 << RECENT_TYPE_BITS)];
-  if (recent->theirs != type)
-    *recent = (__typeof__(*recent)){type, import_rare_type(importer, type)};
-  return recent->ours;
+  uint32_t index = map_get(&importer->type_indices, (uintptr_t)type);
+  return index == NONE ? import_new_type(importer, type) : importer->imported_types.data[index];
 }
 
 // The first of an aggregate's flattened members at or under these indices, or NONE.

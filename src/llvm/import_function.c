@@ -147,15 +147,11 @@ static IrValue written_value(Walk *walk, LLVMValueRef handle, const Written *wri
                    .flags = written->is_made_up ? FLAG_SYNTHETIC : 0};
 }
 
-static bool may_have_fast_math_flags(const IrValue *value) {
-  return value->op == OP_FCMP || type_is_fp(value->type) || value->type->kind == TYPE_AGGREGATE;
-}
-
 static void import_instruction(Walk *walk, LLVMValueRef instruction, IrValue *value) {
   LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
   value->op = opcode < COUNT_OF(op_of_opcode) ? op_of_opcode[opcode] : OP_OTHER;
   value->rounding = walk->function->is_strictfp ? ROUND_DYNAMIC : ROUND_NEAREST;
-  if (may_have_fast_math_flags(value) && LLVMCanValueUseFastMathFlags(instruction))
+  if (LLVMCanValueUseFastMathFlags(instruction))
     value->flags |= LLVMGetFastMathFlags(instruction);
   if (value->op == OP_CALL) {
     import_call(walk, instruction, value);
@@ -207,14 +203,11 @@ static LLVMValueRef *number_instructions(Walk *walk, const Locations *locations)
 static void import_block(Walk *walk, BlockId block, const LLVMValueRef *handles, const Locations *locations) {
   const IndexVec *instructions = &ir_block(walk->function, block)->instructions;
   for (ValueId id = instructions->data[0], last = LAST(instructions); id <= last; id++) {
-    // Constants are added meanwhile. If that moves the values, this one stays where it was, in the arena.
-    IrValue *value = &walk->function->values.data[id];
-    *value = written_value(walk, handles[id], &locations->values[id], block);
-    import_instruction(walk, handles[id], value);
+    IrValue value = written_value(walk, handles[id], &locations->values[id], block);
+    import_instruction(walk, handles[id], &value);
     if (id == last)
-      import_terminator(walk, handles[id], value);
-    if (value != &walk->function->values.data[id])
-      walk->function->values.data[id] = *value;
+      import_terminator(walk, handles[id], &value);
+    walk->function->values.data[id] = value;
   }
 }
 

@@ -103,10 +103,7 @@ static const IrType *import_at_depth(Importer *importer, LLVMTypeRef type, int d
   return result;
 }
 
-const IrType *import_rare_type(Importer *importer, LLVMTypeRef type) {
-  uint32_t index = map_get(&importer->type_indices, (uintptr_t)type);
-  if (index != NONE)
-    return importer->imported_types.data[index];
+const IrType *import_new_type(Importer *importer, LLVMTypeRef type) {
   const IrType *imported = import_at_depth(importer, type, 0);
   map_put(importer->scratch, &importer->type_indices, (uintptr_t)type, importer->imported_types.count);
   PUSH(importer->scratch, &importer->imported_types, imported);

@@ -178,7 +178,7 @@ bool irlens_write_annotated(Document *document, IrlensSink sink, bool use_colour
   document_read(document, 0, document->functions.count);
   document->analysis_notes.count = 0;
   for (uint32_t index = 0; index < document->functions.count; index++) {
-    const Item *item = &document->source.items.data[document->functions.data[index]->item];
+    const Item *item = &document->source.items.data[function_at(document, index)->item];
     if (!document_wants(document, index))
       continue;
     if (item->line > annotator.next_line)
@@ -188,7 +188,7 @@ bool irlens_write_annotated(Document *document, IrlensSink sink, bool use_colour
     add_analysis_notes(&findings, &document->analysis_arena, &document->analysis_notes);
     // A function that starts on this one's last line has comments to add to it.
     const Item *next = index + 1 < document->functions.count
-                           ? &document->source.items.data[document->functions.data[index + 1]->item]
+                           ? &document->source.items.data[function_at(document, index + 1)->item]
                            : NULL;
     if (!shows_all || !next || next->line > last_line_of(item))
       write_with_records(&annotator, last_line_of(item) + 1, true);

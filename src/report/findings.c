@@ -6,7 +6,7 @@
 static Findings find_all(Document *document, uint32_t index, Arena *arena) {
   Findings findings = {
       .document = document, .arena = arena, .index = index, .facts = document_facts(document, index)};
-  findings.item = function_item(document, document->functions.data[index]);
+  findings.item = function_item(document, function_at(document, index));
   if (!findings.facts)
     return findings;
   const Shader *shader = document_shader(document);
@@ -114,7 +114,7 @@ bool row_for(Findings *findings, ValueId id, Row *row) {
 }
 
 const PeerAnswer *peer_answer(const Findings *findings, ValueId id) {
-  const PeerAnswer *answers = findings->document->functions.data[findings->index]->llvm_answers;
+  const PeerAnswer *answers = function_at(findings->document, findings->index)->llvm_answers;
   return answers && id >= findings->ir->argument_count && id < findings->ir->instruction_end
              ? &answers[id - findings->ir->argument_count]
              : NULL;

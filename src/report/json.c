@@ -61,7 +61,7 @@ static uint32_t first_function_after(const Document *document, uint32_t line) {
   uint32_t low = 0, high = document->functions.count;
   while (low < high) {
     uint32_t middle = (low + high) / 2;
-    if (document->source.items.data[document->functions.data[middle]->item].line <= line)
+    if (document->source.items.data[function_at(document, middle)->item].line <= line)
       low = middle + 1;
     else
       high = middle;

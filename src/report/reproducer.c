@@ -20,7 +20,7 @@ static Str without_blanks(Arena *arena, Str text) {
 
 Str function_as_module(Document *document, uint32_t index, const IrValue *place, Str probe, Arena *arena) {
   document_read(document, index, index + 1);
-  Function *function = document->functions.data[index];
+  Function *function = function_at(document, index);
   Item item = function_item(document, function);
   if (place)
     item.text = str_format(arena, "%.*s%.*s%.*s", (int)place->offset, item.text.data, STR_ARG(probe),

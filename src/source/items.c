@@ -123,10 +123,7 @@ static bool opens_body(Token previous, Lexer rest, bool after_prefix) {
 }
 
 static bool on_new_line(Token previous, Token token) {
-  for (const char *at = str_end(previous.text); at < token.text.data; at++)
-    if (*at == '\n')
-      return true;
-  return false;
+  return str_find(str_between(str_end(previous.text), token.text.data), "\n") != NULL;
 }
 
 // Whether a token at the start of a line can carry on the item before it.
