@@ -1,5 +1,5 @@
 // A whole module that is pasted over the text: takes it in quickly, and shows its code.
-import { type ChangeSet, Text } from "@codemirror/state";
+import type { ChangeSet, EditorState } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 import { announceText } from "../engine/client.ts";
 import { scrollToFirstFunction } from "./scrolling.ts";
@@ -20,15 +20,12 @@ const showPastedCode = EditorView.updateListener.of(({ view, transactions, chang
 });
 
 /** The editor takes longer over a long paste than the engine does, so they work on it side by side. */
-function pasteLongText({ clipboardData }: ClipboardEvent, view: EditorView): boolean {
-  const { selection, doc, readOnly } = view.state;
-  if (readOnly || selection.main.to - selection.main.from !== doc.length) return false;
-  const pasted = clipboardData?.getData("text/plain") ?? "";
-  if (pasted.length < LONG_PASTE) return false;
-  const text = pasted.includes("\r") ? pasted.replace(/\r\n?/g, "\n") : pasted;
+function announceLongPaste(pasted: string, { selection, doc }: EditorState): string {
+  if (pasted.length < LONG_PASTE || selection.main.to - selection.main.from !== doc.length) return pasted;
+  // The editor would do this too, and the engine must have the same text.
+  const text = pasted.replace(/\r\n?/g, "\n");
   announceText(text);
-  view.dispatch(view.state.replaceSelection(Text.of(text.split("\n"))), { userEvent: "input.paste" });
-  return true;
+  return text;
 }
 
-export const pasting = [showPastedCode, EditorView.domEventHandlers({ paste: pasteLongText })];
+export const pasting = [showPastedCode, EditorView.clipboardInputFilter.of(announceLongPaste)];

@@ -51,11 +51,7 @@ function connect(): Connection {
 }
 
 /** Bytes move to the worker at no cost, where a string would be copied twice. */
-function encode(whole: string): Uint8Array {
-  // IR is nearly always ASCII, and then this takes a third of the time of `encode`.
-  const [encoder, bytes] = [new TextEncoder(), new Uint8Array(whole.length)];
-  return encoder.encodeInto(whole, bytes).read === whole.length ? bytes : encoder.encode(whole);
-}
+const encode = (whole: string) => new TextEncoder().encode(whole);
 
 /** Lets the engine start on a text while the editor is still taking it in, which it must do in this same task. */
 export function announceText(coming: string): void {
