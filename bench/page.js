@@ -1,6 +1,8 @@
 // Rows for the page, in Chromium.
 import { settled, userOf } from "../tests/browser/user.js";
-import { beside, median, ms, percentile, timed } from "./timing.js";
+import { beside, ms, percentile, timed } from "./timing.js";
+
+const PASTES = 5;
 
 function watchPage() {
   const seen = { answers: [], blocks: [0], clipboard: 0 };
@@ -102,11 +104,10 @@ async function scroll(page) {
 
 export async function pageRows(browser, url, { text, subject, header }, verify) {
   const pastes = [];
-  await median(async () => {
+  while (pastes.length < PASTES) {
     await pastes.at(-1)?.page.context().close();
     pastes.push(await pasteInto(browser, url, text));
-    return pastes.at(-1).total;
-  });
+  }
   const ofPastes = (part) =>
     percentile(
       pastes.map((paste) => paste[part]),
@@ -116,10 +117,12 @@ export async function pageRows(browser, url, { text, subject, header }, verify) 
   await page.evaluate(() => Object.assign(seen, { isTyping: true }));
   const inHeader = await typeAt(page, header, " noundef");
   const inBody = await typeAt(page, subject, " arcp");
-  const graph = await timed(async () => {
-    await userOf(page, url).tab("Graph");
-    await page.locator(".block").first().waitFor();
-  });
+  const user = userOf(page, url);
+  const opening = (open, locator, shown) => timed(() => open().then(() => user.sees(locator, shown)));
+  const graph = await opening(() => user.tab("Graph"), page.locator(".block"), "%");
+  const explanation = await opening(() => user.tab("Inspector"), user.panel, /Can happen|Why not/);
+  const link = await opening(() => user.press("Share"), page.getByRole("dialog"), "characters");
+  await page.keyboard.press("Escape");
   const scrolling = await scroll(page);
   await page.context().close();
   return {
@@ -140,6 +143,6 @@ export async function pageRows(browser, url, { text, subject, header }, verify) 
     "Longest block: typing, scrolling": [Math.max(inBody.block, inHeader.block), scrolling.block]
       .map((block) => (block ? ms(block) : "<50"))
       .join(", "),
-    "Graph in the page": ms(graph),
+    "In the page: graph, explanation, link": [graph, explanation, link].map(ms).join(", "),
   };
 }
