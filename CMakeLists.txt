@@ -42,9 +42,9 @@ file(CONFIGURE OUTPUT generated/link_dictionary.h CONTENT "static const unsigned
 set_source_files_properties(src/document/options.c PROPERTIES COMPILE_DEFINITIONS IRLENS_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(src/report/sharing.c PROPERTIES COMPILE_DEFINITIONS IRLENS_BASE_URL="${IRLENS_BASE_URL}")
 
-file(GLOB engine_sources CONFIGURE_DEPENDS src/*/*.c src/llvm/*.cpp)
+file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/*.c src/*.cpp)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-list(REMOVE_ITEM engine_sources ${cli_sources})
+list(FILTER engine_sources EXCLUDE REGEX "/src/(cli|read/llvm/peer)/[^/]*$")
 add_library(engine OBJECT ${engine_sources})
 target_link_libraries(engine PRIVATE irlens_settings)
 
@@ -53,10 +53,10 @@ function(add_engine_library name peer_source)
   target_link_libraries(${name} PRIVATE $<BUILD_INTERFACE:irlens_settings> PUBLIC ${llvm_libraries})
 endfunction()
 
-add_engine_library(irlens src/llvm/peer/present.cpp)
+add_engine_library(irlens src/read/llvm/peer/present.cpp)
 
 if(EMSCRIPTEN)
-  add_engine_library(irlens_lean src/llvm/peer/absent.c)
+  add_engine_library(irlens_lean src/read/llvm/peer/absent.c)
   add_subdirectory(wasm)
 else()
   add_executable(irlens_cli ${cli_sources})

@@ -1,7 +1,7 @@
 // Prints how many milliseconds LLVM's own FP-class and recurrence analyses take on the module at standard
 // input.
 #include "document/document.h"
-#include "llvm/shim.h"
+#include "read/llvm/shim.h"
 
 #include <stdio.h>
 

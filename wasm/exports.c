@@ -1,5 +1,5 @@
 // irlens.h for JavaScript: output goes to one buffer, and structs are spelled out as arguments.
-#include "base/limits.h"
+#include "support/limits.h"
 #include "document/document.h"
 
 #define EXPORTED __attribute__((used))

@@ -1,6 +1,6 @@
 // The irlens command.
-#include "base/limits.h"
-#include "base/str.h"
+#include "support/limits.h"
+#include "support/str.h"
 #include "cli/arguments.h"
 #include "cli/guard.h"
 

@@ -5,10 +5,10 @@
 #include "flow/assumption.h"
 #include "flow/facts.h"
 #include "link/link.h"
-#include "llvm/peer/peer.h"
+#include "read/llvm/peer/peer.h"
 #include "libcalls/libcalls.h"
 #include "shaderflags/shader.h"
-#include "source/items.h"
+#include "read/text/items.h"
 
 typedef struct {
   Settings settings; // as they were given, for links

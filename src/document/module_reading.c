@@ -1,10 +1,10 @@
 // Has LLVM read what lies outside the functions: globals, declarations and the metadata that analyses need.
 #include "document/document.h"
 
-#include "llvm/import.h"
-#include "repair/errors.h"
-#include "repair/repair.h"
-#include "source/lexer.h"
+#include "read/llvm/import.h"
+#include "read/repair/errors.h"
+#include "read/repair/repair.h"
+#include "read/text/lexer.h"
 
 static bool belongs_to_module(const Item *item) {
   if (item->is_repeat || item->kind >= ITEM_DEFINE || (item->kind == ITEM_GLOBAL && item_is_alias(item)))

@@ -1,7 +1,7 @@
 #include "document/document.h"
 
-#include "llvm/peer/peer.h"
-#include "llvm/support.h"
+#include "read/llvm/peer/peer.h"
+#include "support/library.h"
 
 enum { MAX_SETTINGS = 100, MAX_SETTING_LENGTH = 500 };
 

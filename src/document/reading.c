@@ -1,10 +1,10 @@
 // Has LLVM read the functions, in units, so that one error spoils no more than it must.
 #include "document/document.h"
 
-#include "llvm/import.h"
-#include "repair/errors.h"
-#include "repair/repair.h"
-#include "source/lexer.h"
+#include "read/llvm/import.h"
+#include "read/repair/errors.h"
+#include "read/repair/repair.h"
+#include "read/text/lexer.h"
 
 enum { BATCH_BYTES = 1 << 17 };
 

@@ -1,10 +1,10 @@
 // Takes new text and edits, and decides what of the earlier work still holds.
 #include "document/document.h"
 
-#include "base/bytes.h"
-#include "base/limits.h"
-#include "repair/repair.h"
-#include "source/files.h"
+#include "support/bytes.h"
+#include "support/limits.h"
+#include "read/repair/repair.h"
+#include "read/text/files.h"
 
 #include <stdlib.h>
 

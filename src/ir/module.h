@@ -1,7 +1,7 @@
 // What the analyses need from outside any function: constant tables and shader metadata.
 #pragma once
 
-#include "base/map.h"
+#include "support/map.h"
 
 // The bytes of a constant global whose initialiser is final and wholly known.
 typedef struct {

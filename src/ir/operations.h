@@ -1,7 +1,7 @@
 // What a value computes. A call to a known function gets the same operation under every spelling.
 #pragma once
 
-#include "base/str.h"
+#include "support/str.h"
 
 typedef enum {
   OP_OTHER, // an instruction or constant that no analysis looks into

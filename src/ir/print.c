@@ -1,6 +1,6 @@
 #include "ir/print.h"
 
-#include "llvm/support.h"
+#include "support/library.h"
 #include "math/format.h"
 
 #include <stdio.h>

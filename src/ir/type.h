@@ -1,7 +1,7 @@
 // Types, interned for a whole document so that equal types are one pointer.
 #pragma once
 
-#include "base/map.h"
+#include "support/map.h"
 
 typedef enum {
   TYPE_HALF,

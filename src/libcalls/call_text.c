@@ -1,7 +1,7 @@
 // Finds a call's parts in the text, so that a fold can reuse them as they were written.
 #include "libcalls/fold.h"
 
-#include "source/lexer.h"
+#include "read/text/lexer.h"
 
 static bool starts_value(Token token, Token previous) {
   if (token.kind == TOKEN_WORD)

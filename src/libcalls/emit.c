@@ -2,7 +2,7 @@
 #include "libcalls/fold.h"
 
 #include "ir/print.h"
-#include "source/lexer.h"
+#include "read/text/lexer.h"
 
 #include <stdlib.h>
 

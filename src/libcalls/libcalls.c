@@ -1,6 +1,6 @@
 #include "libcalls/fold.h"
 
-#include "llvm/support.h"
+#include "support/library.h"
 
 #include <stdlib.h>
 

@@ -1,7 +1,7 @@
 #include "link/link.h"
 
-#include "base/limits.h"
-#include "llvm/support.h"
+#include "support/limits.h"
+#include "support/library.h"
 
 #include <ctype.h>
 #include <stdlib.h>

@@ -1,7 +1,7 @@
 // Share links. docs/links.md describes the format, which is frozen: the dictionary is part of it.
 #pragma once
 
-#include "base/str.h"
+#include "support/str.h"
 
 typedef struct {
   Str name, value;

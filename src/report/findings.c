@@ -1,7 +1,7 @@
 #include "report/findings.h"
 
 #include "fpclass/transfer.h"
-#include "source/lexer.h"
+#include "read/text/lexer.h"
 
 static Findings find_all(Document *document, uint32_t index, Arena *arena) {
   Findings findings = {

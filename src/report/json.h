@@ -1,7 +1,7 @@
 // The parts of the JSON report. docs/cli.md describes its fields.
 #pragma once
 
-#include "llvm/support.h"
+#include "support/library.h"
 #include "report/places.h"
 
 typedef struct {

@@ -1,6 +1,6 @@
 #include "report/output.h"
 
-#include "llvm/support.h"
+#include "support/library.h"
 
 enum { BUFFER_SIZE = 1 << 16 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "irlens.h"
-#include "base/str.h"
+#include "support/str.h"
 
 typedef struct {
   IrlensSink sink;

@@ -1,6 +1,6 @@
 #include "report/places.h"
 
-#include "llvm/support.h"
+#include "support/library.h"
 
 #include <stdlib.h>
 

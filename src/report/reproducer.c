@@ -1,7 +1,7 @@
 // Small modules for bug reports.
 #include "report/explanation.h"
 
-#include "source/unit.h"
+#include "read/text/unit.h"
 
 // A unit has blanks where it leaves things out.
 static Str without_blanks(Arena *arena, Str text) {

@@ -1,7 +1,7 @@
 // Reads versions, resource records and entry points. What cannot be read gets a warning.
 #include "shaderflags/analysis.h"
 
-#include "source/lexer.h"
+#include "read/text/lexer.h"
 
 enum { NEWEST_VALIDATOR = 110, TAG_FLAGS = 0, TAG_HULL_STATE = 3, TAG_STAGE = 8 };
 

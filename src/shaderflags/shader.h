@@ -3,7 +3,7 @@
 
 #include "ir/ir.h"
 #include "ir/module.h"
-#include "source/items.h"
+#include "read/text/items.h"
 
 typedef enum {
 #define FLAG(bit, name, ...) SF_##name = (bit),

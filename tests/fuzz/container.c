@@ -1,4 +1,4 @@
-#include "source/files.h"
+#include "read/text/files.h"
 
 #include <stdlib.h>
 

@@ -1,4 +1,4 @@
-#include "repair/repair.h"
+#include "read/repair/repair.h"
 
 #include <stdlib.h>
 

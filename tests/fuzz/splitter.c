@@ -1,4 +1,4 @@
-#include "source/items.h"
+#include "read/text/items.h"
 
 #include <stdlib.h>
 

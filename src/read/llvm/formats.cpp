@@ -1,0 +1,108 @@
+#include "read/llvm/formats.h"
+
+#include <llvm/ADT/StringSwitch.h>
+#include <llvm/Bitcode/BitcodeReader.h>
+#include <llvm/IR/Constants.h>
+#include <llvm/IR/LLVMContext.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/CommandLine.h>
+#include <llvm/Support/ConvertUTF.h>
+
+#include <cstdio>
+
+using namespace llvm;
+
+namespace {
+
+bool deliver(bool Succeeded, StringRef Text, Writer Callback, void *User) {
+  Callback(User, Text.data(), Text.size());
+  return Succeeded;
+}
+
+const fltSemantics &semanticsOf(StringRef Type) {
+  return *StringSwitch<const fltSemantics *>(Type)
+              .Case("half", &APFloat::IEEEhalf())
+              .Case("bfloat", &APFloat::BFloat())
+              .Case("float", &APFloat::IEEEsingle())
+              .Case("x86_fp80", &APFloat::x87DoubleExtended())
+              .Case("fp128", &APFloat::IEEEquad())
+              .Case("ppc_fp128", &APFloat::PPCDoubleDouble())
+              .Default(&APFloat::IEEEdouble());
+}
+
+std::optional<APFloat> readLiteral(const fltSemantics &Semantics, StringRef Text) {
+  unsigned Width = APFloat::getSizeInBits(Semantics);
+  APInt Bits;
+  if (Text.consume_front("f0x")) {
+    if (Text.getAsInteger(16, Bits) || Bits.getActiveBits() > Width)
+      return std::nullopt;
+    return APFloat(Semantics, Bits.zextOrTrunc(Width));
+  }
+  bool IsNegative = Text.consume_front("-");
+  Text.consume_front("+");
+  Text.consume_front("q");
+  APFloat Value(Semantics);
+  if (errorToBool(Value.convertFromString(Text, APFloat::rmNearestTiesToEven).takeError()))
+    return std::nullopt;
+  return IsNegative ? -Value : Value;
+}
+
+// LLVM 22 reads a decimal as a double, which must then fit the type exactly.
+bool isValidDecimal(const fltSemantics &Semantics, StringRef Text) {
+  std::optional<APFloat> Value = readLiteral(APFloat::IEEEdouble(), Text);
+  if (!Value || !Text.contains('.') || Text.find_first_not_of("0123456789.eE+-") != StringRef::npos ||
+      APFloat::getSizeInBits(Semantics) > 64)
+    return false;
+  bool LosesInfo = false;
+  Value->convert(Semantics, APFloat::rmNearestTiesToEven, &LosesInfo);
+  return !LosesInfo;
+}
+
+} // namespace
+
+bool llvm_knows_attribute(const char *name, size_t length) {
+  return Attribute::isExistingAttribute({name, length});
+}
+
+bool respell_float_literal(const char *type, size_t type_length, const char *literal, size_t length,
+                           char spelled[FLOAT_LITERAL_SIZE]) {
+  const fltSemantics &Semantics = semanticsOf({type, type_length});
+  std::optional<APFloat> Value = readLiteral(Semantics, {literal, length});
+  if (!Value || isValidDecimal(Semantics, {literal, length}))
+    return false;
+  // Printing the constant gives the right form for every type.
+  LLVMContext Context;
+  std::string Text;
+  raw_string_ostream Out(Text);
+  ConstantFP::get(Context, *Value)->printAsOperand(Out, /*PrintType=*/false);
+  return std::snprintf(spelled, FLOAT_LITERAL_SIZE, "%s", Text.c_str()) < FLOAT_LITERAL_SIZE;
+}
+
+bool print_bitcode(const char *data, size_t length, Writer write, void *user) {
+  // The upgrade of debug info runs the verifier, and aborts on any error.
+  static const bool IsUpgradeOff = [] {
+    cl::Option *Option = cl::getRegisteredOptions().lookup("disable-auto-upgrade-debug-info");
+    return Option && !Option->addOccurrence(0, Option->ArgStr, "true");
+  }();
+  (void)IsUpgradeOff;
+  LLVMContext Context;
+  Context.setDiagnosticHandlerCallBack([](const DiagnosticInfo *, void *) {});
+  ParserCallbacks Callbacks([](StringRef, StringRef Layout) {
+    auto [Before, After] = Layout.split("-i8:32");
+    return Before == Layout ? std::nullopt : std::optional((Before + "-i8:8" + After).str());
+  });
+  Expected<std::unique_ptr<Module>> M =
+      parseBitcodeFile(MemoryBufferRef({data, length}, "bitcode"), Context, Callbacks);
+  if (!M)
+    return deliver(false, toString(M.takeError()), write, user);
+  std::string Text;
+  raw_string_ostream Out(Text);
+  (*M)->print(Out, nullptr);
+  return deliver(true, Text, write, user);
+}
+
+bool convert_utf16(const char *data, size_t length, Writer write, void *user) {
+  std::string Text;
+  bool Succeeded = convertUTF16ToUTF8String(ArrayRef(data, length), Text);
+  return deliver(Succeeded, Succeeded ? StringRef(Text) : "it is not valid UTF-16", write, user);
+}

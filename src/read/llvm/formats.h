@@ -1,0 +1,24 @@
+// Other forms of input that LLVM can turn into IR text: bitcode, UTF-16, and the literals of later versions.
+#pragma once
+
+#include "support/library.h"
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+bool llvm_knows_attribute(const char *name, size_t length);
+
+enum { FLOAT_LITERAL_SIZE = 40 };
+// Spells a literal of LLVM 23 as LLVM 22 needs it. False if it is no literal, or if LLVM 22 takes it as it
+// is.
+bool respell_float_literal(const char *type, size_t type_length, const char *literal, size_t length,
+                           char spelled[FLOAT_LITERAL_SIZE]);
+
+// These pass their result, or else an error message, to `write`, and return whether they succeeded.
+bool print_bitcode(const char *data, size_t length, Writer write, void *user);
+bool convert_utf16(const char *data, size_t length, Writer write, void *user);
+
+#ifdef __cplusplus
+}
+#endif

@@ -1,0 +1,327 @@
+#include "read/text/items.h"
+
+#include "support/bytes.h"
+#include "read/text/lexer.h"
+
+typedef struct {
+  Arena *arena;
+  Lexer lexer;
+  NameMap used_attributes;
+  bool looks_foreign, mentions_dxil;
+} Splitter;
+
+static bool starts_dxil_name(Str text) {
+  return str_starts(text, "@dx.op.") || str_starts(text, "@llvm.dx.");
+}
+
+static void note_token(Splitter *splitter, Token token) {
+  splitter->mentions_dxil |= starts_dxil_name(token.text);
+  if (token.kind == TOKEN_ATTRIBUTE && is_numbered(token))
+    names_put(splitter->arena, &splitter->used_attributes, str_skip(token.text, 1), 0);
+}
+
+// Prose can have the word "define" too, but then no global's name comes on that line or the next few.
+static bool has_name_soon(Lexer rest) {
+  enum { MAX_LINES_BEFORE_NAME = 4 };
+  Str text = str_between(rest.at, rest.end);
+  Str first = str_split(&text, '\n');
+  bool is_prose =
+      str_ends(str_trim(first), ".") || str_ends(str_trim(first), ":") || str_ends(str_trim(first), "?");
+  for (int line = 0; line < MAX_LINES_BEFORE_NAME && (!line || !is_prose);
+       line++, first = str_split(&text, '\n'))
+    if (str_find(first, "@"))
+      return !line || !str_starts(first, "de");
+  return false;
+}
+
+// The kind of item that `first` starts, given what follows it; ITEM_STRAY if it starts none.
+static ItemKind kind_started_by(Token first, Lexer rest) {
+  if (first.kind == TOKEN_WORD) {
+    if ((is_word(first, "define") || is_word(first, "declare")) && has_name_soon(rest))
+      return is_word(first, "define") ? ITEM_DEFINE : ITEM_DECLARE;
+    if (is_word(first, "attributes") && lex_peek(rest).kind == TOKEN_ATTRIBUTE)
+      return ITEM_ATTRIBUTES;
+    if (is_word(first, "target") && str_among(lex_peek(rest).text, "triple datalayout"))
+      return ITEM_TARGET;
+    if ((is_word(first, "source_filename") && is_mark(lex_peek(rest), '=')) ||
+        (is_word(first, "module") && is_word(lex_peek(rest), "asm")) ||
+        str_starts(first.text, "uselistorder"))
+      return ITEM_IGNORED;
+    return ITEM_STRAY;
+  }
+  if (!is_mark(lex(&rest), '='))
+    return ITEM_STRAY;
+  switch (first.kind) {
+  case TOKEN_LOCAL: return is_word(lex(&rest), "type") ? ITEM_TYPE : ITEM_STRAY;
+  case TOKEN_GLOBAL: return ITEM_GLOBAL;
+  case TOKEN_METADATA: return ITEM_METADATA;
+  case TOKEN_SIGIL: return ITEM_IGNORED;
+  default: return ITEM_STRAY;
+  }
+}
+
+static bool line_starts_item(const char *at, const char *end) {
+  if (at == end || !*at || !strchr("da@!", *at))
+    return false;
+  Lexer lexer = {at, end};
+  Token first = lex(&lexer);
+  return kind_started_by(first, lexer) != ITEM_STRAY;
+}
+
+// Bodies are most of the input, and few of their bytes matter. An indented line starts no item.
+static const char *next_notable_byte(const char *at, const char *end) {
+  for (;; at += RUN_LENGTH) {
+    if (at == end)
+      return end;
+    ByteRun run = byte_run(at, end);
+    uint32_t notable =
+        run_mask((run == '{') | (run == '}') | (run == '"') | (run == ';') | (run == '/') | (run == '#') |
+                 (run == '@') | ((run == '\n') & (byte_run(at + 1, end) > ' ')));
+    if (notable)
+      return at + __builtin_ctz(notable);
+    if (end - at < RUN_LENGTH)
+      return end;
+  }
+}
+
+static void skip_body(Splitter *splitter, Item *item) {
+  const char *at = splitter->lexer.at, *end = splitter->lexer.end, *margin_brace = NULL;
+  int depth = 1;
+  while (depth > 0) {
+    at = next_notable_byte(at, end);
+    if (at == end || (*at == '\n' && line_starts_item(at + 1, end)))
+      break;
+    if (*at == '"') {
+      at = lex_string_end(at, end);
+    } else if (*at == ';' || str_starts(str_between(at, end), "/*")) {
+      at = lex_comment_end(at, end);
+    } else if (*at == '#' && at + 1 < end && is_digit(at[1])) {
+      Lexer lexer = {at, end};
+      note_token(splitter, lex(&lexer));
+      at = lexer.at;
+    } else {
+      splitter->mentions_dxil |= starts_dxil_name(str_between(at, end));
+      if (*at == '}' && at[-1] == '\n' && !margin_brace)
+        margin_brace = at;
+      depth += (*at == '{') - (*at == '}');
+      at++;
+    }
+  }
+  // While a brace inside is unmatched, the one at the margin is the best guess at the end.
+  item->is_unclosed = depth > 0 && !margin_brace;
+  splitter->lexer.at = depth > 0 && margin_brace ? margin_brace + 1 : at;
+}
+
+// Whether the brace just read opens a function's body, and not a struct in its header.
+static bool opens_body(Token previous, Lexer rest, bool after_prefix) {
+  if (is_mark(previous, '!') || str_among(previous.text, "prefix prologue"))
+    return false;
+  if (!after_prefix || !is_mark(previous, '}'))
+    return true;
+  Token first = lex(&rest);
+  return first.kind == TOKEN_LABEL || is_mark(lex(&rest), '=') || str_among(first.text, "ret br call store");
+}
+
+static bool on_new_line(Token previous, Token token) {
+  return str_find(str_between(str_end(previous.text), token.text.data), "\n") != NULL;
+}
+
+// Whether a token at the start of a line can carry on the item before it.
+static bool continues_item(const Item *item, Token previous, Token token, Lexer rest) {
+  bool is_indented = is_blank(token.text.data[-1]) && token.kind != TOKEN_LABEL && !is_mark(lex(&rest), '=');
+  if (is_mark(previous, '=') || is_mark(previous, ',') || is_mark(token, ',') || bracket_step(token) > 0)
+    return true;
+  if (item->kind == ITEM_DEFINE || (item->kind == ITEM_DECLARE && !item->name.data))
+    return true;
+  return token.kind == TOKEN_ATTRIBUTE
+             ? is_numbered(token)
+             : is_indented || str_among(previous.text, "global constant type distinct");
+}
+
+// Bytes that no token has, or the signs of a demangled name.
+static bool is_foreign(Token previous, Token token, int depth) {
+  if (token.kind == TOKEN_MARK &&
+      (*token.text.data < ' ' || strchr("@&", *token.text.data) || (unsigned char)*token.text.data >= 0x80))
+    return true;
+  if (previous.kind == TOKEN_GLOBAL)
+    return is_mark(token, ':') || is_mark(token, '<') || token.kind == TOKEN_LABEL ||
+           (token.kind == TOKEN_WORD && !depth);
+  return !depth && is_mark(previous, ')') && (is_mark(token, '(') || is_word(token, "const"));
+}
+
+static Item read_item(Splitter *splitter, Token first) {
+  Lexer *lexer = &splitter->lexer;
+  Item item = {.kind = kind_started_by(first, *lexer)};
+  bool is_function = item.kind == ITEM_DEFINE || item.kind == ITEM_DECLARE, after_prefix = false;
+  if (item.kind == ITEM_TARGET || item.kind == ITEM_ATTRIBUTES)
+    item.name =
+        item.kind == ITEM_TARGET ? lex_peek(*lexer).text : token_name(splitter->arena, lex_peek(*lexer));
+  else if (first.kind != TOKEN_WORD && item.kind != ITEM_STRAY)
+    item.name = token_name(splitter->arena, first);
+
+  int depth = 0;
+  for (Token previous = first;;) {
+    Lexer ahead = *lexer;
+    Token token = lex(&ahead);
+    bool new_line = on_new_line(previous, token);
+    if (token.kind == TOKEN_END || ((depth <= 0 || new_line) && kind_started_by(token, ahead) != ITEM_STRAY))
+      break;
+    bool is_complete = item.kind == ITEM_TARGET || item.kind == ITEM_IGNORED
+                           ? previous.kind == TOKEN_STRING && !is_mark(token, ',')
+                           : !continues_item(&item, previous, token, ahead);
+    if (item.kind != ITEM_STRAY && depth <= 0 && new_line && is_complete)
+      break;
+    *lexer = ahead;
+    note_token(splitter, token);
+    splitter->looks_foreign |= is_foreign(previous, token, depth);
+    if (is_function && !item.name.data && token.kind == TOKEN_GLOBAL)
+      item.name = token_name(splitter->arena, token);
+    if (item.kind == ITEM_DEFINE && item.name.data && depth <= 0 && is_mark(token, '{') &&
+        opens_body(previous, ahead, after_prefix)) {
+      item.header_length = (uint32_t)(token.text.data - first.text.data);
+      skip_body(splitter, &item);
+      break;
+    }
+    after_prefix |= is_word(token, "prefix") || is_word(token, "prologue");
+    depth += bracket_step(token);
+    previous = token;
+  }
+  item.text = str_between(first.text.data, lexer->at);
+  if (!item.header_length)
+    item.header_length = item.text.length;
+  item.header_hash = str_hash((Str){item.text.data, item.header_length});
+  return item;
+}
+
+static NameMap *names_for(Source *source, ItemKind kind) {
+  switch (kind) {
+  case ITEM_TARGET: return &source->targets;
+  case ITEM_TYPE: return &source->types;
+  case ITEM_ATTRIBUTES: return &source->attributes;
+  case ITEM_METADATA: return &source->metadata;
+  case ITEM_GLOBAL:
+  case ITEM_DECLARE:
+  case ITEM_DEFINE: return &source->globals;
+  default: return NULL;
+  }
+}
+
+static void add_item(Source *source, Arena *arena, Item item) {
+  // Edits move the text, and names are keys.
+  if (item.name.data)
+    item.name = str_copy(arena, item.name);
+  NameMap *names = item.name.data ? names_for(source, item.kind) : NULL;
+  uint32_t earlier = names ? names_get(names, item.name) : NONE;
+  if (earlier != NONE) {
+    Item *first = &source->items.data[earlier];
+    item.is_repeat = true;
+    item.is_contested = !str_equal(first->text, item.text);
+    first->is_contested |= item.is_contested;
+    first->has_repeat = true;
+  } else if (names) {
+    names_put(arena, names, item.name, source->items.count);
+  }
+  PUSH(arena, &source->items, item);
+}
+
+static bool all_attributes_resolve(const Source *source, const Splitter *splitter) {
+  EACH(used, &splitter->used_attributes.entries) {
+    const Item *group = source_find(source, &source->attributes, used->key);
+    if (!group || group->is_contested)
+      return false;
+  }
+  return true;
+}
+
+static void advance_position(Str passed, uint32_t *line, uint32_t *column) {
+  const char *newline = passed.length ? memrchr(passed.data, '\n', passed.length) : NULL;
+  *line += str_count(passed, '\n');
+  *column = newline ? (uint32_t)(str_end(passed) - newline - 1) : *column + passed.length;
+}
+
+void source_split(Source *source, Arena *arena, Str text) {
+  *source = (Source){0};
+  Splitter splitter = {.arena = arena, .lexer = lexer_over(text)};
+  const char *counted = text.data;
+  uint32_t line = 0, column = 0;
+  for (Token first; (first = lex(&splitter.lexer)).kind != TOKEN_END;) {
+    advance_position(str_between(counted, first.text.data), &line, &column);
+    counted = first.text.data;
+    Item item = read_item(&splitter, first);
+    item.line = line;
+    item.column = column;
+    source->has_numbered_types |= item.kind == ITEM_TYPE && item.name.length && is_digit(*item.name.data);
+    add_item(source, arena, item);
+  }
+  source->looks_foreign = splitter.looks_foreign;
+  source->mentions_dxil = splitter.mentions_dxil;
+  source->has_dangling_attributes = !all_attributes_resolve(source, &splitter);
+}
+
+bool source_split_definition(const Source *source, Arena *arena, Str text, Item *item) {
+  Splitter splitter = {.arena = arena, .lexer = lexer_over(text)};
+  Token first = lex(&splitter.lexer);
+  if (!is_word(first, "define") || first.text.data != text.data)
+    return false;
+  *item = read_item(&splitter, first);
+  return item->kind == ITEM_DEFINE && splitter.looks_foreign <= source->looks_foreign &&
+         item->text.length == text.length && item->header_length < text.length && !item->is_unclosed &&
+         all_attributes_resolve(source, &splitter) && splitter.mentions_dxil <= source->mentions_dxil;
+}
+
+uint32_t definition_header_length(Str definition) {
+  Arena scratch = {0};
+  Splitter splitter = {.arena = &scratch, .lexer = lexer_over(definition)};
+  Item item = read_item(&splitter, lex(&splitter.lexer));
+  arena_free(&scratch);
+  return item.header_length;
+}
+
+const Item *source_find(const Source *source, const NameMap *names, Str name) {
+  uint32_t index = names_get(names, name);
+  return index == NONE ? NULL : &source->items.data[index];
+}
+
+bool item_is_internal(const Item *definition) {
+  Lexer lexer = lexer_over(definition->text);
+  lex(&lexer);
+  return definition->kind == ITEM_DEFINE && str_among(lex(&lexer).text, "internal private");
+}
+
+static bool has_word(Str text, const char *word) {
+  Lexer lexer = lexer_over(text);
+  Token token;
+  while ((token = lex(&lexer)).kind != TOKEN_END && !is_word(token, word))
+    ;
+  return token.kind != TOKEN_END;
+}
+
+bool item_has_attribute(const Source *source, const Item *function, const char *attribute) {
+  Lexer lexer = lexer_over((Str){function->text.data, function->header_length});
+  for (Token token; (token = lex(&lexer)).kind != TOKEN_END;) {
+    const Item *group = token.kind == TOKEN_ATTRIBUTE
+                            ? source_find(source, &source->attributes, str_skip(token.text, 1))
+                            : NULL;
+    if (is_word(token, attribute) || (group && has_word(group->text, attribute)))
+      return true;
+  }
+  return false;
+}
+
+bool item_is_alias(const Item *global) {
+  Lexer lexer = lexer_over(global->text);
+  Token token;
+  while ((token = lex(&lexer)).kind != TOKEN_END && !str_among(token.text, "global constant alias ifunc"))
+    ;
+  return str_among(token.text, "alias ifunc");
+}
+
+Diagnostic item_diagnostic(const Item *item, uint32_t offset, Severity severity, Str message) {
+  Diagnostic result = {.severity = severity, .line = item->line, .column = item->column, .message = message};
+  advance_position((Str){item->text.data, MIN(offset, item->text.length)}, &result.line, &result.column);
+  Str rest = str_skip(item->text, MIN(offset, item->text.length));
+  result.token = rest.length && !is_blank(*rest.data) && *rest.data != '\n'
+                     ? lex_peek(lexer_over(str_split(&rest, '\n'))).text
+                     : (Str){0};
+  return result;
+}
