@@ -42,6 +42,10 @@ file(CONFIGURE OUTPUT generated/link_dictionary.h CONTENT "static const unsigned
 set_source_files_properties(src/document/options.c PROPERTIES COMPILE_DEFINITIONS IRLENS_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(src/report/sharing.c PROPERTIES COMPILE_DEFINITIONS IRLENS_BASE_URL="${IRLENS_BASE_URL}")
 
+if(IRLENS_TESTS)
+  set_source_files_properties(src/support/arena.c PROPERTIES COMPILE_DEFINITIONS IRLENS_TESTS)
+endif()
+
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/*.c src/*.cpp)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 list(FILTER engine_sources EXCLUDE REGEX "/src/(cli|read/llvm/peer)/[^/]*$")

@@ -38,9 +38,11 @@ void irlens_reset_options(IrlensDocument *document);
 // Copies the text, which need not be valid IR or valid UTF-8. It may also be bitcode, a DXIL container or
 // UTF-16.
 void irlens_set_text(IrlensDocument *document, const char *text, size_t length);
-// Replaces `line_count` whole lines with text that has no final line break.
-void irlens_replace_lines(IrlensDocument *document, uint32_t first_line, uint32_t line_count,
-                          const char *text, size_t length);
+// Replaces `line_count` whole lines with text that has no final line break. With a count of 0, the text goes
+// in before `first_line`, which may be one past the last. Returns NULL, or else does nothing and returns a
+// static message that says why.
+const char *irlens_replace_lines(IrlensDocument *document, uint32_t first_line, uint32_t line_count,
+                                 const char *text, size_t length);
 
 // The text, which differs from what was set only if that had to be decoded.
 void irlens_write_text(const IrlensDocument *document, IrlensSink sink);

@@ -18,5 +18,7 @@ if(IRLENS_SANITIZE)
 endif()
 
 # The JavaScript tests compile these themselves. Listing them here shows them to clang-tidy.
-add_library(test_programs OBJECT EXCLUDE_FROM_ALL soundness/harness.c soundness/opencl.c)
+file(GLOB compiled_sources CONFIGURE_DEPENDS compiled/sources/*)
+add_library(test_programs OBJECT EXCLUDE_FROM_ALL soundness/harness.c soundness/opencl.c ${compiled_sources})
 target_link_libraries(test_programs PRIVATE irlens_settings)
+set_source_files_properties(compiled/sources/objects.cpp PROPERTIES COMPILE_OPTIONS "-std=c++20;-fexceptions;-frtti")

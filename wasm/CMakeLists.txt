@@ -20,11 +20,14 @@ endfunction()
 add_engine_module(engine-lean irlens_lean)
 add_engine_module(engine-llvm irlens)
 
-add_executable(command ${cli_sources})
-set_target_properties(command PROPERTIES SUFFIX .cjs LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/command-environment.js)
+list(FILTER cli_sources EXCLUDE REGEX "/guard\\.c$")
+add_executable(command ${cli_sources} guard.c)
+set_target_properties(command PROPERTIES SUFFIX .cjs
+                      LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/command-environment.js;${CMAKE_CURRENT_SOURCE_DIR}/command-library.js")
 target_link_libraries(command PRIVATE irlens irlens_settings)
 target_link_options(command PRIVATE -sENVIRONMENT=node -sNODERAWFS -sEXIT_RUNTIME
                     "SHELL:--pre-js ${CMAKE_CURRENT_SOURCE_DIR}/command-environment.js"
+                    "SHELL:--js-library ${CMAKE_CURRENT_SOURCE_DIR}/command-library.js"
                     "SHELL:--extern-pre-js ${CMAKE_CURRENT_SOURCE_DIR}/shebang.txt")
 
 configure_file(${PROJECT_BINARY_DIR}/LICENSES.txt ${CMAKE_RUNTIME_OUTPUT_DIRECTORY}/LICENSES.txt COPYONLY)

@@ -1,17 +1,24 @@
 // Implements types.d.ts over the wasm exports. The build strips its types into dist/, beside the engines.
-import type { Engine, Export } from "./engine-lean.js";
-import type { Irlens, IrlensDocument, Options } from "./types.d.ts";
 
-export class IrlensError extends Error {
-  override name = "IrlensError";
-}
+import { checked, IrlensError, optional, shapes } from "./checks.js";
+import type { Engine, Export } from "./engine-lean.js";
+import type { Input, Irlens, IrlensDocument, Options } from "./types.d.ts";
+
+export { IrlensError };
 
 type Argument = number | string | Uint8Array | undefined;
 type Setting = [name: string, value?: string];
 
+const LAST_LINE = 2 ** 31 - 1;
 const encoder = new TextEncoder();
 const decoder = new TextDecoder("utf-8", { ignoreBOM: true });
-const toBytes = (input: string | Uint8Array) => (typeof input === "string" ? encoder.encode(input) : input);
+
+function toBytes(input: Input): Uint8Array {
+  if (typeof input === "string") return encoder.encode(input);
+  if (ArrayBuffer.isView(input)) return new Uint8Array(input.buffer, input.byteOffset, input.byteLength);
+  if (input instanceof ArrayBuffer) return new Uint8Array(input);
+  throw new IrlensError("the input must be a string or bytes");
+}
 
 const PLAIN_OPTIONS = ["quick", "timings", "llvm", "prelink"] as const;
 const VALUED_OPTIONS = {
@@ -105,20 +112,27 @@ function newDocument({ call, fill, request, text, json }: ReturnType<typeof bind
     },
     replaceLines(firstLine, lineCount, lines) {
       const bytes = toBytes(lines);
-      call("irlens_replace_lines", self(), firstLine, lineCount, bytes, bytes.length);
+      const range = [checked(firstLine, shapes.count, "firstLine"), checked(lineCount, shapes.count, "lineCount")];
+      request("irlens_replace_lines", self(), ...range, bytes, bytes.length);
     },
     setOptions(options) {
+      checked(options, shapes.options, "options");
       try {
         apply(options);
       } catch (error) {
         apply(current);
         throw error;
       }
-      current = options;
+      current = structuredClone(options);
     },
-    view(firstLine, lastLine, { quick = false } = {}) {
+    view(firstLine, lastLine, options = {}) {
+      const { quick = false } = checked(options, shapes.viewOptions, "options");
+      // No text has more lines, so a range may be left open with Infinity.
+      const range = [firstLine, lastLine].map((line) =>
+        checked(line > LAST_LINE ? LAST_LINE : line, shapes.count, "a line"),
+      );
       call("irlens_set_quick", self(), Number(quick || Boolean(current.quick)));
-      const report = json("write_view", self(), firstLine, lastLine);
+      const report = json("write_view", self(), ...range);
       call("irlens_set_quick", self(), Number(Boolean(current.quick)));
       return report;
     },
@@ -127,12 +141,21 @@ function newDocument({ call, fill, request, text, json }: ReturnType<typeof bind
     readMore: () => call("irlens_read_more", self()),
     annotated: () => text("write_annotated", self()),
     rewritten: () => text("write_rewritten", self()),
-    explain: (subject) => json("write_explanation", self(), subject.function, subject.value, subject.line),
-    run: (place, inputs) => json("write_run", self(), place.function, place.line, inputs),
-    outline: (place) => json("write_outline", self(), place.function, place.line),
+    explain(subject) {
+      checked(subject, shapes.subject, "subject");
+      return json("write_explanation", self(), subject.function, subject.value, subject.line);
+    },
+    run(place, inputs) {
+      checked(place, shapes.place, "place");
+      return json("write_run", self(), place.function, place.line, checked(inputs, shapes.text, "inputs"));
+    },
+    outline(place) {
+      checked(place, shapes.place, "place");
+      return json("write_outline", self(), place.function, place.line);
+    },
     compare: () => json("write_comparison", self()),
-    link: (baseUrl) => text("write_link", self(), baseUrl),
-    markdown: (baseUrl) => text("write_markdown", self(), baseUrl),
+    link: (baseUrl) => text("write_link", self(), checked(baseUrl, optional(shapes.text), "baseUrl")),
+    markdown: (baseUrl) => text("write_markdown", self(), checked(baseUrl, optional(shapes.text), "baseUrl")),
     close() {
       if (pointer) call("irlens_document_delete", pointer);
       pointer = 0;
@@ -148,18 +171,19 @@ async function instantiate(llvm: boolean): Promise<Engine> {
   return create(files ? { wasmBinary: files.readFileSync(new URL(file, import.meta.url)) } : {});
 }
 
-export async function load({ llvm = false } = {}): Promise<Irlens> {
+export async function load(settings: { llvm?: boolean } = {}): Promise<Irlens> {
+  const { llvm = false } = checked(settings, shapes.loadOptions, "options");
   const engine = await instantiate(llvm);
   const bound = bind(engine);
-  function open(input: string | Uint8Array, options: Options = {}): IrlensDocument {
+  function open(input: Input, options: Options = {}): IrlensDocument {
     const document = newDocument(bound);
     try {
       document.setOptions(options);
+      document.setText(input);
     } catch (error) {
       document.close();
       throw error;
     }
-    document.setText(input);
     return document;
   }
   return {
@@ -175,11 +199,11 @@ export async function load({ llvm = false } = {}): Promise<Irlens> {
       return report;
     },
     readLink(address) {
-      const content = bound.json("write_link_content", address);
+      const content = bound.json("write_link_content", checked(address, shapes.text, "address"));
       return { ...content, options: toOptions(content.options) };
     },
     decodeMask(text) {
-      const decoded = bound.json("write_decoded_mask", text);
+      const decoded = bound.json("write_decoded_mask", checked(text, shapes.text, "text"));
       if (decoded.error) throw new IrlensError(decoded.error);
       return decoded;
     },

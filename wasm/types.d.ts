@@ -4,6 +4,9 @@ import type { Comparison, DecodedMask, Explanation, Outline, Report, Trace } fro
 
 export type * from "./report.d.ts";
 
+/** IR text, or the bytes of a file. */
+export type Input = string | ArrayBuffer | ArrayBufferView;
+
 /** The command's options, by the same names. */
 export interface Options {
   quick?: boolean;
@@ -42,8 +45,11 @@ export interface LinkContent {
 /** Text that is analysed as it changes. Methods throw an `IrlensError` for a request that has no answer. */
 export interface IrlensDocument {
   /** Bytes may also be bitcode or a DXIL container. */
-  setText(input: string | Uint8Array): void;
-  /** Replaces whole lines with text that has no final line break. */
+  setText(input: Input): void;
+  /**
+   * Replaces whole lines with text that has no final line break. With a count of 0, the text goes in before
+   * `firstLine`, which may be one past the last.
+   */
   replaceLines(firstLine: number, lineCount: number, text: string): void;
   setOptions(options: Options): void;
   text(): string;
@@ -70,8 +76,8 @@ export interface Irlens {
   readonly defaultBaseUrl: string;
   /** The size of the wasm heap. */
   heapBytes(): number;
-  analyse(input: string | Uint8Array, options?: Options): Report;
-  open(input: string | Uint8Array, options?: Options): IrlensDocument;
+  analyse(input: Input, options?: Options): Report;
+  open(input: Input, options?: Options): IrlensDocument;
   readLink(address: string): LinkContent;
   decodeMask(text: string): DecodedMask;
 }

@@ -30,8 +30,11 @@ build_wasm() {
     -DIRLENS_LLVM_SOURCE="$LLVM_SOURCE" -DIRLENS_LLVM_WASM="$LLVM_WASM"
   quietly with_emscripten cmake --build "$ROOT/build/wasm"
   need_node
-  node --no-warnings -e 'fs.writeFileSync(process.argv[2], require("node:module").stripTypeScriptTypes(fs.readFileSync(process.argv[1], "utf8")))' \
-    "$ROOT/wasm/api.ts" "$ROOT/wasm/dist/api.js"
+  local module
+  for module in api checks; do
+    node --no-warnings -e 'fs.writeFileSync(process.argv[2], require("node:module").stripTypeScriptTypes(fs.readFileSync(process.argv[1], "utf8")))' \
+      "$ROOT/wasm/$module.ts" "$ROOT/wasm/dist/$module.js"
+  done
 }
 
 need_web_packages() {
@@ -55,7 +58,7 @@ need_test_packages() {
 }
 
 need_c_test_libraries() {
-  need_debian_packages libcmocka-dev libmpfr-dev libclang-rt-22-dev
+  need_debian_packages libcmocka-dev libmpfr-dev libclang-rt-22-dev valgrind
 }
 
 build_sanitized() {

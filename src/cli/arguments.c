@@ -1,5 +1,7 @@
 #include "cli/arguments.h"
 
+#include "cli/messages.h"
+
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -110,6 +112,13 @@ static const char *take_option(const struct option *option, IrlensDocument *docu
                                                                         : NULL;
 }
 
+// getopt names a short option only by its letter, and may not have moved past its word.
+static void complain_of_option(const char *word) {
+  char letter[] = {'-', (char)optopt, 0};
+  complain(!optopt || !strncmp(word, "--", 2) ? word : letter,
+           "there is no such option, or it has a value too many or too few");
+}
+
 static bool wrong_usage(const char *problem, int *status) {
   if (problem)
     fprintf(stderr, "irlens: %s\n", problem);
@@ -121,6 +130,7 @@ static bool wrong_usage(const char *problem, int *status) {
 bool parse_arguments(int argc, char **argv, IrlensDocument *document, Arguments *arguments, int *status) {
   *arguments = (Arguments){0};
   *status = STATUS_ANALYSED;
+  opterr = 0; // its messages would pass a word's control characters on
   for (int option, index = 0; (option = getopt_long(argc, argv, "h", options, &index)) != -1;) {
     if (option == 'h' || option == 'v') {
       if (option == 'h')
@@ -132,9 +142,12 @@ bool parse_arguments(int argc, char **argv, IrlensDocument *document, Arguments 
     const char *problem = option == '?' ? NULL : take_option(&options[index], document, arguments);
     if (problem)
       fprintf(stderr, "irlens: --%s: %s\n", options[index].name, problem);
+    if (option == '?')
+      complain_of_option(argv[optind - 1]);
     if (problem || option == '?')
       return wrong_usage(NULL, status);
   }
+  arguments->options = argv + 1;
   arguments->files = argv + optind;
   arguments->file_count = argc - optind;
   if (arguments->as_json &&

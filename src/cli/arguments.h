@@ -22,7 +22,7 @@ typedef struct {
   IrlensSubject subject;
   const char *text; // the inputs to run, or the mask to decode
   const char *base_url;
-  char **files;
+  char **options, **files; // the command's words, in which the files follow the options
   int file_count;
 } Arguments;
 

@@ -1,7 +1,21 @@
-// The last guard: a few inputs make LLVM exit or crash, and that must still end in a diagnostic and status 1.
+// The last guard: a few inputs make LLVM exit or crash. That must still end in a diagnostic and status 1, and
+// cost no other file its output. guard.c does this with signals, and wasm/guard.c with Node's traps.
 #pragma once
 
-#include <stdbool.h>
+#include "cli/arguments.h"
 
-// From now on a crash is blamed on this file. With `prints_json`, it also gets a report on standard output.
-void guard_file(const char *name, bool prints_json);
+#define CRASH_MESSAGE "LLVM or irlens crashed on this input, or ran out of memory"
+#define CRASH_REPORT                                                                                         \
+  "{\"schema\":1,\"functions\":[],\"diagnostics\":[{\"severity\":\"error\",\"line\":1,\"column\":1,"         \
+  "\"message\":\"" CRASH_MESSAGE "\"}]}\n"
+
+// What to write in case of a crash.
+typedef struct {
+  const char *error, *output;
+} LastWords;
+
+typedef int FileWork(const IrlensDocument *options, const Arguments *arguments, int file);
+
+// Returns the exit status of the work on one of the command's files.
+int run_guarded(FileWork *work, const IrlensDocument *options, const Arguments *arguments, int file,
+                LastWords words);

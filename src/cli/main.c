@@ -3,6 +3,7 @@
 #include "support/str.h"
 #include "cli/arguments.h"
 #include "cli/guard.h"
+#include "cli/messages.h"
 
 #include <errno.h>
 #include <malloc.h>
@@ -51,7 +52,7 @@ static int load(IrlensDocument *document, const char *path) {
   Str content = {bytes, stream ? (uint32_t)fread(bytes, 1, LIMIT_INPUT_BYTES + 1, stream) : 0};
   int status = stream && !ferror(stream) ? STATUS_ANALYSED : STATUS_WRONG_USAGE;
   if (status != STATUS_ANALYSED)
-    fprintf(stderr, "irlens: %s: %s\n", path, strerror(errno));
+    complain(path, strerror(errno));
   else if (is_link(content) && !str_find(content, " "))
     status = open_link(document, content);
   else
@@ -103,24 +104,38 @@ static const char *write_output(IrlensDocument *document, const Arguments *argum
   return problem;
 }
 
-static int run_file(IrlensDocument *document, const char *path, const Arguments *arguments) {
-  const char *name = is_link(str_from(path)) ? "<link>" : strcmp(path, "-") != 0 ? path : "<stdin>";
-  bool is_report = arguments->as_json && arguments->mode == MODE_ANNOTATE;
-  guard_file(name, is_report);
+static const char *name_of_file(const char *path) {
+  return is_link(str_from(path)) ? "<link>" : strcmp(path, "-") != 0 ? path : "<stdin>";
+}
+
+static bool wants_report(const Arguments *arguments) {
+  return arguments->as_json && arguments->mode == MODE_ANNOTATE;
+}
+
+static int analyse_file(IrlensDocument *document, const char *path, const Arguments *arguments) {
+  const char *name = name_of_file(path);
   int status = load(document, path);
   if (status != STATUS_ANALYSED)
     return status;
   if (arguments->mode == MODE_ANNOTATE || arguments->mode == MODE_REWRITE)
     read_with_progress(document);
-  if (is_report)
+  if (wants_report(arguments))
     return irlens_write_json(document, sink_for(stdout)) ? STATUS_ANALYSED : STATUS_INPUT_ERRORS;
   const char *problem = write_output(document, arguments);
   bool is_valid = irlens_write_diagnostics(document, sink_for(stderr), name, wants_colour(stderr));
   if (problem)
-    fprintf(stderr, "irlens: %s: %s\n", name, problem);
+    complain(name, problem);
   if (arguments->mode == MODE_LINK || arguments->mode == MODE_MARKDOWN)
     warn_if_private(arguments->base_url);
   return !is_valid ? STATUS_INPUT_ERRORS : problem ? STATUS_WRONG_USAGE : STATUS_ANALYSED;
+}
+
+// A link brings options of its own, which must not outlast it.
+static int run_file(const IrlensDocument *options, const Arguments *arguments, int file) {
+  IrlensDocument *document = irlens_document_with_options_of(options);
+  int status = analyse_file(document, arguments->files[file], arguments);
+  irlens_document_delete(document);
+  return status;
 }
 
 static int run(IrlensDocument *document, const Arguments *arguments) {
@@ -131,10 +146,13 @@ static int run(IrlensDocument *document, const Arguments *arguments) {
   }
   int status = STATUS_ANALYSED;
   for (int i = 0; i < arguments->file_count; i++) {
-    // A link brings options of its own, which must not outlast it.
-    IrlensDocument *own = irlens_document_with_options_of(document);
-    int file_status = run_file(own, arguments->files[i], arguments);
-    irlens_document_delete(own);
+    Arena arena = {0};
+    LastWords words = {str_format(&arena, "%s:1:1: error: " CRASH_MESSAGE "\n",
+                                  printable_name(&arena, name_of_file(arguments->files[i])))
+                           .data,
+                       wants_report(arguments) ? CRASH_REPORT : ""};
+    int file_status = run_guarded(run_file, document, arguments, i, words);
+    arena_free(&arena);
     status = MAX(status, file_status);
   }
   return status;

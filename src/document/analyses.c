@@ -9,7 +9,7 @@ static void need_general_facts(Document *document, uint32_t root) {
   arena_reset(arena);
   CallSteps path = {0};
   for (uint32_t entering = root; entering != NONE || path.count;) {
-    if (entering != NONE && function_at(document, entering)->ir &&
+    if (entering != NONE && function_at(document, entering)->reading.ir &&
         !function_at(document, entering)->analysis.general[is_deep])
       PUSH(arena, &path, (CallStep){entering, 0});
     entering = NONE;
@@ -30,7 +30,7 @@ static void need_general_facts(Document *document, uint32_t root) {
 
 // What the callers pass, or NULL if some call is never analysed or does not fit.
 static Fact *join_arguments(Document *document, uint32_t index) {
-  const IrFunction *callee = function_at(document, index)->ir;
+  const IrFunction *callee = function_at(document, index)->reading.ir;
   Fact *arguments = NEW(&document->analysis_arena, Fact, callee->argument_count);
   bool is_called = false;
   for (uint32_t i = 0; i < callee->argument_count; i++)
@@ -69,7 +69,7 @@ static const Fact *assumed_arguments(Document *document, const IrFunction *funct
 
 static void settle_reported_facts(Document *document, Function *function, Fact *passed) {
   bool is_deep = !document->options.is_quick;
-  const Fact *arguments = assumed_arguments(document, function->ir, passed);
+  const Fact *arguments = assumed_arguments(document, function->reading.ir, passed);
   function->analysis.assumes_callers = passed;
   function->analysis.reported[is_deep] =
       arguments ? document_analyse(document, function, arguments) : function->analysis.general[is_deep];
@@ -83,7 +83,7 @@ const Facts *document_facts(Document *document, uint32_t index) {
     CallStep *step = &LAST(&path);
     Function *function = function_at(document, step->function);
     need_general_facts(document, step->function);
-    if (!function->ir || function->analysis.reported[is_deep]) {
+    if (!function->reading.ir || function->analysis.reported[is_deep]) {
       path.count--;
     } else if (!document_knows_callers(document, step->function)) {
       settle_reported_facts(document, function, NULL);
@@ -103,20 +103,18 @@ bool document_assumes_callers(Document *document, uint32_t index) {
 }
 
 const Shader *document_shader(Document *document) {
-  if (document->shader || !(document->source.mentions_dxil || document->options.shader_profile.length ||
-                            shader_is_announced(&document->module)))
+  if (document->shader || !(document->paste.source.mentions_dxil || document->options.shader_profile.length ||
+                            shader_is_announced(&document->outside.module)))
     return document->shader && document->shader->is_shader ? document->shader : NULL;
   Arena *arena = &document->analysis_arena;
   document_read(document, 0, document->functions.count);
-  ShaderInput input = {&document->source,
-                       &document->module,
-                       document->options.shader_profile,
-                       NEW(arena, ShaderFunction, document->functions.count),
-                       document->functions.count,
-                       document->function_of_item};
+  ShaderInput input = {
+      &document->paste.source,          &document->outside.module,
+      document->options.shader_profile, NEW(arena, ShaderFunction, document->functions.count),
+      document->functions.count,        document->function_of_item};
   for (uint32_t i = 0; i < document->functions.count; i++)
     input.functions[i] =
-        (ShaderFunction){.ir = function_at(document, i)->ir, .item = function_at(document, i)->item};
+        (ShaderFunction){.ir = function_at(document, i)->reading.ir, .item = function_at(document, i)->item};
   double start = document_clock(document);
   document->shader = analyse_shader(&input, arena);
   document->analysis_time += document_clock(document) - start;
@@ -128,7 +126,7 @@ const IrFunction *document_definition(Document *document, Str name) {
   if (index == NONE)
     return NULL;
   document_read(document, index, index + 1);
-  return function_at(document, index)->ir;
+  return function_at(document, index)->reading.ir;
 }
 
 static const IrFunction *find_definition(void *document, Str name) {
@@ -137,8 +135,12 @@ static const IrFunction *find_definition(void *document, Str name) {
 
 Libcalls document_libcalls(Document *document, const Facts *facts, uint32_t index, Arena *arena) {
   Item item = function_item(document, function_at(document, index));
-  LibcallInput input = {
-      facts,           &item,   &document->source, &document->module, document->options.libcalls,
-      find_definition, document};
+  LibcallInput input = {facts,
+                        &item,
+                        &document->paste.source,
+                        &document->outside.module,
+                        document->options.libcalls,
+                        find_definition,
+                        document};
   return find_libcalls(&input, arena);
 }

@@ -4,14 +4,14 @@
 static void discover(Document *document, uint32_t index) {
   Function *function = function_at(document, index);
   Analysis *analysis = &function->analysis;
-  if (function->state == FUNCTION_UNREAD)
+  if (!function->is_read)
     document_read(document, index, index + 1);
   PUSH(&document->analysis_arena, &document->analysed, index);
   analysis->search_order = analysis->lowest_reached = ++document->searches;
-  uint32_t count = function->ir ? function->ir->callees.count : 0;
+  uint32_t count = function->reading.ir ? function->reading.ir->callees.count : 0;
   analysis->callees = (IndexVec){NEW_RAW(&document->analysis_arena, uint32_t, count), count, count};
   for (uint32_t i = 0; i < count; i++) {
-    analysis->callees.data[i] = function_named(document, function->ir->callees.data[i]);
+    analysis->callees.data[i] = function_named(document, function->reading.ir->callees.data[i]);
     analysis->is_recursive |= analysis->callees.data[i] == index;
   }
 }
@@ -54,7 +54,8 @@ void document_find_components(Document *document, uint32_t root) {
 }
 
 static bool is_whole_module(Document *document) {
-  if (document->needed_help)
+  if (document->paste.is_excerpt || document->paste.source.has_dangling_attributes ||
+      document->outside.lacks_context)
     return false;
   if (document->is_hurried && document_has_much_unread(document)) {
     document->was_hurried = true;
@@ -62,30 +63,37 @@ static bool is_whole_module(Document *document) {
   }
   document_read(document, 0, document->functions.count);
   EACH(function, &document->functions) {
-    const Item *item = &document->source.items.data[(*function)->item];
-    if (!(*function)->ir || (*function)->needed_help || item->is_repeat)
+    const Item *item = &document->paste.source.items.data[(*function)->item];
+    if ((*function)->reading.lacks_context || item->is_repeat || item->is_contested)
       return false;
   }
   return true;
 }
 
-// An internal function's address is not taken if it is mentioned no more often than it is called.
+static bool is_internal(const Document *document, uint32_t index) {
+  return item_is_internal(&document->paste.source.items.data[function_at(document, index)->item]);
+}
+
+// An internal function's address is not taken if it is mentioned no more often than it is called. A
+// function that has an error has mentions, but no calls.
 static void find_call_sites(Document *document, uint32_t *mentions) {
   Callers *callers = &document->callers;
   for (uint32_t index = 0; index < document->functions.count; index++) {
     const Function *function = function_at(document, index);
-    EACH(name, &function->internal_mentions)
+    EACH(name, &function->reading.internal_mentions)
       mentions[function_named(document, *name)]++;
-    for (ValueId id = 0; function->internal_mentions.count && id < function->ir->instruction_end; id++) {
-      const IrValue *call = ir_value(function->ir, id);
+    for (ValueId id = 0; function->reading.ir && function->reading.internal_mentions.count &&
+                         id < function->reading.ir->instruction_end;
+         id++) {
+      const IrValue *call = ir_value(function->reading.ir, id);
       uint32_t callee = call->flags & FLAG_DEFINED
-                            ? function_named(document, function->ir->callees.data[call->index])
+                            ? function_named(document, function->reading.ir->callees.data[call->index])
                             : NONE;
-      if (callee != NONE && function_at(document, callee)->ir->is_internal)
+      if (callee != NONE && is_internal(document, callee))
         PUSH(&document->analysis_arena, &callers->sites[callee], (CallSite){index, id});
     }
   }
-  EACH(name, &document->escaped_internals) {
+  EACH(name, &document->outside.internal_mentions) {
     if (function_named(document, *name) != NONE)
       mentions[function_named(document, *name)]++;
   }
@@ -103,12 +111,11 @@ static void find_callers(Document *document) {
   bool *is_reached = NEW(arena, bool, count);
   IndexVec work = {0};
   for (uint32_t index = 0; index < count; index++)
-    if (!function_at(document, index)->ir->is_internal &&
-        function_at(document, index)->internal_mentions.count)
+    if (!is_internal(document, index) && function_at(document, index)->reading.internal_mentions.count)
       PUSH(arena, &work, index);
   while (work.count) {
     const Function *caller = function_at(document, POP(&work));
-    EACH(name, &caller->internal_mentions) {
+    EACH(name, &caller->reading.internal_mentions) {
       uint32_t callee = function_named(document, *name);
       if (is_reached[callee])
         continue;
@@ -121,7 +128,8 @@ static void find_callers(Document *document) {
 
 bool document_knows_callers(Document *document, uint32_t index) {
   const Function *function = function_at(document, index);
-  if (!function->ir->is_internal || !function->ir->argument_count || function->analysis.is_recursive)
+  if (!function->reading.ir->is_internal || !function->reading.ir->argument_count ||
+      function->analysis.is_recursive)
     return false;
   if (!document->callers.is_built)
     find_callers(document);

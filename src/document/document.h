@@ -5,13 +5,14 @@
 #include "flow/assumption.h"
 #include "flow/facts.h"
 #include "link/link.h"
-#include "read/llvm/peer/peer.h"
 #include "libcalls/libcalls.h"
 #include "shaderflags/shader.h"
-#include "read/text/items.h"
+#include "read/reader.h"
+#include "support/clock.h"
 
 typedef struct {
   Settings settings; // as they were given, for links
+  uint32_t settings_length;
   bool is_quick, wants_timings, asks_llvm;
   VEC(Assumption) assumptions;
   LibcallOptions libcalls;
@@ -19,15 +20,6 @@ typedef struct {
   Str function;      // the only one to report on, if set
   uint8_t denormals; // replaces every function's mode, unless 0
 } Options;
-
-typedef enum { FUNCTION_UNREAD, FUNCTION_READ, FUNCTION_BROKEN } FunctionState;
-
-// The globals that a function or the module names, and how they stood when it was read.
-typedef struct {
-  StrVec globals;
-  uint64_t hash;
-  bool is_open; // it may depend on others too
-} Surroundings;
 
 // What holds only until the next edit.
 typedef struct {
@@ -48,18 +40,10 @@ typedef struct {
 } KeptFacts;
 
 typedef struct {
-  Arena arena;
   uint32_t item;
-  uint64_t text_hash; // as it was read
-  FunctionState state;
-  Item read_as; // its text is set only if a repair changed it
-  Str prelude;  // the stand-ins that a repair supplied
-  const IrFunction *ir;
-  const PeerAnswer *llvm_answers; // for each instruction, if they were asked for
-  Diagnostics diagnostics;        // with lines counted from the function's first
-  Surroundings surroundings;
-  StrVec internal_mentions;
-  bool needed_help; // a repair or a stand-in
+  bool is_read;
+  FunctionReading reading;
+  uint64_t text_hash, surroundings_hash; // as it was read
   Analysis analysis;
   KeptFacts kept;
 } Function;
@@ -76,6 +60,10 @@ typedef struct {
   bool *are_all_known;
 } Callers;
 
+typedef struct {
+  uint32_t offset, column;
+} ColumnMark;
+
 struct IrlensDocument {
   Options options;
   Arena option_arena;
@@ -89,14 +77,11 @@ struct IrlensDocument {
   Str refusal; // why the text is not read at all
 
   Arena source_arena; // until the text is split again
-  Str readable;       // `pasted`, or its repair, which has the same lines
-  Source source;
-  Diagnostics diagnostics; // of all but the functions' bodies
+  Paste paste;
   uint64_t shared_hash;
-  bool needed_help;
-  IrModule module;
-  Surroundings module_surroundings;
-  StrVec escaped_internals;
+  ModuleReading outside;
+  uint64_t outside_surroundings_hash;
+  bool has_readings_of_bodies; // some function's reading rests on another's body
   VEC(Function *) functions;
   uint32_t *function_of_item;
   uint32_t unread_from; // no function before this one is unread
@@ -109,6 +94,9 @@ struct IrlensDocument {
   // A view does not wait for a long module to be read just to learn an internal function's callers.
   bool is_hurried, was_hurried;
   const Shader *shader;
+  // Columns along one long line, so that each need not be counted from its start.
+  uint32_t marked_line;
+  VEC(ColumnMark) column_marks;
   Diagnostics analysis_notes; // of the last text that was written
 
   Arena fact_arena;
@@ -128,6 +116,7 @@ static inline Function *function_at(const Document *document, uint32_t index) {
 
 // text.c
 Str document_line(const Document *document, uint32_t line); // as pasted, without its line break
+uint32_t document_line_at(const Document *document, uint32_t offset);
 uint32_t document_line_count(const Document *document);
 // The item as it was read, which a repair may have changed.
 Item function_item(const Document *document, const Function *function);
@@ -140,28 +129,23 @@ void document_forget_reading(Document *document);
 uint64_t hash_function(const Item *definition);
 // Of the targets, types, attributes and metadata, on which any function may depend.
 uint64_t hash_shared_items(const Document *document);
-void surroundings_add(Surroundings *surroundings, Arena *arena, const Source *source, Str name);
-bool surroundings_have_changed(const Surroundings *surroundings, const Source *source);
+uint64_t hash_surroundings(const Dependencies *dependencies, const Source *source);
+bool surroundings_have_changed(const Dependencies *dependencies, uint64_t hash, const Source *source);
 
 // options.c
 const char *document_set_option(Document *document, Setting setting);
 bool document_wants(const Document *document, uint32_t function);
 
-// How often a unit is repaired or thinned out and read again.
-enum { MAX_ATTEMPTS = 24 };
-
-// module_reading.c
-void document_read_module(Document *document);
-
 // reading.c
+void document_read_module(Document *document);
 // Reads those of these functions that are still unread.
 void document_read(Document *document, uint32_t first, uint32_t end);
 bool document_has_much_unread(const Document *document);
 
-// clock.c
-double milliseconds_now(void);
 // Stands still over all that is added to the timings, so that measurements can nest.
-double document_clock(const Document *document);
+static inline double document_clock(const Document *document) {
+  return milliseconds_now() - document->parse_time - document->analysis_time;
+}
 
 // call_graph.c
 // A step of a search through calls.

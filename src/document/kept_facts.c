@@ -34,6 +34,7 @@ void document_note_edit(Document *document) {
   document->analysed = (IndexVec){0};
   document->callers = (Callers){0};
   document->shader = NULL;
+  document->column_marks = (__typeof__(document->column_marks)){0};
   document->analysis_notes = (Diagnostics){0};
   document->searches = 0;
   document->was_hurried = false;
@@ -45,14 +46,14 @@ void document_trim_facts(Document *document) {
 }
 
 FlowWorld document_world(Document *document) {
-  return (FlowWorld){&document->module, &document->pool, !document->options.is_quick};
+  return (FlowWorld){&document->outside.module, &document->pool, !document->options.is_quick};
 }
 
 // Within a cycle of calls no result is known, so that the answer does not depend on where the search began.
 static const Facts *usable_facts(const Document *document, const Function *caller, uint32_t index) {
   const Function *callee = index == NONE ? NULL : function_at(document, index);
-  if (!callee || !callee->ir || callee->ir->is_replaceable || callee->ir->is_partial ||
-      callee->analysis.component == caller->analysis.component)
+  if (!callee || !callee->reading.ir || callee->reading.ir->is_replaceable ||
+      callee->reading.ir->is_partial || callee->analysis.component == caller->analysis.component)
     return NULL;
   return callee->analysis.general[!document->options.is_quick];
 }
@@ -62,8 +63,8 @@ static bool still_hold(const Document *document, const Function *function, const
   for (uint32_t i = 0; i < function->analysis.callees.count; i++)
     if (facts->callees[i] != usable_facts(document, function, function->analysis.callees.data[i]))
       return false;
-  for (uint32_t i = 0; arguments && i < function->ir->argument_count; i++)
-    if (!fact_equal(&arguments[i], &facts->arguments[i], ir_value(function->ir, i)->type))
+  for (uint32_t i = 0; arguments && i < function->reading.ir->argument_count; i++)
+    if (!fact_equal(&arguments[i], &facts->arguments[i], ir_value(function->reading.ir, i)->type))
       return false;
   return true;
 }
@@ -75,7 +76,7 @@ const Facts *document_analyse(Document *document, Function *function, const Fact
     return kept->facts;
   drop(document, kept);
   Arena *arena = &document->fact_arena;
-  const IrFunction *ir = function->ir;
+  const IrFunction *ir = function->reading.ir;
   const Facts **callees = NEW_RAW(arena, const Facts *, ir->callees.count);
   for (uint32_t i = 0; i < ir->callees.count; i++)
     callees[i] = usable_facts(document, function, function->analysis.callees.data[i]);

@@ -2,8 +2,7 @@
 
 #include "read/llvm/peer/peer.h"
 #include "support/library.h"
-
-enum { MAX_SETTINGS = 100, MAX_SETTING_LENGTH = 500 };
+#include "support/limits.h"
 
 const char *irlens_version(void) { return IRLENS_VERSION; }
 const char *irlens_llvm_version(void) { return llvm_version(); }
@@ -69,10 +68,12 @@ static void forget_what_options_decided(Document *document) {
 
 const char *document_set_option(Document *document, Setting setting) {
   Options *options = &document->options;
-  if (options->settings.count == MAX_SETTINGS ||
-      setting.name.length + setting.value.length > MAX_SETTING_LENGTH || str_find(setting.name, "\n") ||
-      str_find(setting.name, "=") || str_find(setting.value, "\n"))
-    return "there are too many options, or this one is too long or has a line break";
+  uint64_t length = (uint64_t)setting.name.length + setting.value.length + STR("=\n").length;
+  if (options->settings_length + length > LIMIT_OPTION_BYTES)
+    return "the options are longer than 1 MiB in all";
+  if (str_find(setting.name, "\n") || str_find(setting.name, "=") || str_find(setting.value, "\n"))
+    return "an option cannot have a line break";
+  options->settings_length += (uint32_t)length;
   setting.name = str_copy(&document->option_arena, setting.name);
   setting.value = str_copy(&document->option_arena, setting.value);
   const char *problem = setting.has_value ? set_valued_option(document, setting.name, setting.value)
@@ -106,5 +107,5 @@ void irlens_reset_options(Document *document) {
 bool document_wants(const Document *document, uint32_t function) {
   Str wanted = document->options.function;
   return !wanted.length ||
-         str_equal(wanted, document->source.items.data[function_at(document, function)->item].name);
+         str_equal(wanted, document->paste.source.items.data[function_at(document, function)->item].name);
 }

@@ -14,8 +14,9 @@ static uint64_t mixed(uint64_t hash, uint64_t more) {
 uint64_t hash_function(const Item *definition) { return str_hash(definition->text) + definition->is_wrapped; }
 
 uint64_t hash_shared_items(const Document *document) {
-  uint64_t hash = document->source.has_dangling_attributes * 2U + document->module.is_read;
-  EACH(item, &document->source.items) {
+  uint64_t hash = document->paste.is_alive2 * 4U + document->paste.source.has_dangling_attributes * 2U +
+                  document->outside.module.is_read;
+  EACH(item, &document->paste.source.items) {
     if (item->kind == ITEM_TARGET || item->kind == ITEM_TYPE || item->kind == ITEM_ATTRIBUTES ||
         item->kind == ITEM_METADATA)
       hash = mixed(hash, hash_item(item));
@@ -23,19 +24,16 @@ uint64_t hash_shared_items(const Document *document) {
   return hash;
 }
 
-static uint64_t add_global(const Source *source, uint64_t hash, Str name) {
-  const Item *item = source_find(source, &source->globals, name);
-  return mixed(hash, item ? hash_item(item) : 1);
-}
-
-void surroundings_add(Surroundings *surroundings, Arena *arena, const Source *source, Str name) {
-  PUSH(arena, &surroundings->globals, str_copy(arena, name));
-  surroundings->hash = add_global(source, surroundings->hash, name);
-}
-
-bool surroundings_have_changed(const Surroundings *surroundings, const Source *source) {
+uint64_t hash_surroundings(const Dependencies *dependencies, const Source *source) {
   uint64_t hash = 0;
-  EACH(name, &surroundings->globals)
-    hash = add_global(source, hash, *name);
-  return hash != surroundings->hash || surroundings->is_open;
+  EACH(name, &dependencies->globals) {
+    const Item *item = source_find(source, &source->globals, *name);
+    hash = mixed(hash, item ? hash_item(item) : 1);
+  }
+  return hash;
+}
+
+bool surroundings_have_changed(const Dependencies *dependencies, uint64_t hash, const Source *source) {
+  return dependencies->is_open || dependencies->rests_on_bodies ||
+         hash != hash_surroundings(dependencies, source);
 }

@@ -3,7 +3,6 @@
 
 #include "support/bytes.h"
 #include "support/limits.h"
-#include "read/repair/repair.h"
 #include "read/text/files.h"
 
 #include <stdlib.h>
@@ -13,7 +12,7 @@ enum { ROOM_FOR_TYPING = 4096 };
 
 static void reset_function(Document *document, Function *function) {
   document_drop_facts_of(document, function);
-  arena_free(&function->arena);
+  arena_free(&function->reading.arena);
   *function = (Function){.item = function->item};
 }
 
@@ -54,6 +53,15 @@ void document_forget_reading(Document *document) {
 
 uint32_t document_line_count(const Document *document) { return document->line_starts.count; }
 
+uint32_t document_line_at(const Document *document, uint32_t offset) {
+  uint32_t low = 0, high = document->line_starts.count;
+  while (high - low > 1) {
+    uint32_t middle = (low + high) / 2;
+    *(document->line_starts.data[middle] <= offset ? &low : &high) = middle;
+  }
+  return low;
+}
+
 Str document_line(const Document *document, uint32_t line) {
   const IndexVec *starts = &document->line_starts;
   uint32_t end = line + 1 < starts->count ? starts->data[line + 1] - 1 : document->pasted.count;
@@ -63,26 +71,29 @@ Str document_line(const Document *document, uint32_t line) {
 }
 
 Item function_item(const Document *document, const Function *function) {
-  Item item = document->source.items.data[function->item];
-  if (!function->read_as.text.data)
+  Item item = document->paste.source.items.data[function->item];
+  if (!function->reading.item.map)
     return item;
-  item.text = function->read_as.text;
-  item.header_length = function->read_as.header_length;
-  item.is_partial = function->read_as.is_partial;
-  item.has_gaps = function->read_as.has_gaps;
-  item.lacks_types = function->read_as.lacks_types;
-  return item;
+  Item repaired = function->reading.item;
+  repaired.index = item.index;
+  repaired.name = item.name;
+  repaired.start = item.start;
+  repaired.line = item.line;
+  return repaired;
 }
 
 uint32_t function_named(const Document *document, Str name) {
-  const Item *item = source_find(&document->source, &document->source.globals, name);
-  return item && !item->is_contested ? document->function_of_item[item - document->source.items.data] : NONE;
+  const Item *item = source_find(&document->paste.source, &document->paste.source.globals, name);
+  return item && !item->is_contested ? document->function_of_item[item - document->paste.source.items.data]
+                                     : NONE;
 }
 
 static void reset_affected_functions(Document *document) {
+  document->has_readings_of_bodies = false;
   for (uint32_t index = document->functions.count; index-- > 0;) {
     Function *function = function_at(document, index);
-    if (!surroundings_have_changed(&function->surroundings, &document->source))
+    if (!surroundings_have_changed(&function->reading.dependencies, function->surroundings_hash,
+                                   &document->paste.source))
       continue;
     reset_function(document, function);
     document->unread_from = MIN(document->unread_from, index);
@@ -94,11 +105,11 @@ static void match_functions(Document *document, Function **old, uint32_t old_cou
   Arena *arena = &document->source_arena;
   Map by_hash = {0};
   for (uint32_t i = 0; may_reuse && i < old_count; i++)
-    if (old[i]->state != FUNCTION_UNREAD)
+    if (old[i]->is_read)
       map_put(&document->scratch, &by_hash, old[i]->text_hash, i);
-  document->function_of_item = arena_indices(arena, document->source.items.count);
-  for (uint32_t index = 0; index < document->source.items.count; index++) {
-    const Item *item = &document->source.items.data[index];
+  document->function_of_item = arena_indices(arena, document->paste.source.items.count);
+  for (uint32_t index = 0; index < document->paste.source.items.count; index++) {
+    const Item *item = &document->paste.source.items.data[index];
     if (item->kind != ITEM_DEFINE)
       continue;
     uint32_t match = by_hash.count ? map_get(&by_hash, hash_function(item)) : NONE;
@@ -122,14 +133,10 @@ static void split_text(Document *document) {
   uint32_t old_count = document->functions.count;
   *arena = (Arena){0};
   document->functions = (__typeof__(document->functions)){0};
-  document->diagnostics = (Diagnostics){0};
   document->unread_from = 0;
+  split_paste(&document->paste, arena, document->refusal.length ? STR("") : text_str(&document->pasted));
   if (document->refusal.length)
-    diagnose(arena, &document->diagnostics, SEVERITY_ERROR, 0, "%.*s", STR_ARG(document->refusal));
-
-  Str pasted = document->refusal.length ? STR("") : text_str(&document->pasted);
-  document->readable = repair_and_split(arena, pasted, &document->source, &document->diagnostics);
-  document->needed_help = document->readable.data != pasted.data || document->source.has_dangling_attributes;
+    diagnose(arena, &document->paste.diagnostics, SEVERITY_ERROR, 0, "%.*s", STR_ARG(document->refusal));
   document_read_module(document);
   uint64_t shared_hash = hash_shared_items(document);
   arena_reset(&document->scratch);
@@ -199,20 +206,21 @@ void irlens_set_text(Document *document, const char *text, size_t length) {
 
 // Whether a change to this header can affect only what names it.
 static bool is_header_apart(const Document *document, const Item *item) {
-  return !document->needed_help && !document->diagnostics.count && !document->source.looks_foreign &&
-         !item->column && str_starts(item->text, "define ");
+  return !document->outside.lacks_context && !document->paste.diagnostics.count &&
+         (!item->start || item->text.data[-1] == '\n') && str_starts(item->text, "define ");
 }
 
 // The function that holds all of these bytes, if an edit there leaves the rest split as it is.
 static Function *function_around(const Document *document, uint32_t start, uint32_t end) {
-  if (document->readable.data != document->pasted.data || document->source.has_dangling_attributes)
+  if (!document->paste.is_clean || document->paste.source.has_dangling_attributes ||
+      document->outside.dependencies.rests_on_bodies)
     return NULL;
   uint32_t low = 0, high = document->functions.count;
   while (low < high) {
     uint32_t middle = (low + high) / 2;
     Function *function = function_at(document, middle);
-    const Item *item = &document->source.items.data[function->item];
-    uint32_t first = (uint32_t)(item->text.data - document->pasted.data);
+    const Item *item = &document->paste.source.items.data[function->item];
+    uint32_t first = item->start;
     if (end >= first + item->text.length)
       low = middle + 1;
     else if (start < first)
@@ -231,7 +239,7 @@ static void splice_in_place(Document *document, uint32_t first_line, uint32_t li
   uint32_t shift = text.length - (end - start), new_lines = str_count(text, '\n') + 1;
   memmove(pasted->data + start + text.length, pasted->data + end, pasted->count - end);
   memcpy(pasted->data + start, text.data, text.length);
-  document->readable.length = pasted->count += shift;
+  document->paste.text.length = pasted->count += shift;
 
   IndexVec *starts = &document->line_starts;
   uint32_t later = starts->count - first_line - line_count;
@@ -246,10 +254,10 @@ static void splice_in_place(Document *document, uint32_t first_line, uint32_t li
 
 // Moves all that follows an edited function. False if the edit did more than change that function.
 static bool update_function(Document *document, Function *function, int32_t shift, int32_t line_shift) {
-  Item *item = &document->source.items.data[function->item], edited;
+  Item *item = &document->paste.source.items.data[function->item], edited;
   Str text = {item->text.data, item->text.length + (uint32_t)shift};
   arena_reset(&document->scratch);
-  if (!source_split_definition(&document->source, &document->scratch, text, &edited) ||
+  if (!source_split_definition(&document->paste.source, &document->scratch, text, &edited) ||
       !str_equal(edited.name, item->name))
     return false;
   bool has_new_header = edited.header_hash != item->header_hash;
@@ -258,32 +266,35 @@ static bool update_function(Document *document, Function *function, int32_t shif
   item->text = text;
   item->header_length = edited.header_length;
   item->header_hash = edited.header_hash;
-  if (has_new_header && surroundings_have_changed(&document->module_surroundings, &document->source))
+  item->has_elision = edited.has_elision;
+  if (has_new_header &&
+      surroundings_have_changed(&document->outside.dependencies, document->outside_surroundings_hash,
+                                &document->paste.source))
     return false;
-  for (Item *later = item + 1; later <= &LAST(&document->source.items); later++) {
-    if (!later->is_repaired)
+  for (Item *later = item + 1; later <= &LAST(&document->paste.source.items); later++) {
+    if (!later->map)
       later->text.data += shift;
+    later->start += (uint32_t)shift;
     later->line += (uint32_t)line_shift;
   }
-  EACH(diagnostic, &document->diagnostics)
-    diagnostic->line += diagnostic->line > item->line ? (uint32_t)line_shift : 0;
+  EACH(diagnostic, &document->paste.diagnostics) {
+    if (diagnostic->offset != NONE && diagnostic->offset > item->start)
+      diagnostic->offset += (uint32_t)shift;
+  }
   document_note_edit(document);
   reset_function(document, function);
   document->unread_from = MIN(document->unread_from, document->function_of_item[function->item]);
-  if (has_new_header)
+  if (has_new_header || document->has_readings_of_bodies)
     reset_affected_functions(document);
   document_trim_facts(document);
   return true;
 }
 
-void irlens_replace_lines(Document *document, uint32_t first_line, uint32_t line_count, const char *data,
-                          size_t length) {
-  uint32_t lines = document_line_count(document), first = MIN(MAX(first_line, 1), lines) - 1;
-  line_count = MIN(MAX(line_count, 1), lines - first);
-  uint32_t start = document->line_starts.data[first];
+static void replace_some_lines(Document *document, uint32_t first, uint32_t line_count, Str text) {
+  uint32_t lines = document_line_count(document), start = document->line_starts.data[first];
   uint32_t end = first + line_count < lines ? document->line_starts.data[first + line_count] - 1
                                             : document->pasted.count;
-  Str pasted = text_str(&document->pasted), text = {data, (uint32_t)MIN(length, LIMIT_INPUT_BYTES + 1)};
+  Str pasted = text_str(&document->pasted);
   uint32_t new_length = pasted.length - (end - start) + text.length;
   Function *function = function_around(document, start, end);
   if (!document->refusal.length && new_length <= MIN(document->pasted.capacity, LIMIT_INPUT_BYTES)) {
@@ -295,4 +306,32 @@ void irlens_replace_lines(Document *document, uint32_t first_line, uint32_t line
     store_text(document, (Str){pasted.data, start}, text, str_skip(pasted, end));
   }
   split_text(document);
+}
+
+// An insertion replaces the line above it, or else the first, by that line and the new ones.
+static void insert_lines(Document *document, uint32_t before, Str text) {
+  uint32_t neighbour = before ? before - 1 : 0;
+  Str line = document_line(document, neighbour);
+  line.length += str_end(line) < str_end(text_str(&document->pasted)) && *str_end(line) == '\r';
+  Arena arena = {0};
+  Text joined = {.arena = &arena};
+  text_add(&joined, before ? line : text);
+  text_add_char(&joined, '\n');
+  text_add(&joined, before ? text : line);
+  replace_some_lines(document, neighbour, 1, text_str(&joined));
+  arena_free(&arena);
+}
+
+const char *irlens_replace_lines(Document *document, uint32_t first_line, uint32_t line_count,
+                                 const char *data, size_t length) {
+  if (!first_line || (uint64_t)first_line - 1 + line_count > document_line_count(document))
+    return "those lines are not all in the text";
+  if (length > LIMIT_INPUT_BYTES)
+    return "that text is past the limit on the size of input";
+  Str text = {data, (uint32_t)length};
+  if (line_count)
+    replace_some_lines(document, first_line - 1, line_count, text);
+  else
+    insert_lines(document, first_line - 1, text);
+  return NULL;
 }

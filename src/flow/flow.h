@@ -98,7 +98,7 @@ static inline uint64_t flow_rule_word(const Flow *flow, const IrValue *value, Qu
   bool is_same = value->operands[0] == value->operands[value->operand_count > 1];
   uint32_t operation = (uint32_t)value->op | (uint32_t)value->dialect << 8 |
                        (uint32_t)value->predicate << 16 | (uint32_t)value->rounding << 24;
-  uint32_t flags = value->flags & FLAGS_OF_RULES;
+  uint32_t flags = (value->flags | fp_effective_flags(flow->function, value)) & FLAGS_OF_RULES;
   return (uint64_t)operation << 32 | flow->modes << 18 | flags << 5 |
          (uint32_t)is_same << QUESTION_KIND_BITS | kind;
 }

@@ -35,7 +35,7 @@ static void prepare_block(Flow *flow, BlockId id) {
 static uint32_t modes_of(const IrFunction *function) {
   DenormalMode all = function->denormals, floats = function->float_denormals;
   return (uint32_t)(all.input | all.output << 3 | floats.input << 6 | floats.output << 9 |
-                    function->is_dxil << 12 | function->assumes_no_signed_zeros << 13);
+                    function->is_dxil << 12);
 }
 
 // Elsewhere an instruction is always evaluated before its uses are.

@@ -55,10 +55,8 @@ static const ConstantTable *find_table(const Flow *flow, const IrValue *pointer,
   return table;
 }
 
-static Fact element_at(const uint8_t *bytes, const IrType *type) {
-  uint64_t bits = 0;
-  for (uint32_t i = 0; i < type->bits / 8; i++)
-    bits |= (uint64_t)bytes[i] << 8 * i;
+static Fact element_at(const ConstantTable *table, uint64_t offset, const IrType *type) {
+  uint64_t bits = table_read(table, offset, type->bits / 8);
   Fact fact = {.integer = int_constant(type->bits, bits)};
   if (type_is_fp(type)) {
     double value = format_value(format_of(type), bits);
@@ -82,7 +80,7 @@ static const ValueFact *read_stretch(FactPool *pool, const ConstantTable *table,
     Fact joined = fact_empty(type);
     for (uint64_t offset = stretch.first; offset <= stretch.last; offset += stretch.spacing)
       if (int_contains(&stretch.offsets->whole.integer, offset)) {
-        Fact element = element_at(table->bytes + offset + (size_t)lane * type->bits / 8, type);
+        Fact element = element_at(table, offset + (uint64_t)lane * type->bits / 8, type);
         fact_join(&joined, &element, type);
       }
     joined.taint = taint;

@@ -32,9 +32,23 @@ static inline DenormalMode fp_denormal_mode(const IrFunction *function, const Ir
   return type->kind == TYPE_FLOAT ? function->float_denormals : function->denormals;
 }
 
+// Back ends take "no-signed-zeros-fp-math" for `nsz` on arithmetic, and mem2reg for it on the phis that it
+// makes. They also turn a round trip through an integer into `trunc`, which no flag on it would show.
+static inline bool fp_is_nsz_by_attribute(const IrFunction *function, const IrValue *instruction) {
+  Op op = instruction->op;
+  if (op == OP_SITOFP || op == OP_UITOFP) {
+    Op source = ir_operand(function, instruction, 0)->op;
+    return (function->assumes_no_signed_zeros || function->has_unknown_attributes) &&
+           (source == OP_FPTOSI || source == OP_FPTOUI);
+  }
+  return function->assumes_no_signed_zeros &&
+         (op == OP_PHI ? instruction->flags & FLAG_SYNTHETIC
+                       : op == OP_SELECT || (op != OP_FABS && fp_has_rule(op)));
+}
+
 // The fast-math flags that facts may rest on.
 static inline uint32_t fp_effective_flags(const IrFunction *function, const IrValue *instruction) {
-  uint32_t flags = instruction->flags | (function->assumes_no_signed_zeros ? FLAG_NSZ : 0);
+  uint32_t flags = instruction->flags | (fp_is_nsz_by_attribute(function, instruction) ? FLAG_NSZ : 0);
   // DXC marks nearly everything fast, and NaNs flow through it all the same.
   return function->is_dxil ? flags & ~(uint32_t)(FLAG_NNAN | FLAG_NINF) : flags;
 }

@@ -200,23 +200,10 @@ static BlockId find_irreducible_entry(const IrFunction *function) {
   return NONE;
 }
 
-// In a fragment, a block that nothing branches to is reached from the part that is missing.
-static void connect_orphans(Cfg *cfg) {
-  bool *has_predecessor = NEW(cfg->scratch, bool, cfg->function->blocks.count);
-  EACH(block, &cfg->function->blocks)
-    EACH(target, &block->successors)
-      has_predecessor[*target] = true;
-  for (BlockId id = 1; id < cfg->function->blocks.count; id++)
-    if (!has_predecessor[id])
-      PUSH(cfg->arena, &cfg->blocks[0].successors, id);
-}
-
 void ir_analyse_control_flow(IrFunction *function, Arena *arena, Arena *scratch) {
   Cfg cfg = {.function = function, .blocks = function->blocks.data, .arena = arena, .scratch = scratch};
   EACH(block, &function->blocks)
     block->position = block->dominator = block->loop = NONE;
-  if (function->is_partial)
-    connect_orphans(&cfg);
   search_depth_first(&cfg);
   if (cfg.preorder.count > 1)
     find_dominators(&cfg);

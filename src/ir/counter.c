@@ -75,7 +75,7 @@ static bool read_exit_test(const IrFunction *function, const IrLoop *loop, Block
 
 // A test bounds the loop only if every iteration passes it, so it must dominate all latches.
 bool loop_counter(const IrFunction *function, const IrLoop *loop, Counter *counter) {
-  if (function->has_gaps)
+  if (!ir_loop_is_whole(function, loop))
     return false;
   const IrBlock *header = ir_block(function, loop->header);
   BlockId block = NONE;

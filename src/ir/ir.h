@@ -112,9 +112,10 @@ typedef struct {
   const char *name;
   uint32_t line;
   bool has_label;
-  IndexVec instructions; // phis first, the terminator last
-  IndexVec successors;   // in the terminator's order, the true edge first
-  IndexVec predecessors; // the reachable ones, once for each edge
+  uint32_t listed_predecessors; // in a part of a function: how many its label's comment names, or 0
+  IndexVec instructions;        // phis first, the terminator last
+  IndexVec successors;          // in the terminator's order, the true edge first
+  IndexVec predecessors;        // the reachable ones, once for each edge
 
   uint32_t position; // in the function's order; NONE if unreachable
   BlockId dominator; // the immediate one
@@ -149,6 +150,7 @@ typedef struct {
   bool is_internal, is_replaceable, is_vararg;
   bool is_strictfp, is_optnone, is_minsize, is_nobuiltin;
   bool assumes_no_nans, assumes_no_signed_zeros; // the old function-wide attributes
+  bool has_unknown_attributes;
   bool is_partial; // the paste has only part of it, so other edges may lead into any block
   bool has_gaps;   // and lines may be missing between those that it has
   bool is_big_endian, is_dxil;
@@ -207,6 +209,12 @@ static inline bool ir_loop_contains(const IrFunction *function, const IrLoop *lo
   return position >= loop->first_position && position <= loop->last_position;
 }
 
+// For a part of a function: adds the edges that its phis imply, and ones to blocks that nothing else reaches.
+void ir_connect_fragment(IrFunction *function, Arena *arena, Arena *scratch);
+// Then, with the control flow: makes each operand unknown that the order of blocks would reach too late.
+void ir_settle_fragment(IrFunction *function, Arena *arena);
+// Whether all of the loop's paths are in the paste.
+bool ir_loop_is_whole(const IrFunction *function, const IrLoop *loop);
 // Fills in predecessors, dominators, loops and the order of blocks.
 void ir_analyse_control_flow(IrFunction *function, Arena *arena, Arena *scratch);
 // Turns stack slots whose address never escapes into SSA values. Needs the control flow.

@@ -6,8 +6,16 @@
 // The bytes of a constant global whose initialiser is final and wholly known.
 typedef struct {
   const uint8_t *bytes;
-  uint32_t size;
+  uint32_t stored, size; // all bytes after those stored are zero
 } ConstantTable;
+
+// Up to eight bytes, as a little-endian number.
+static inline uint64_t table_read(const ConstantTable *table, uint64_t offset, uint32_t size) {
+  uint64_t bits = 0;
+  for (uint32_t i = 0; i < size && offset + i < table->stored; i++)
+    bits |= (uint64_t)table->bytes[offset + i] << 8 * i;
+  return bits;
+}
 
 typedef enum {
   METADATA_NODE,

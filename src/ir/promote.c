@@ -2,7 +2,14 @@
 // alloca. Loads stay on their lines as copies, but their users take the stored value directly.
 #include "ir/ir.h"
 
-enum { MAX_SLOTS_IN_ALLOCA = 64, LIVENESS_STEPS = 20000000 };
+// Phis can take the slots times the edges. Past a budget that grows with the function, slots that need any
+// stay in memory.
+enum {
+  MAX_SLOTS_IN_ALLOCA = 64,
+  LIVENESS_STEPS = 20000000,
+  BASE_PHI_BUDGET = 200000,
+  PHI_BUDGET_PER_INSTRUCTION = 16
+};
 
 typedef struct {
   ValueId alloca;
@@ -13,6 +20,7 @@ typedef struct {
   IndexVec stored_in, read_first_in; // blocks
   BlockId last_store_block;
   ValueId current; // while renaming
+  bool stays_in_memory;
 } Slot;
 
 typedef struct {
@@ -124,14 +132,15 @@ static void find_slots(Promoter *promoter) {
 // Steps through the slots that an instruction reads or writes; a lifetime marker resets all of its alloca's.
 static uint32_t next_slot(const Promoter *promoter, ValueId id, uint32_t previous) {
   const IrValue *value = value_at(promoter, id);
+  const Slot *slots = promoter->slots.data;
   uint32_t slot = previous == NONE ? promoter->slot_of[id] : NONE;
-  if (value->op == OP_LIFETIME && value->operand_count) {
-    ValueId alloca = promoter->pointers[value->operands[value->operand_count - 1]].alloca;
-    if (alloca != NONE)
-      slot = previous == NONE ? promoter->pointers[alloca].first_slot
-                              : promoter->slots.data[previous].next_in_alloca;
-  }
-  return slot != NONE && promoter->pointers[promoter->slots.data[slot].alloca].escapes ? NONE : slot;
+  bool is_marker = value->op == OP_LIFETIME && value->operand_count;
+  ValueId alloca = is_marker ? promoter->pointers[value->operands[value->operand_count - 1]].alloca : NONE;
+  if (alloca != NONE)
+    slot = previous == NONE ? promoter->pointers[alloca].first_slot : slots[previous].next_in_alloca;
+  while (slot != NONE && slots[slot].stays_in_memory)
+    slot = is_marker ? slots[slot].next_in_alloca : NONE;
+  return slot != NONE && promoter->pointers[slots[slot].alloca].escapes ? NONE : slot;
 }
 
 static bool find_accesses(Promoter *promoter) {
@@ -204,10 +213,13 @@ static void place_phis(Promoter *promoter) {
   uint32_t *live = arena_indices(scratch, function->blocks.count);
   uint32_t *met = arena_indices(scratch, function->blocks.count);
   uint64_t steps = 0;
+  int64_t budget = BASE_PHI_BUDGET + (int64_t)PHI_BUDGET_PER_INSTRUCTION * function->instruction_end;
   for (uint32_t index = 0; index < promoter->slots.count; index++) {
     Slot *slot = &promoter->slots.data[index];
     slot->current = slot->undefined = add_synthetic(promoter, OP_UNDEF, slot, NONE);
     if (!slot->stored_in.count || (slot->stored_in.count == 1 && !frontier[slot->stored_in.data[0]].count))
+      continue;
+    if ((slot->stays_in_memory = budget < 0))
       continue;
     EACH(block, &slot->stored_in)
       stores[*block] = index;
@@ -225,10 +237,12 @@ static void place_phis(Promoter *promoter) {
     }
     for (IndexVec *work = &slot->stored_in; work->count;) {
       const IndexVec *joins = &frontier[POP(work)];
+      budget -= joins->count;
       EACH(join, joins) {
         if (met[*join] == index || (prunes && live[*join] != index))
           continue;
         met[*join] = index;
+        budget -= ir_block(function, *join)->predecessors.count;
         add_phi(promoter, index, *join);
         PUSH(scratch, work, *join);
       }

@@ -75,10 +75,7 @@ static void read_tail(Lexer *lexer, CallText *text) {
 
 bool read_call_text(const Item *item, const IrValue *call, CallText *text) {
   *text = (CallText){0};
-  const char *start = item->text.data + call->offset, *margin = start;
-  while (margin > item->text.data && (margin[-1] == ' ' || margin[-1] == '\t'))
-    margin--;
-  text->indent = (Str){margin, (uint32_t)(start - margin)};
+  const char *start = item->text.data + call->offset;
   Lexer lexer = {start, str_end(item->text)};
   Token token;
   while ((token = lex(&lexer)).kind != TOKEN_GLOBAL && token.kind != TOKEN_END)

@@ -189,18 +189,8 @@ Operand constant_operand(const Fold *fold, const double *lanes, uint32_t count) 
   return (Operand){type->text, text_str(&text)};
 }
 
-static Str indented(const Fold *fold, Str lines) {
-  Text text = {.arena = fold->arena};
-  while (lines.length) {
-    text_add(&text, str_split(&lines, '\n'));
-    if (lines.length)
-      text_format(&text, "\n%.*s", STR_ARG(fold->text.indent));
-  }
-  return text_str(&text);
-}
-
-static void add_edit(Fold *fold, uint32_t line, uint32_t offset, uint32_t length, Str text) {
-  PUSH(fold->arena, &fold->result->edits, (Edit){line, offset, length, text});
+static void add_edit(Fold *fold, uint32_t offset, uint32_t length, Str text) {
+  PUSH(fold->arena, &fold->result->edits, (Edit){offset, length, text});
 }
 
 static void add_to_replacement(Fold *fold, Str lines) {
@@ -212,8 +202,7 @@ static void add_to_replacement(Fold *fold, Str lines) {
 
 void insert_body_before(Fold *fold, const IrValue *instruction) {
   Str lines = text_str(&fold->body);
-  add_edit(fold, instruction->line, instruction->offset, 0,
-           str_format(fold->arena, "%.*s\n%.*s", STR_ARG(indented(fold, lines)), STR_ARG(fold->text.indent)));
+  add_edit(fold, instruction->offset, 0, str_format(fold->arena, "%.*s\n", STR_ARG(lines)));
   add_to_replacement(fold, lines);
   fold->body = (Text){.arena = fold->arena};
 }
@@ -232,7 +221,7 @@ void finish_with(Fold *fold, Action action, Operand result, Str summary) {
     body = str_format(fold->arena, "%.*s%s%.*s", (int)(last.data - body.data), body.data, fold->call->name,
                       STR_ARG(str_skip(last, result.text.length)));
   }
-  add_edit(fold, fold->call->line, fold->call->offset, fold->text.whole.length, indented(fold, body));
+  add_edit(fold, fold->call->offset, fold->text.whole.length, body);
   add_to_replacement(fold, body);
   fold->result->action = action;
   fold->result->summary = summary;
@@ -245,7 +234,7 @@ void finish_as_call_to(Fold *fold, Action action, Str callee, Str summary) {
       after = str_between(str_end(text->callee), str_end(text->whole));
   declare(fold, callee, fold->type->text, text->operands, text->argument_count);
   Str call = str_format(fold->arena, "%.*s@%.*s%.*s", STR_ARG(before), STR_ARG(callee), STR_ARG(after));
-  add_edit(fold, fold->call->line, fold->call->offset, text->whole.length, call);
+  add_edit(fold, fold->call->offset, text->whole.length, call);
   fold->result->replacement = call;
   fold->result->action = action;
   fold->result->summary = summary;

@@ -11,7 +11,7 @@ typedef struct {
 
 // Where the parts of a call are in its function's text.
 typedef struct {
-  Str whole, callee, indent;
+  Str whole, callee;
   Str debug_location; // such as ", !dbg !7"; may be empty
   Str arguments[6];   // each with its type and attributes
   Operand operands[6];

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "flow/facts.h"
-#include "read/text/edit.h"
+#include "read/text/items.h"
 
 typedef struct {
   Str use_native; // "all", or names separated by commas

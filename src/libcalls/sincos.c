@@ -67,16 +67,21 @@ static void merge_group(Fold *folds, IndexVec members) {
   Libcall *shared = leader->result;
   if (fold_operand(leader, 0)->op == OP_PHI && fold_operand(leader, 0)[1].op == OP_PHI)
     shared->llvm_differs = STR("LLVM 22 puts the call between two phis, which is invalid IR.");
+  // All share the edits, but each shows only the call and its own line.
+  Str call = shared->replacement, *replacements = NEW(leader->arena, Str, members.count);
   EACH(member, &members) {
     Fold *fold = &folds[*member];
     Libcall *own = fold->result;
     fold->result = shared;
+    shared->replacement = call;
     finish_with(fold, ACTION_SINCOS_MERGE, results[fold->name.op == OP_COS], STR("sincos"));
+    replacements[member - members.data] = shared->replacement;
     fold->result = own;
   }
   EACH(member, &members) {
     Libcall *own = folds[*member].result, merged = *shared;
     merged.call = own->call;
+    merged.replacement = replacements[member - members.data];
     merged.demangled = own->demangled;
     merged.shares_edits = own != shared;
     *own = merged;

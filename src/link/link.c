@@ -9,7 +9,7 @@
 
 #include "link_dictionary.h" // made from dictionary.txt
 
-enum { MAX_HEADER_BYTES = 1 << 16, CHUNK = 1 << 16, LONG_TEXT_BYTES = 1 << 18 };
+enum { MAX_HEADER_BYTES = LIMIT_OPTION_BYTES + 100, CHUNK = 1 << 16, LONG_TEXT_BYTES = 1 << 18 };
 
 // Chat clients and Markdown take a final "_" or "-" for punctuation, so every link ends in this letter.
 #define END_MARK "z"

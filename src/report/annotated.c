@@ -178,7 +178,7 @@ bool irlens_write_annotated(Document *document, IrlensSink sink, bool use_colour
   document_read(document, 0, document->functions.count);
   document->analysis_notes.count = 0;
   for (uint32_t index = 0; index < document->functions.count; index++) {
-    const Item *item = &document->source.items.data[function_at(document, index)->item];
+    const Item *item = &document->paste.source.items.data[function_at(document, index)->item];
     if (!document_wants(document, index))
       continue;
     if (item->line > annotator.next_line)
@@ -188,7 +188,7 @@ bool irlens_write_annotated(Document *document, IrlensSink sink, bool use_colour
     add_analysis_notes(&findings, &document->analysis_arena, &document->analysis_notes);
     // A function that starts on this one's last line has comments to add to it.
     const Item *next = index + 1 < document->functions.count
-                           ? &document->source.items.data[function_at(document, index + 1)->item]
+                           ? &document->paste.source.items.data[function_at(document, index + 1)->item]
                            : NULL;
     if (!shows_all || !next || next->line > last_line_of(item))
       write_with_records(&annotator, last_line_of(item) + 1, true);
@@ -220,9 +220,9 @@ bool irlens_write_diagnostics(Document *document, IrlensSink sink, const char *f
   output_start(&output, sink, use_colour);
   Diagnostics diagnostics = collect_diagnostics(document, &document->analysis_notes, &output.arena);
   EACH(diagnostic, &diagnostics) {
-    output_safe(&output, str_from(file_name));
+    output_name(&output, str_from(file_name));
     text_format(&output.buffer, ":%u:%u: ", diagnostic->line + 1,
-                editor_column(document, (Place){diagnostic->line, diagnostic->column}));
+                place_of(document, diagnostic->offset).column + 1);
     output_colour(&output, colours[diagnostic->severity]);
     text_format(&output.buffer, "%s:", severity_name(diagnostic->severity));
     output_colour(&output, "0");

@@ -94,7 +94,7 @@ void irlens_write_comparison(Document *document, IrlensSink sink) {
   NameMap latest = {0};
   json_begin_array(report.json, NULL);
   for (uint32_t index = 0; index < document->functions.count; index++) {
-    Str name = document->source.items.data[function_at(document, index)->item].name;
+    Str name = document->paste.source.items.data[function_at(document, index)->item].name;
     arena_reset(&arena);
     uint32_t earlier = name.length ? earlier_version(document, &latest, name, &arena) : NONE;
     names_put(&lasting, &latest, name, index);

@@ -21,7 +21,7 @@ Findings gather_findings(Document *document, uint32_t index, Arena *arena) {
   double start = document_clock(document);
   // Reports go through the functions in order, and by then their IR has left the processor's caches.
   if (index + 1 < document->functions.count)
-    arena_prefetch(&function_at(document, index + 1)->arena);
+    arena_prefetch(&function_at(document, index + 1)->reading.arena);
   Findings findings = find_all(document, index, arena);
   document->analysis_time += document_clock(document) - start;
   return findings;
@@ -114,7 +114,7 @@ bool row_for(Findings *findings, ValueId id, Row *row) {
 }
 
 const PeerAnswer *peer_answer(const Findings *findings, ValueId id) {
-  const PeerAnswer *answers = function_at(findings->document, findings->index)->llvm_answers;
+  const PeerAnswer *answers = function_at(findings->document, findings->index)->reading.llvm_answers;
   return answers && id >= findings->ir->argument_count && id < findings->ir->instruction_end
              ? &answers[id - findings->ir->argument_count]
              : NULL;
@@ -154,9 +154,7 @@ Edits edits_of_fix(const Findings *findings, const FlagFix *fix) {
         text_format(&missing, " %.*s", STR_ARG(flag));
     }
     uint32_t offset = (uint32_t)(lexer.at - findings->item.text.data);
-    uint32_t line = value->line +
-                    str_count((Str){findings->item.text.data + value->offset, offset - value->offset}, '\n');
-    PUSH(findings->arena, &edits, (Edit){line, offset, 0, text_str(&missing)});
+    PUSH(findings->arena, &edits, (Edit){offset, 0, text_str(&missing)});
   }
   return edits;
 }

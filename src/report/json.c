@@ -2,15 +2,19 @@
 
 enum { SCHEMA_VERSION = 1, MAX_DIAGNOSTICS_IN_VIEW = 500 };
 
-void write_edits(const Report *report, const PastedEdits *edits) {
+static void write_place(const Report *report, const char *line_key, const char *column_key, uint32_t offset) {
+  Place place = place_of(report->document, offset);
+  json_line(report->json, line_key, place.line);
+  json_integer(report->json, column_key, (int64_t)place.column + 1);
+}
+
+void write_edits(const Report *report, const Edits *edits) {
   Json *json = report->json;
   json_begin_array(json, "edits");
   EACH(edit, edits) {
     json_begin_object(json, NULL);
-    json_line(json, "line", edit->start.line);
-    json_integer(json, "column", editor_column(report->document, edit->start));
-    json_line(json, "endLine", edit->end.line);
-    json_integer(json, "endColumn", editor_column(report->document, edit->end));
+    write_place(report, "line", "column", edit->offset);
+    write_place(report, "endLine", "endColumn", edit->offset + edit->length);
     json_string(json, "text", edit->text);
     json_end_object(json);
   }
@@ -45,9 +49,7 @@ static void write_diagnostics(const Report *report, const Diagnostics *diagnosti
       continue;
     json_begin_object(json, NULL);
     json_string(json, "severity", str_from(severity_name(diagnostic->severity)));
-    json_line(json, "line", diagnostic->line);
-    json_integer(json, "column",
-                 editor_column(report->document, (Place){diagnostic->line, diagnostic->column}));
+    write_place(report, "line", "column", diagnostic->offset);
     json_string(json, "message", diagnostic->message);
     json_if_any(json, "suggestion", diagnostic->suggestion);
     json_if_any(json, "llvmMessage", diagnostic->llvm_message);
@@ -61,7 +63,7 @@ static uint32_t first_function_after(const Document *document, uint32_t line) {
   uint32_t low = 0, high = document->functions.count;
   while (low < high) {
     uint32_t middle = (low + high) / 2;
-    if (document->source.items.data[function_at(document, middle)->item].line <= line)
+    if (document->paste.source.items.data[function_at(document, middle)->item].line <= line)
       low = middle + 1;
     else
       high = middle;

@@ -31,4 +31,4 @@ void write_values(const Report *report, Findings *findings);            // json_
 void write_recurrences(const Report *report, const Findings *findings); // json_loops.c
 void write_shader(const Report *report, const Shader *shader);          // json_shader.c
 void write_mask(const Report *report, uint64_t mask);                   // json_shader.c
-void write_edits(const Report *report, const PastedEdits *edits);       // json.c
+void write_edits(const Report *report, const Edits *edits);             // json.c

@@ -18,12 +18,12 @@ static void write_mention(const Report *report, const Findings *findings, const 
 
 static void write_fix(const Report *report, const Findings *findings, const FlagFix *fix) {
   Edits edits = edits_of_fix(findings, fix);
-  PastedEdits placed = {0};
+  Edits placed = {0};
   json_begin_object(report->json, "fix");
   json_string(report->json, "flags", str_from(fix->flags));
   json_string(report->json, "effect", str_from(fix->effect));
-  if (place_edits(findings, &edits, &placed))
-    write_edits(report, &placed);
+  place_edits(findings, &edits, &placed);
+  write_edits(report, &placed);
   json_end_object(report->json);
 }
 

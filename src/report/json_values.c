@@ -62,11 +62,11 @@ static void write_libcall(const Report *report, const Findings *findings, const 
   json_if_any(json, "hint", libcall->hint);
   if (report->is_view) {
     json_string(json, "label", describe_libcall(report->arena, libcall));
-    PastedEdits edits = {0};
-    bool can_apply = libcall->edits.count && place_edits(findings, &libcall->edits, &edits);
+    Edits edits = {0};
+    place_edits(findings, &libcall->edits, &edits);
     EACH(declaration, &libcall->declarations)
-      can_apply = can_apply && place_declaration(findings, declaration->text, &edits);
-    if (can_apply)
+      place_declaration(findings, declaration->text, &edits);
+    if (edits.count)
       write_edits(report, &edits);
   }
   json_end_object(json);

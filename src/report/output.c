@@ -50,6 +50,15 @@ void output_safe(Output *output, Str text) {
   }
 }
 
+void output_name(Output *output, Str name) {
+  for (const char *end = str_end(name); name.length;) {
+    Str line = str_split(&name, '\n');
+    output_safe(output, line);
+    if (str_end(line) < end)
+      output_raw(output, STR("\\0A"));
+  }
+}
+
 void output_colour(Output *output, const char *code) {
   if (output->use_colour)
     text_format(&output->buffer, "\x1b[%sm", code);

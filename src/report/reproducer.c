@@ -8,7 +8,7 @@ static Str without_blanks(Arena *arena, Str text) {
   Text tidy = {.arena = arena};
   while (text.length) {
     Str line = str_split(&text, '\n'), code = str_trim(line);
-    if (!code.length)
+    if (!code.length || str_find(code, "@" OMITTED_CALLEE "("))
       continue;
     if (str_starts(code, "define") && tidy.count)
       text_add_char(&tidy, '\n');
@@ -25,8 +25,9 @@ Str function_as_module(Document *document, uint32_t index, const IrValue *place,
   if (place)
     item.text = str_format(arena, "%.*s%.*s%.*s", (int)place->offset, item.text.data, STR_ARG(probe),
                            STR_ARG(str_skip(item.text, place->offset)));
-  Unit unit = unit_build(
-      arena, &(UnitRequest){&document->source, {&function->item, 1, 1}, &(Map){0}, &item, function->prelude});
+  Unit unit = unit_build(arena, &(UnitRequest){.source = &document->paste.source,
+                                               .owners = {&(const Item *){&item}, 1, 1},
+                                               .prelude = function->reading.prelude});
   return unit.refusal.length ? item.text : without_blanks(arena, unit.text);
 }
 
@@ -42,10 +43,7 @@ Str make_reproducer(const Explanation *explanation) {
       value->type->lanes
           ? str_format(arena, "<%s%u x i1>", value->type->is_scalable ? "vscale x " : "", value->type->lanes)
           : STR("i1");
-  // In a fragment, numbers are in quotes.
-  Str name = findings->item.is_partial && is_digit(value->name[1])
-                 ? str_format(arena, "%%\"%s\"", value->name + 1)
-                 : str_from(value->name);
+  Str name = str_from(value->name);
   Str probe = str_format(arena,
                          "%%probe.class = call %.*s @llvm.is.fpclass(%.*s %.*s, i32 %u)%s\n  store volatile "
                          "%.*s %%probe.class, ptr @probe.result\n  ",

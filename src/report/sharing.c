@@ -66,7 +66,7 @@ const char *irlens_open_link(Document *document, const char *address, size_t len
       document_set_option(document, *setting);
     irlens_set_text(document, link.text.data, link.text.length);
     if (link.version.length && !str_is(link.version, irlens_version()))
-      diagnose(&document->source_arena, &document->diagnostics, SEVERITY_NOTE, 0,
+      diagnose(&document->source_arena, &document->paste.diagnostics, SEVERITY_NOTE, 0,
                "this link was made by irlens %.*s, so its facts may differ from those of %s",
                STR_ARG(link.version), irlens_version());
   }

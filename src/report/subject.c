@@ -5,7 +5,9 @@ const char *gather_subject(Document *document, const IrlensSubject *subject, Are
                            Findings *findings) {
   Str name = str_from(subject->function ? subject->function : "");
   str_consume(&name, "@");
-  const Item *items = document->source.items.data;
+  if (subject->line > document_line_count(document))
+    return "that line is past the end of the text";
+  const Item *items = document->paste.source.items.data;
   for (uint32_t index = 0; index < document->functions.count; index++) {
     const Item *item = &items[function_at(document, index)->item];
     const Item *next =
@@ -22,7 +24,7 @@ const char *gather_subject(Document *document, const IrlensSubject *subject, Are
 static const IrFunction *find_callee(void *document, Str name) { return document_definition(document, name); }
 
 WitnessQuestion question_about(Document *document, const Facts *facts, ValueId value, ValueId user) {
-  return (WitnessQuestion){facts, value, user, &document->module, find_callee, document};
+  return (WitnessQuestion){facts, value, user, &document->outside.module, find_callee, document};
 }
 
 static ValueId value_named(const Findings *findings, const IrlensSubject *subject) {

@@ -3,6 +3,12 @@
 #include <stdlib.h>
 #include <string.h>
 
+#ifdef IRLENS_TESTS
+#include <valgrind/memcheck.h>
+#else
+#define VALGRIND_MAKE_MEM_UNDEFINED(start, size) (void)0
+#endif
+
 enum { FIRST_CHUNK_SIZE = 512, LARGEST_SHARED_CHUNK_SIZE = 1 << 20 };
 
 struct ArenaChunk {
@@ -65,6 +71,7 @@ void arena_reset(Arena *arena) {
   if (!arena->chunk)
     return;
   arena->next = arena->chunk->bytes;
+  VALGRIND_MAKE_MEM_UNDEFINED(arena->next, arena->chunk->size);
   if (!arena->chunk->previous)
     return;
   size_t size = 0;

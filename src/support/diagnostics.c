@@ -6,7 +6,7 @@ Diagnostic *diagnose(Arena *arena, Diagnostics *list, Severity severity, uint32_
   va_start(arguments, format);
   Str message = str_vformat(arena, format, arguments);
   va_end(arguments);
-  PUSH(arena, list, (Diagnostic){.severity = severity, .line = line, .message = message});
+  PUSH(arena, list, (Diagnostic){.severity = severity, .line = line, .offset = NONE, .message = message});
   return &LAST(list);
 }
 
@@ -17,7 +17,6 @@ const char *severity_name(Severity severity) {
 
 void add_diagnostic(Arena *arena, Diagnostics *list, Diagnostic diagnostic) {
   diagnostic.message = str_copy(arena, diagnostic.message);
-  diagnostic.token = str_copy(arena, diagnostic.token);
   diagnostic.suggestion = str_copy(arena, diagnostic.suggestion);
   diagnostic.llvm_message = str_copy(arena, diagnostic.llvm_message);
   PUSH(arena, list, diagnostic);

@@ -7,16 +7,16 @@ typedef enum { SEVERITY_ERROR, SEVERITY_WARNING, SEVERITY_NOTE } Severity;
 
 typedef struct {
   Severity severity;
-  uint32_t line, column; // from 0; the column counts bytes
+  uint32_t line;   // from 0; needed only without an offset
+  uint32_t offset; // in the text that its list is about; NONE if it is about a whole line
   Str message;
-  Str token;        // the text at the column, by which it is found again in a line that a repair has changed
   Str suggestion;   // how to put it right; may be empty
   Str llvm_message; // LLVM's own words, where `message` rephrases them
 } Diagnostic;
 
 typedef VEC(Diagnostic) Diagnostics;
 
-// The result is valid until the list grows again.
+// Adds one about a whole line. The result is valid until the list grows again.
 Diagnostic *diagnose(Arena *arena, Diagnostics *list, Severity severity, uint32_t line, const char *format,
                      ...) PRINTF_LIKE(5);
 const char *severity_name(Severity severity);

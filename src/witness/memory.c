@@ -52,8 +52,7 @@ static bool load_from_global(const Machine *machine, uint64_t address, uint32_t 
   *lane = (Lane){.is_open = !table};
   if (table && (offset > table->size || offset + size > table->size))
     return false;
-  for (uint32_t i = 0; table && i < size; i++)
-    lane->bits |= (uint64_t)table->bytes[offset + i] << 8 * i;
+  lane->bits = table ? table_read(table, offset, size) : 0;
   return true;
 }
 

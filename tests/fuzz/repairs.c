@@ -2,25 +2,33 @@
 
 #include <stdlib.h>
 
-static uint32_t line_breaks(Str text) {
-  uint32_t count = 0;
-  for (uint32_t i = 0; i < text.length; i++)
-    count += text.data[i] == '\n';
-  return count;
+// Results land on the pasted lines only if no repair moves one, and the map must agree.
+static void check_map(Str before, Str after, const SourceMap *map) {
+  if (str_count(before, '\n') != str_count(after, '\n'))
+    abort();
+  for (uint32_t offset = 0, previous = 0; offset <= after.length; offset++) {
+    uint32_t origin = map_offset(map, offset);
+    if (origin < previous || origin > before.length)
+      abort();
+    previous = origin;
+  }
 }
 
 int LLVMFuzzerTestOneInput(const char *data, size_t size) {
   Arena arena = {0};
-  Source source = {0};
+  Paste paste;
   Diagnostics notes = {0};
   Str pasted = str_copy(&arena, (Str){data, (uint32_t)size});
-  // Results land on the pasted lines only if no repair moves one.
-  if (line_breaks(repair_and_split(&arena, pasted, &source, &notes)) != line_breaks(pasted))
-    abort();
-  repair_module_items(&arena, &source, &notes);
-  EACH(item, &source.items) {
+  split_paste(&paste, &arena, pasted);
+  check_map(pasted, paste.text, paste.map);
+  refuse_users_of_missing_types(&arena, &paste);
+  EACH(item, &paste.source.items) {
+    Str before = item->text;
     if (item->kind == ITEM_DEFINE)
-      repair_function(&arena, &source, item, &(Str){0}, &notes);
+      repair_function(&arena, &paste, item, &(Str){0}, &notes);
+    else
+      repair_module_item(&arena, &paste, item);
+    check_map(before, item->text, item->map);
   }
   arena_free(&arena);
   return 0;

@@ -6,7 +6,7 @@ int LLVMFuzzerTestOneInput(const char *data, size_t size) {
   Arena arena = {0};
   Source source = {0};
   Str text = str_copy(&arena, (Str){data, (uint32_t)size});
-  source_split(&source, &arena, text);
+  source_split(&source, &arena, text, (IndexVec){0});
   const char *previous_end = text.data;
   EACH(item, &source.items) {
     if (item->text.data < previous_end || str_end(item->text) > str_end(text))

@@ -41,7 +41,7 @@ static void check_edit(uint32_t line, const char *text, const char *reread, cons
   Arena arena = {0};
   Text unread = {.arena = &arena}, changed = {.arena = &arena};
   for (size_t i = 0; i < COUNT_OF(names); i++)
-    if (!function_at(document, function_named(document, str_from(names[i])))->ir)
+    if (!function_at(document, function_named(document, str_from(names[i])))->reading.ir)
       text_join(&unread, " ", str_from(names[i]));
   for (size_t i = 0; i < COUNT_OF(names); i++)
     if (document_facts(document, function_named(document, str_from(names[i]))) != before[i])

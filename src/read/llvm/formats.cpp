@@ -1,12 +1,14 @@
 #include "read/llvm/formats.h"
 
 #include <llvm/ADT/StringSwitch.h>
+#include <llvm/AsmParser/LLLexer.h>
 #include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/LLVMContext.h>
 #include <llvm/IR/Module.h>
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/ConvertUTF.h>
+#include <llvm/Support/SourceMgr.h>
 
 #include <cstdio>
 
@@ -60,8 +62,35 @@ bool isValidDecimal(const fltSemantics &Semantics, StringRef Text) {
 
 } // namespace
 
-bool llvm_knows_attribute(const char *name, size_t length) {
-  return Attribute::isExistingAttribute({name, length});
+bool llvm_knows_word(const char *word, size_t length) {
+  // Most words are attributes, which spares making a context.
+  StringRef Word(word, length);
+  if (Attribute::isExistingAttribute(Word))
+    return true;
+  std::string Text = Word.str();
+  LLVMContext Context;
+  SourceMgr Sources;
+  Sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(Text), SMLoc());
+  SMDiagnostic Problem;
+  LLLexer Lexer(Text, Sources, Problem, Context);
+  return Lexer.Lex() != lltok::Error && Lexer.Lex() == lltok::Eof;
+}
+
+const char *llvm_attribute_near(const char *word, size_t length) {
+  static constexpr StringLiteral Names[] = {
+#define GET_ATTR_NAMES
+#define ATTRIBUTE_ENUM(Kind, Name) #Name,
+#include <llvm/IR/Attributes.inc>
+  };
+  constexpr unsigned MostSlips = 2;
+  const char *Nearest = nullptr;
+  unsigned Least = MostSlips + 1;
+  for (StringRef Name : Names)
+    if (unsigned Slips = Name.edit_distance({word, length}, true, MostSlips); Slips < Least) {
+      Least = Slips;
+      Nearest = Name.data();
+    }
+  return Nearest;
 }
 
 bool respell_float_literal(const char *type, size_t type_length, const char *literal, size_t length,

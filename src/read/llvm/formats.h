@@ -7,7 +7,10 @@
 extern "C" {
 #endif
 
-bool llvm_knows_attribute(const char *name, size_t length);
+// Whether the word is a keyword, a type or a literal to LLVM's lexer.
+bool llvm_knows_word(const char *word, size_t length);
+// The attribute that the word may be a slip for, or NULL.
+const char *llvm_attribute_near(const char *word, size_t length);
 
 enum { FLOAT_LITERAL_SIZE = 40 };
 // Spells a literal of LLVM 23 as LLVM 22 needs it. False if it is no literal, or if LLVM 22 takes it as it

@@ -1,6 +1,8 @@
 // What attributes and metadata promise of values and of the function.
 #include "read/llvm/import_walk.h"
 
+#include <float.h>
+
 uint32_t add_promise(Walk *walk, const Promise *promise) {
   if (!promise->excluded_classes && !promise->has_range && !(promise->ulps > 0))
     return 0;
@@ -15,20 +17,27 @@ Promise promise_of(LLVMValueRef holder, unsigned position, uint32_t *flags) {
                    attributes.range_last};
 }
 
+// A part of a function may not have passed the verifier, so nothing here relies on that.
+static void read_range(const LLVMValueRef bounds[2], uint32_t bits, Promise *promise) {
+  if (bits > 64 || !LLVMIsAConstantInt(bounds[0]) || !LLVMIsAConstantInt(bounds[1]))
+    return;
+  promise->has_range = true;
+  promise->range_first = shim_constant_bits(bounds[0], &(uint32_t){0}) & bit_mask(bits);
+  promise->range_last = (shim_constant_bits(bounds[1], &(uint32_t){0}) - 1) & bit_mask(bits);
+}
+
 void read_metadata(Walk *walk, LLVMValueRef instruction, IrValue *value) {
   const Importer *importer = walk->importer;
   Promise promise = *ir_promise(walk->function, value);
   LLVMValueRef node, operands[2];
   if ((node = LLVMGetMetadata(instruction, importer->fpmath_kind)) && LLVMGetMDNodeNumOperands(node) == 1) {
     LLVMGetMDNodeOperands(node, operands);
-    promise.ulps = (float)LLVMConstRealGetDouble(operands[0], &(LLVMBool){0});
+    promise.ulps =
+        LLVMIsAConstantFP(operands[0]) ? (float)LLVMConstRealGetDouble(operands[0], &(LLVMBool){0}) : FLT_MAX;
   }
-  if ((node = LLVMGetMetadata(instruction, importer->range_kind)) && LLVMGetMDNodeNumOperands(node) == 2 &&
-      value->type->bits <= 64) {
+  if ((node = LLVMGetMetadata(instruction, importer->range_kind)) && LLVMGetMDNodeNumOperands(node) == 2) {
     LLVMGetMDNodeOperands(node, operands);
-    promise.has_range = true;
-    promise.range_first = LLVMConstIntGetZExtValue(operands[0]);
-    promise.range_last = (LLVMConstIntGetZExtValue(operands[1]) - 1) & bit_mask(value->type->bits);
+    read_range(operands, value->type->bits, &promise);
   }
   value->flags |= LLVMGetMetadata(instruction, importer->noundef_kind) ? FLAG_NOUNDEF : 0;
   value->promise = add_promise(walk, &promise);

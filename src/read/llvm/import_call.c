@@ -12,7 +12,7 @@ static struct Callee describe_callee(const Importer *importer, LLVMValueRef hand
                          name,
                          is_defined,
                          .is_dx_op = !is_defined && str_starts(name, "dx.op."),
-                         .is_checked = !is_intrinsic || LLVMGetIntrinsicID(handle),
+                         .is_checked = !is_intrinsic || shim_fits_intrinsic(handle),
                          .type = LLVMIsAFunction(handle) ? LLVMGlobalGetValueType(handle) : NULL};
 }
 

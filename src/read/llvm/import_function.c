@@ -61,7 +61,7 @@ static void import_terminator(Walk *walk, LLVMValueRef instruction, IrValue *val
   unsigned count = LLVMGetNumSuccessors(instruction);
   *successors = (IndexVec){NEW_RAW(walk->arena, BlockId, count), count, count};
   for (unsigned i = 0; i < count; i++)
-    successors->data[i] = map_get(&walk->ids, (uintptr_t)LLVMGetSuccessor(instruction, i));
+    successors->data[i] = map_get(&walk->block_ids, (uintptr_t)LLVMGetSuccessor(instruction, i));
   if (value->op != OP_SWITCH)
     return;
   value->operands = NEW_RAW(walk->arena, ValueId, value->operand_count = count);
@@ -132,7 +132,7 @@ static void import_details(Walk *walk, LLVMValueRef instruction, IrValue *value)
   case OP_PHI:
     value->incoming = NEW_RAW(walk->arena, BlockId, value->operand_count);
     for (unsigned i = 0; i < value->operand_count; i++)
-      value->incoming[i] = map_get(&walk->ids, (uintptr_t)LLVMGetIncomingBlock(instruction, i));
+      value->incoming[i] = map_get(&walk->block_ids, (uintptr_t)LLVMGetIncomingBlock(instruction, i));
     break;
   default: break;
   }
@@ -177,7 +177,7 @@ static void import_arguments(Walk *walk, const Locations *locations) {
   }
 }
 
-// Instructions may name later ones, so all get their numbers first. Returns each value's handle.
+// Instructions may name later ones, so all get their numbers and types first. Returns each value's handle.
 static LLVMValueRef *number_instructions(Walk *walk, const Locations *locations) {
   IrFunction *function = walk->function;
   LLVMValueRef *handles = NEW_RAW(walk->scratch, LLVMValueRef, locations->value_count);
@@ -189,21 +189,22 @@ static LLVMValueRef *number_instructions(Walk *walk, const Locations *locations)
     for (LLVMValueRef at = LLVMGetFirstInstruction(block); at; at = LLVMGetNextInstruction(at)) {
       map_put(walk->scratch, &walk->ids, (uintptr_t)at, next);
       handles[next] = at;
+      function->values.data[next] = written_value(walk, at, &locations->values[next], id);
       ids[count++] = next++;
     }
     const Written *written = &locations->blocks[id];
-    map_put(walk->scratch, &walk->ids, (uintptr_t)block, id);
-    function->blocks.data[id] =
-        (IrBlock){written->name, written->line, !written->is_made_up, .instructions = {ids, count, count}};
+    map_put(walk->scratch, &walk->block_ids, (uintptr_t)block, id);
+    function->blocks.data[id] = (IrBlock){written->name, written->line, !written->is_made_up,
+                                          written->listed_predecessors, .instructions = {ids, count, count}};
     ids += count;
   }
   return handles;
 }
 
-static void import_block(Walk *walk, BlockId block, const LLVMValueRef *handles, const Locations *locations) {
+static void import_block(Walk *walk, BlockId block, const LLVMValueRef *handles) {
   const IndexVec *instructions = &ir_block(walk->function, block)->instructions;
   for (ValueId id = instructions->data[0], last = LAST(instructions); id <= last; id++) {
-    IrValue value = written_value(walk, handles[id], &locations->values[id], block);
+    IrValue value = *ir_value(walk->function, id); // its constants may move the array
     import_instruction(walk, handles[id], &value);
     if (id == last)
       import_terminator(walk, handles[id], &value);
@@ -225,12 +226,13 @@ IrFunction *import_function(Importer *importer, Arena *arena, Arena *scratch, LL
       (__typeof__(function->blocks)){NEW_RAW(arena, IrBlock, block_count), block_count, block_count};
   VEC_RESERVE(scratch, &function->values, 2 * count);
   function->values.count = function->instruction_end = count;
-  map_reserve(scratch, &walk.ids, 2 * count + block_count);
+  map_reserve(scratch, &walk.ids, 2 * count);
+  map_reserve(scratch, &walk.block_ids, block_count);
 
   import_arguments(&walk, locations);
   const LLVMValueRef *handles = number_instructions(&walk, locations);
   for (BlockId block = 0; block < block_count; block++)
-    import_block(&walk, block, handles, locations);
+    import_block(&walk, block, handles);
   function->values.data = arena_copy(arena, function->values.data, function->values.count * sizeof(IrValue));
   function->values.capacity = function->values.count;
   return function;

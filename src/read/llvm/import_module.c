@@ -1,14 +1,16 @@
 #include "read/llvm/import.h"
 
-enum { MAX_TABLE_BYTES = 1 << 18 };
+// A few words of text can stand for a great many bytes, so a table may be only so much larger than its text.
+enum { MAX_TABLE_BYTES = 1 << 18, STORED_BYTES_PER_TEXT_BYTE = 64 };
 
 typedef struct {
   LLVMValueRef constant;
   uint64_t offset;
 } Placed;
 
-// Lays an initialiser out as little-endian bytes. False if any of them is not known.
-static bool fill_table(Importer *importer, LLVMValueRef initializer, uint8_t *bytes) {
+// Lays an initialiser out as little-endian bytes, up to the last that is not zero. False if any of them is
+// not known, or if it takes more than `most` bytes or elements.
+static bool fill_table(Importer *importer, LLVMValueRef initializer, uint64_t most, Text *bytes) {
   VEC(Placed) work = {0};
   PUSH(importer->scratch, &work, (Placed){initializer, 0});
   while (work.count) {
@@ -16,7 +18,12 @@ static bool fill_table(Importer *importer, LLVMValueRef initializer, uint8_t *by
     LLVMTypeRef type = LLVMTypeOf(at.constant);
     LLVMTypeKind kind = LLVMGetTypeKind(type);
     uint64_t size = shim_type_size(importer->module, type), filled = 0;
-    if (kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind || kind == LLVMVectorTypeKind) {
+    if (kind == LLVMArrayTypeKind && size && LLVMIsNull(at.constant)) { // all elements are like the first
+      PUSH(importer->scratch, &work, (Placed){LLVMGetAggregateElement(at.constant, 0), at.offset});
+      filled = size;
+    } else if (!most--) {
+      return false;
+    } else if (kind == LLVMStructTypeKind || kind == LLVMArrayTypeKind || kind == LLVMVectorTypeKind) {
       LLVMValueRef element;
       // Padding is not known, so the elements must fill the whole.
       for (unsigned i = 0; filled < size && (element = LLVMGetAggregateElement(at.constant, i)); i++) {
@@ -30,8 +37,12 @@ static bool fill_table(Importer *importer, LLVMValueRef initializer, uint8_t *by
     } else if ((LLVMIsAConstantInt(at.constant) || LLVMIsAConstantFP(at.constant)) && size <= 8 &&
                import_type(importer, type)->bits == 8 * size) {
       uint64_t bits = shim_constant_bits(at.constant, &(uint32_t){0});
-      for (; filled < size; filled++)
-        bytes[at.offset + filled] = (uint8_t)(bits >> 8 * filled);
+      if (bits && at.offset + size > bytes->count + most)
+        return false;
+      text_repeat(bytes, 0, bits ? (uint32_t)(MAX(at.offset + size, bytes->count) - bytes->count) : 0);
+      for (uint64_t i = 0; bits && i < size; i++)
+        bytes->data[at.offset + i] = (char)(bits >> 8 * i);
+      filled = size;
     }
     if (filled != size)
       return false;
@@ -50,16 +61,20 @@ static void import_tables(Importer *importer, Arena *arena, IrModule *module) {
   LLVMModuleRef handle = shim_module(importer->module);
   if (importer->is_big_endian)
     return;
-  uint8_t *bytes = NEW_RAW(importer->scratch, uint8_t, MAX_TABLE_BYTES);
+  Text bytes = {.arena = importer->scratch};
   for (LLVMValueRef global = LLVMGetFirstGlobal(handle); global; global = LLVMGetNextGlobal(global)) {
     const Item *item = source_find(importer->source, &importer->source->globals, llvm_name(global));
     if (!item || item->is_contested || !has_final_initializer(global))
       continue;
     uint64_t size = shim_type_size(importer->module, LLVMGlobalGetValueType(global));
-    if (size > MAX_TABLE_BYTES || !fill_table(importer, LLVMGetInitializer(global), bytes))
+    bytes.count = 0;
+    if (size > MAX_TABLE_BYTES ||
+        !fill_table(importer, LLVMGetInitializer(global),
+                    (uint64_t)STORED_BYTES_PER_TEXT_BYTE * item->text.length, &bytes))
       continue;
     names_put(arena, &module->table_names, str_copy(arena, llvm_name(global)), module->tables.count);
-    PUSH(arena, &module->tables, (ConstantTable){arena_copy(arena, bytes, (size_t)size), (uint32_t)size});
+    PUSH(arena, &module->tables,
+         (ConstantTable){arena_copy(arena, bytes.data, bytes.count), bytes.count, (uint32_t)size});
   }
 }
 

@@ -7,7 +7,7 @@ struct Callee {
   Spelling spelling;
   Str name;
   bool is_defined, is_dx_op;
-  bool is_checked;      // a name under "llvm." that LLVM does not know has had no check of its types
+  bool is_checked;      // a name under "llvm." must be an intrinsic, with the types that LLVM demands of it
   bool is_known_to_fit; // its operation, with all of its parameters as operands
   LLVMTypeRef type;     // NULL unless it is a function
 
@@ -28,7 +28,7 @@ typedef struct {
   Arena *arena, *scratch;
   const Item *item;
   IrFunction *function;
-  Map ids; // of values and blocks
+  Map ids, block_ids;
   bool has_no_builtins;
   LLVMValueRef handle;
 } Walk;

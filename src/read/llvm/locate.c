@@ -36,10 +36,7 @@ static Str text_ahead(const Locator *locator) { return str_skip(locator->item->t
 static const char *name_from(Locator *locator, Str written) {
   if (!written.length)
     return str_format(locator->arena, "%%%u", locator->next_number++).data;
-  // Repairs put quotes around numbers.
-  if (locator->item->is_partial && *written.data == '"' && written.length > 2 && is_digit(written.data[1]))
-    written = (Str){written.data + 1, written.length - 2};
-  else if (str_consume_number(&(Str){written.data, written.length}, &locator->next_number))
+  if (str_consume_number(&(Str){written.data, written.length}, &locator->next_number))
     locator->next_number++;
   char *name = arena_alloc_raw(locator->arena, (size_t)written.length + 2);
   name[0] = '%';
@@ -65,12 +62,22 @@ static void locate_arguments(Locator *locator, Written *arguments, uint32_t coun
   }
 }
 
+// LLVM prints a block's predecessors in a comment after its label.
+static uint32_t count_listed_predecessors(Str rest) {
+  while (rest.length && is_blank(*rest.data))
+    rest = str_skip(rest, 1);
+  return str_consume(&rest, "; preds = ") ? str_count(str_split(&rest, '\n'), '%') : 0;
+}
+
 static Written locate_block(Locator *locator, ShimSpot spot) {
   Written block = move_in_unit(locator, spot.offset);
   Token label = lex_peek(lexer_over(text_ahead(locator)));
   block.is_made_up = label.kind != TOKEN_LABEL;
   block.name =
       name_from(locator, block.is_made_up ? (Str){0} : (Str){label.text.data, label.text.length - 1});
+  if (locator->item->is_partial && !block.is_made_up)
+    block.listed_predecessors =
+        count_listed_predecessors(str_between(str_end(label.text), str_end(locator->item->text)));
   return block;
 }
 
@@ -88,7 +95,8 @@ static Written locate_instruction(Locator *locator, ShimSpot spot, Written *prev
     return instruction;
   Token first = lex_peek(lexer_over(text_ahead(locator)));
   instruction.name = name_from(locator, first.kind == TOKEN_LOCAL ? str_skip(first.text, 1) : (Str){0});
-  instruction.is_made_up = str_starts(first.text, "%irlens.");
+  Str stem = locator->item->made_up_stem;
+  instruction.is_made_up = stem.length && str_starts(str_from(instruction.name + 1), stem.data);
   return instruction;
 }
 

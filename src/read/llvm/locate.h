@@ -5,9 +5,10 @@
 #include "read/text/unit.h"
 
 typedef struct {
-  const char *name;      // with its sigil; NULL if it has none
-  uint32_t line, offset; // from the start of the function's text
-  bool is_made_up;       // by a repair or an upgrade; of a block: it has no label
+  const char *name;             // with its sigil; NULL if it has none
+  uint32_t line, offset;        // from the start of the function's text
+  bool is_made_up;              // by a repair or an upgrade; of a block: it has no label
+  uint32_t listed_predecessors; // of a block in a part of a function; 0 if there is no list
 } Written;
 
 typedef struct {

@@ -7,7 +7,9 @@
 #include <llvm/IR/DebugInfoMetadata.h>
 #include <llvm/IR/InstIterator.h>
 #include <llvm/IR/Instructions.h>
+#include <llvm/IR/Intrinsics.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/ValueHandle.h>
 #include <llvm/IR/Verifier.h>
 #include <llvm/Support/SourceMgr.h>
 
@@ -22,7 +24,8 @@ struct ShimModule {
   LLVMContext Context;
   Module M{"", Context};
   AsmParserContext Locations;
-  SlotMapping Slots;
+  SlotMapping Slots, Lent;
+  std::vector<std::pair<WeakVH, uint32_t>> Definitions;
   std::vector<uint32_t> LineStarts{0};
   std::vector<ShimSpot> Spots;
   std::string Text, Message;
@@ -30,7 +33,83 @@ struct ShimModule {
 
 namespace {
 
-constexpr ShimError NoError = {nullptr, {UINT32_MAX, UINT32_MAX}};
+// No item can start or end with this, so a run of the parser that stops there has read all before it.
+constexpr StringLiteral Stop = "\n|";
+
+class Parser {
+public:
+  Parser(StringRef Text, Module &M, SlotMapping *Slots, AsmParserContext *Locations)
+      : Text(Text), Inner(Text, Sources, Problem, &M, nullptr, M.getContext(), Slots, Locations) {
+    Sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(Text), SMLoc());
+    Sources.setDiagHandler([](const SMDiagnostic &, void *) {});
+  }
+
+  // The text starts with a type and one more token, which only serve to hand over the slots.
+  void borrow(const SlotMapping &Slots) {
+    Type *Unused = nullptr;
+    unsigned Length = 0;
+    Inner.parseTypeAtBeginning(Unused, Length, &Slots);
+  }
+
+  bool reachStop() {
+    Inner.Run(/*UpgradeDebugInfo=*/false);
+    return Problem.getLoc().getPointer() == Text.end() - 1 &&
+           Problem.getMessage() == "expected top-level entity";
+  }
+
+  // Resolves names and upgrades.
+  bool finish() {
+    IsPastStop = true;
+    return !Inner.Run(/*UpgradeDebugInfo=*/false);
+  }
+
+  ShimError error(std::string &Message, size_t Skipped) const {
+    const char *At = Problem.getLoc().getPointer();
+    size_t Last = Text.size() - Stop.size();
+    size_t Offset = At >= Text.begin() && At <= Text.end() ? At - Text.begin() : Last;
+    Message = Problem.getMessage();
+    return {Message.c_str(), static_cast<uint32_t>(std::min(Offset, Last) - Skipped), !IsPastStop};
+  }
+
+private:
+  StringRef Text;
+  SourceMgr Sources;
+  SMDiagnostic Problem;
+  LLParser Inner;
+  bool IsPastStop = false;
+};
+
+// The parser still refers to the calls, so they can go only after its upgrades. A new name hides them till
+// then.
+SmallVector<Function *> hideDebugIntrinsics(Module &M) {
+  SmallVector<Function *> Hidden;
+  for (Function &F : M)
+    if (F.isIntrinsic() && F.isDeclaration() && F.getName().starts_with("llvm.dbg.")) {
+      F.setName("hidden llvm.dbg");
+      Hidden.push_back(&F);
+    }
+  return Hidden;
+}
+
+void eraseWithCalls(Function &Callee) {
+  for (User *U : make_early_inc_range(Callee.users()))
+    if (auto *Call = dyn_cast<CallInst>(U);
+        Call && Call->getType()->isVoidTy() && !Call->hasArgument(&Callee))
+      Call->eraseFromParent();
+  if (Callee.use_empty())
+    Callee.eraseFromParent();
+}
+
+// LLVM's own stripping follows the metadata, and crashes on some that is broken.
+void dropDebugInfo(Module &M) {
+  for (Function &F : M) {
+    F.eraseMetadata(LLVMContext::MD_dbg);
+    for (Instruction &I : instructions(F)) {
+      I.dropDbgRecords();
+      I.setDebugLoc({});
+    }
+  }
+}
 
 // Upgrades replace calls, which makes the parser's table stale. Replacements inherit a debug location,
 // so each call that may be upgraded carries its offset there.
@@ -54,64 +133,67 @@ void nameNumberedTypes(ShimModule &Unit) {
       Struct->setName(utostr(Number));
 }
 
-// The verifier reports free text, in which an inline DIExpression is the one thing that shows a number of
-// ours.
-constexpr StringLiteral MarkPrefix = ", !irlens !DIExpression(DW_OP_constu, ";
-
-ShimError readMarks(ShimModule &Unit, StringRef Report) {
-  ShimError Error = NoError;
-  size_t Found = 0;
-  auto [Headline, Rest] = Report.split('\n');
-  Unit.Message = Headline;
-  // The values that the first error names follow it. A line that starts with a capital is the next error.
-  while (!Rest.empty() && !isUpper(Rest.front())) {
-    StringRef Line;
-    std::tie(Line, Rest) = Rest.split('\n');
-    auto [Printed, Mark] = Line.split(MarkPrefix);
-    uint32_t Offset = 0;
-    if (!Mark.consumeInteger(10, Offset) && Found < std::size(Error.offsets))
-      Error.offsets[Found++] = Offset;
-    Unit.Message += ("\n" + Printed.trim()).str();
-  }
-  Error.message = Unit.Message.c_str();
-  return Error;
-}
-
 } // namespace
 
 // parseAssembly upgrades debug info, which aborts on any verifier error, so this drives the parser itself.
-// A trailing ")" stops the first run just before the upgrades; the second run then does only those.
-ShimModule *shim_parse(const char *text, uint32_t length, bool locate, ShimError *error) {
+// Its first run stops just before the upgrades; the second then does only those.
+ShimModule *shim_parse(const char *text, uint32_t length, ShimParseOptions options, ShimError *error) {
   auto *Unit = new ShimModule;
   Unit->Context.setDiagnosticHandlerCallBack([](const DiagnosticInfo *, void *) {});
-  Unit->Text.reserve(length + 1);
-  Unit->Text.assign(text, length).append(locate ? ")" : "");
+  Unit->Text.reserve(length + Stop.size());
+  Unit->Text.assign(text, length).append(Stop);
   StringRef Text = Unit->Text;
-  for (size_t At = 0; locate && (At = Text.find('\n', At)) != StringRef::npos;)
+  for (size_t At = 0; options.locates && (At = Text.find('\n', At)) != StringRef::npos;)
     Unit->LineStarts.push_back(static_cast<uint32_t>(++At));
 
-  SourceMgr Sources;
-  Sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(Text), SMLoc());
-  Sources.setDiagHandler([](const SMDiagnostic &, void *) {});
-  SMDiagnostic Problem;
-  LLParser Parser(Text, Sources, Problem, &Unit->M, nullptr, Unit->Context, &Unit->Slots,
-                  locate ? &Unit->Locations : nullptr);
-  bool Failed = Parser.Run(/*UpgradeDebugInfo=*/false);
-  if (locate && Problem.getLoc().getPointer() == Text.end() - 1 &&
-      Problem.getMessage() == "expected top-level entity") {
-    markUpgradableCalls(*Unit);
-    Failed = Parser.Run(/*UpgradeDebugInfo=*/false);
+  Parser Reader(Text, Unit->M, &Unit->Slots, options.locates ? &Unit->Locations : nullptr);
+  bool IsRead = Reader.reachStop();
+  if (IsRead) {
+    SmallVector<Function *> Hidden = hideDebugIntrinsics(Unit->M);
+    if (options.has_debug_info)
+      dropDebugInfo(Unit->M);
+    for (Function &F : Unit->M)
+      if (options.locates && !F.isDeclaration())
+        Unit->Definitions.emplace_back(&F, Unit->offsetOf(Unit->Locations.getFunctionLocation(&F)));
+    if (options.locates)
+      markUpgradableCalls(*Unit);
+    IsRead = Reader.finish();
+    for (Function *F : IsRead ? Hidden : SmallVector<Function *>())
+      eraseWithCalls(*F);
   }
   nameNumberedTypes(*Unit);
-  *error = NoError;
-  if (Failed) {
-    const char *At = Problem.getLoc().getPointer();
-    Unit->Message = Problem.getMessage();
-    error->message = Unit->Message.c_str();
-    error->offsets[0] =
-        At >= Text.begin() && At <= Text.end() ? static_cast<uint32_t>(At - Text.begin()) : length;
-  }
+  *error = IsRead ? ShimError{} : Reader.error(Unit->Message, 0);
   return Unit;
+}
+
+void shim_lend_type(ShimModule *types, const char *name, size_t length) {
+  StringRef Name(name, length);
+  unsigned Number = 0;
+  if (Type *Named = types->Slots.NamedTypes.lookup(Name))
+    types->Lent.NamedTypes[Name] = Named;
+  else if (!Name.getAsInteger(10, Number) && types->Slots.Types.count(Number))
+    types->Lent.Types[Number] = types->Slots.Types[Number];
+}
+
+ShimError shim_check_syntax(ShimModule *types, const char *text, uint32_t length) {
+  constexpr StringLiteral Lead = "i8 | ";
+  std::string Text = (Lead + StringRef(text, length) + Stop).str();
+  Module Alone("", types->Context);
+  Alone.setDataLayout(types->M.getDataLayout());
+  Parser Reader(Text, Alone, nullptr, nullptr);
+  Reader.borrow(std::exchange(types->Lent, {}));
+  return Reader.reachStop() ? ShimError{} : Reader.error(types->Message, Lead.size());
+}
+
+LLVMValueRef shim_next_definition(const ShimModule *module, uint32_t *next, uint32_t *offset) {
+  while (*next < module->Definitions.size()) {
+    const auto &[Handle, Offset] = module->Definitions[(*next)++];
+    *offset = Offset;
+    // An upgrade erases a definition that has an old intrinsic's name.
+    if (Handle)
+      return wrap(static_cast<Value *>(Handle));
+  }
+  return nullptr;
 }
 
 void shim_dispose(ShimModule *module) { delete module; }
@@ -136,26 +218,40 @@ const ShimSpot *shim_locate(ShimModule *module, LLVMValueRef function, uint32_t 
   return module->Spots.data();
 }
 
-ShimError shim_verify_function(ShimModule *module, LLVMValueRef function) {
+// The verifier reports free text, in which an inline DIExpression is the one thing that shows a number of
+// ours.
+const char *shim_verify_function(ShimModule *module, LLVMValueRef function) {
   auto &F = *unwrap<Function>(function);
   if (!verifyFunction(F))
-    return NoError;
+    return nullptr;
   const ShimSpot *Spot = module->Spots.data();
   for (Instruction &I : instructions(F)) {
     Spot += Spot->kind == ShimSpot::SPOT_BLOCK;
     I.setMetadata("irlens", DIExpression::get(module->Context, {dwarf::DW_OP_constu, Spot++->offset}));
   }
-  std::string Report;
-  raw_string_ostream Out(Report);
+  module->Message.clear();
+  raw_string_ostream Out(module->Message);
   verifyFunction(F, &Out);
-  return readMarks(*module, Report);
+  return module->Message.c_str();
 }
 
-ShimError shim_verify_module(ShimModule *module) {
-  std::string Report;
-  raw_string_ostream Out(Report);
+const char *shim_verify_globals(ShimModule *module) {
+  for (Function &F : module->M) {
+    if (F.isDeclaration())
+      continue;
+    F.dropAllReferences();
+    new UnreachableInst(module->Context, BasicBlock::Create(module->Context, "", &F));
+  }
+  module->Message.clear();
+  raw_string_ostream Out(module->Message);
   bool BrokenDebugInfo = false;
-  return verifyModule(module->M, &Out, &BrokenDebugInfo) ? readMarks(*module, Report) : NoError;
+  return verifyModule(module->M, &Out, &BrokenDebugInfo) ? module->Message.c_str() : nullptr;
+}
+
+bool shim_fits_intrinsic(LLVMValueRef declaration) {
+  SmallVector<Type *, 4> Overloads;
+  auto *F = dyn_cast<Function>(unwrap(declaration));
+  return F && Intrinsic::getIntrinsicSignature(F, Overloads);
 }
 
 LLVMValueRef shim_numbered_metadata(const ShimModule *module, uint32_t number) {

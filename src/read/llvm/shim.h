@@ -14,15 +14,27 @@ typedef struct ShimModule ShimModule;
 
 typedef struct {
   const char *message; // owned by the module; NULL if all is well
-  // Of a parser error: its byte, in the first. Of a verifier error: the instructions that it names.
-  // UINT32_MAX where there is none.
-  uint32_t offsets[2];
+  uint32_t offset;
+  bool is_in_syntax; // and not in resolving names at the module's end
 } ShimError;
 
-// With `locate`, the text must end in a function, and instructions keep their offsets.
-ShimModule *shim_parse(const char *text, uint32_t length, bool locate, ShimError *error);
+typedef struct {
+  bool locates;        // keeps the offset of each function and instruction
+  bool has_debug_info; // which is dropped before any upgrade
+} ShimParseOptions;
+
+// Calls to llvm.dbg.* are erased.
+ShimModule *shim_parse(const char *text, uint32_t length, ShimParseOptions options, ShimError *error);
 void shim_dispose(ShimModule *module);
 LLVMModuleRef shim_module(const ShimModule *module);
+
+// Makes a type of the module known to the next shim_check_syntax.
+void shim_lend_type(ShimModule *types, const char *name, size_t length);
+// Parses one item with the module's layout and the types lent, and leaves all its other names unresolved.
+ShimError shim_check_syntax(ShimModule *types, const char *text, uint32_t length);
+
+// Steps through the definitions, with `next` from 0. NULL after the last.
+LLVMValueRef shim_next_definition(const ShimModule *module, uint32_t *next, uint32_t *offset);
 
 typedef struct {
   uint32_t offset;
@@ -31,11 +43,15 @@ typedef struct {
 
 // Each block, followed by its instructions. Call it once for a function; the list lasts until the next call.
 const ShimSpot *shim_locate(ShimModule *module, LLVMValueRef function, uint32_t *count);
-// For the function that was last located.
-ShimError shim_verify_function(ShimModule *module, LLVMValueRef function);
-ShimError shim_verify_module(ShimModule *module);
+// In the verifier's report, each instruction ends in this and its offset.
+#define SHIM_OFFSET_MARK ", !irlens !DIExpression(DW_OP_constu, "
+// Each returns the verifier's report, or NULL if it has none. The function must be the one last located.
+const char *shim_verify_function(ShimModule *module, LLVMValueRef function);
+// Empties the functions' bodies first.
+const char *shim_verify_globals(ShimModule *module);
+bool shim_fits_intrinsic(LLVMValueRef declaration);
 
-// The node written as !number, in a module parsed without `locate`.
+// The node written as !number.
 LLVMValueRef shim_numbered_metadata(const ShimModule *module, uint32_t number);
 
 // LLVM-C has the data layout only in a library that needs a code generator.

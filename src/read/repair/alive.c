@@ -1,6 +1,9 @@
-// Alive2 prints functions in a dialect of its own: "#1" for unnamed values, and intrinsics as opcodes.
-#include "read/repair/rewriter.h"
-#include "read/text/syntax.h"
+// Alive2 prints functions in a dialect of its own: "#1" for unnamed values, intrinsics as opcodes, FP
+// constants as their bits, and an argument's attributes at each use.
+#include "read/repair/steps.h"
+
+#include "read/llvm/formats.h"
+#include "read/text/items.h"
 
 static bool is_alive_name(Token token) { return token.kind == TOKEN_ATTRIBUTE && is_numbered(token); }
 
@@ -108,5 +111,58 @@ void translate_alive2_operations(Rewriter *rewriter) {
     translate_operation(rewriter, line);
     if (mode)
       rewrite_as_blank(rewriter, (Str){mode, STR(", exceptions=ignore").length});
+  }
+}
+
+bool looks_like_alive2(Str text) {
+  return str_find(text, "\n#0:") || str_find(text, "%#") || str_find(text, "\n=>") ||
+         str_find(text, "\nTransformation ");
+}
+
+// LLVM would read these few digits as a tiny double.
+void translate_alive2_constants(Rewriter *rewriter) {
+  Lexer lexer = lexer_over(rewriter->text);
+  Token type = {0};
+  for (Token token; rewriter->draft->is_alive2 && (token = lex(&lexer)).kind != TOKEN_END;) {
+    type = token.kind == TOKEN_WORD && starts_type(token) ? token : type;
+    char spelled[FLOAT_LITERAL_SIZE];
+    if (!is_fp_type(type) || is_word(type, "double") || !spells_bits_of(token, type))
+      continue;
+    Str bits = str_format(rewriter->arena, "f%.*s", STR_ARG(token.text));
+    if (!respell_float_literal(type.text.data, type.text.length, bits.data, bits.length, spelled))
+      continue;
+    rewrite(rewriter, token.text, str_from(spelled));
+    note_at(rewriter, token.text.data, "Alive2's `%.*s` is read as the bits of a `%.*s`: `%s`",
+            STR_ARG(token.text), STR_ARG(type.text), spelled);
+  }
+}
+
+static bool is_value_attribute(Token token) {
+  return token.kind == TOKEN_WORD &&
+         str_among(
+             token.text,
+             "noundef nofpclass range signext zeroext nonnull dereferenceable dereferenceable_or_null align "
+             "noalias nocapture captures noread nowrite returned dead_on_unwind writable");
+}
+
+// They repeat what the header says. In a call they are valid, and stay.
+void drop_operand_attributes(Rewriter *rewriter) {
+  Str body = str_skip(rewriter->text, definition_header_length(rewriter->text));
+  for (Str line = {0}; next_line(body, &line);) {
+    Lexer lexer = lexer_over(line);
+    for (Token token; (token = lex(&lexer)).kind != TOKEN_END;) {
+      if (str_among(token.text, "call invoke callbr"))
+        break;
+      const char *end = NULL;
+      Token next = token;
+      for (; is_value_attribute(next); next = lex(&lexer)) {
+        skip_optional_group(&lexer, '(');
+        end = lexer.at;
+      }
+      if (!end || next.kind != TOKEN_LOCAL)
+        continue;
+      rewrite_as_blank(rewriter, str_between(token.text.data, end));
+      note_once(rewriter, token.text.data, "attributes on an operand, as Alive2 prints them, are skipped");
+    }
   }
 }

@@ -1,23 +1,20 @@
-#include "read/repair/errors.h"
+#include "read/repair/explanation.h"
 
+#include "read/llvm/formats.h"
 #include "read/repair/outline.h"
-#include "read/repair/repair.h"
-#include "read/text/syntax.h"
 
-typedef struct {
-  Arena *arena;
-  const Item *item;
-  Str message;
-  const uint32_t *offsets;
-  Diagnostic result;
-} Explanation;
-
-// The text in the n-th pair of single quotes of LLVM's message.
-static Str quoted(const Explanation *explanation, int index) {
-  Str rest = explanation->message, part = {0};
-  for (int i = 0; i < 2 * index + 2; i++)
-    part = str_split(&rest, '\'');
-  return part;
+// An apostrophe inside a word opens nothing.
+Str quoted_part(const Explanation *explanation, int index) {
+  Str rest = explanation->headline;
+  while (rest.length) {
+    Str before = str_split(&rest, '\'');
+    if (before.length && is_letter(str_end(before)[-1]))
+      continue;
+    Str part = str_split(&rest, '\'');
+    if (!index--)
+      return part;
+  }
+  return (Str){0};
 }
 
 static Token token_at(const Explanation *explanation, uint32_t offset) {
@@ -25,47 +22,39 @@ static Token token_at(const Explanation *explanation, uint32_t offset) {
   return lex_peek(lexer_over(str_skip(text, MIN(offset, text.length))));
 }
 
-static void move_to(Explanation *explanation, const char *at) {
-  Diagnostic place = item_diagnostic(explanation->item, (uint32_t)(at - explanation->item->text.data),
-                                     SEVERITY_ERROR, (Str){0});
-  explanation->result.line = place.line;
-  explanation->result.column = place.column;
-  explanation->result.token = place.token;
-}
-
-static void say(Explanation *explanation, Str message, Str suggestion) {
-  explanation->result.llvm_message = explanation->message;
-  explanation->result.message = message;
-  explanation->result.suggestion = suggestion;
-}
+typedef struct {
+  const char *start, *end;
+  Str name;
+} NamedBlock;
 
 // The last block that starts before this byte.
-static OutlineBlock block_before(const Explanation *explanation, uint32_t offset) {
+static NamedBlock block_before(const Explanation *explanation, const Outline *outline, uint32_t offset) {
   const Item *item = explanation->item;
-  Outline outline = outline_function(explanation->arena, item->text, item->header_length);
-  OutlineBlock found = outline.blocks.data[0];
-  EACH(block, &outline.blocks) {
+  OutlineBlock found = outline->blocks.data[0];
+  EACH(block, &outline->blocks) {
     if (block->start < item->text.data + MIN(offset, item->text.length))
       found = *block;
   }
-  return found;
+  return (NamedBlock){found.start, found.end,
+                      found.local == NONE ? STR("the first block")
+                                          : str_format(explanation->arena, "block `%.*s`",
+                                                       STR_ARG(outline->locals.data[found.local].spelling))};
 }
 
-static Str block_name(Arena *arena, OutlineBlock block) {
-  return block.label.kind == TOKEN_LABEL
-             ? str_format(arena, "block `%.*s`", (int)block.label.text.length - 1, block.label.text.data)
-             : STR("the first block");
+static Outline outline_of(const Explanation *explanation) {
+  return outline_function(explanation->arena, explanation->item->text, explanation->item->header_length);
 }
 
-static void explain_dominance(Explanation *explanation) {
+static bool explain_dominance(Explanation *explanation) {
   Arena *arena = explanation->arena;
-  const uint32_t *offsets = explanation->offsets;
-  if (offsets[1] == NONE)
-    return;
+  const uint32_t *offsets = explanation->complaint->offsets;
+  if (!str_starts(explanation->headline, "Instruction does not dominate") || offsets[1] == NONE)
+    return false;
+  Outline outline = outline_of(explanation);
   Str name = token_at(explanation, offsets[0]).text;
-  OutlineBlock from = block_before(explanation, offsets[0] + 1),
-               to = block_before(explanation, offsets[1] + 1);
-  Str source = block_name(arena, from), target = block_name(arena, to);
+  NamedBlock from = block_before(explanation, &outline, offsets[0] + 1),
+             to = block_before(explanation, &outline, offsets[1] + 1);
+  Str source = from.name, target = to.name;
   Lexer use = lexer_over(str_skip(explanation->item->text, offsets[1]));
   Token first = lex(&use), token = first;
   while (token.kind != TOKEN_END && (token.text.data == first.text.data || !str_equal(token.text, name)))
@@ -87,70 +76,106 @@ static void explain_dominance(Explanation *explanation) {
                    "Add a phi at the top of %.*s that takes `%.*s` from %.*s and another value from each "
                    "other predecessor, and use that.",
                    STR_ARG(target), STR_ARG(name), STR_ARG(source)));
+  return true;
 }
 
-static uint32_t width_of(Str type) {
-  uint32_t bits = str_among(type, "half bfloat") ? 16
-                  : str_is(type, "float")        ? 32
-                  : str_is(type, "double")       ? 64
-                  : str_is(type, "x86_fp80")     ? 80
-                                                 : 128;
-  if (str_consume(&type, "i"))
-    str_consume_number(&type, &bits);
-  return bits;
+static bool starts_line(const Explanation *explanation, Token token) {
+  const char *margin = token.text.data;
+  while (margin > explanation->item->text.data && is_blank(margin[-1]))
+    margin--;
+  return margin > explanation->item->text.data && margin[-1] == '\n';
 }
 
-static const char *conversion_between(Str from, Str to) {
-  bool from_fp = is_fp_type((Token){TOKEN_WORD, from}), to_fp = is_fp_type((Token){TOKEN_WORD, to});
-  bool from_int = str_starts(from, "i"), to_int = str_starts(to, "i"), widens = width_of(from) < width_of(to);
-  if (from_fp && to_fp)
-    return widens ? "fpext" : "fptrunc";
-  if (from_int && to_int)
-    return widens ? "sext" : "trunc";
-  return from_fp && to_int ? "fptosi" : from_int && to_fp ? "sitofp" : NULL;
+static bool starts_statement(Token token, Lexer rest) {
+  return token.kind == TOKEN_END || token.kind == TOKEN_LABEL || is_mark(token, '}') || is_opcode(token) ||
+         str_among(token.text, "tail musttail notail") || str_starts(token.text, "#dbg_") ||
+         (token.kind == TOKEN_LOCAL && is_mark(lex(&rest), '='));
 }
 
-static void explain_type_mismatch(Explanation *explanation) {
-  Arena *arena = explanation->arena;
-  Str name = quoted(explanation, 0), has = quoted(explanation, 1), needs = quoted(explanation, 2);
-  const char *conversion = conversion_between(has, needs);
-  Str suggestion =
-      str_is(has, "ptr") ? str_format(arena, "If `%.*s` points to the value, `load` it first.", STR_ARG(name))
-      : str_is(needs, "i1") ? STR("A condition comes from a compare, such as `icmp ne` or `fcmp olt`.")
-      : conversion
-          ? str_format(
-                arena,
-                "IR never converts by itself. Write `%s %.*s %.*s to %.*s` first, or change the type here.",
-                conversion, STR_ARG(has), STR_ARG(name), STR_ARG(needs))
-          : STR("IR never converts by itself, so make the two types the same.");
+static Str last_token_before(const Explanation *explanation, const char *at) {
+  Lexer lexer = lexer_over(str_between(explanation->item->text.data, at));
+  Str last = {lexer.at, 0};
+  for (Token token; (token = lex(&lexer)).kind != TOKEN_END;)
+    last = token.text;
+  return last;
+}
+
+// IR has no ends of lines, so LLVM looks for the rest of an instruction on the next, and may even take that
+// line's name for an operand.
+static bool explain_unfinished_line(Explanation *explanation) {
+  Token token = explanation->token, previous = explanation->previous;
+  Str headline = explanation->headline;
+  bool took_name = is_mark(token, '=') && previous.kind == TOKEN_LOCAL && starts_line(explanation, previous);
+  bool is_at_start = (starts_line(explanation, token) || token.kind == TOKEN_END || is_mark(token, '}')) &&
+                     starts_statement(token, explanation->rest) &&
+                     (str_starts(headline, "expected") || str_starts(headline, "found end of file")) &&
+                     (!str_starts(headline, "expected instruction opcode") || is_mark(previous, '='));
+  if (!took_name && !is_at_start)
+    return false;
+  Str last = last_token_before(explanation, (took_name ? previous : token).text.data);
+  move_to(explanation, last.data);
+  Lexer before = lexer_over(last_token_before(explanation, last.data));
+  bool lacks_type = *last.data == '%' && is_opcode(lex(&before));
   say(explanation,
-      str_format(arena, "`%.*s` is of type `%.*s`, but is used here as `%.*s`", STR_ARG(name), STR_ARG(has),
-                 STR_ARG(needs)),
-      suggestion);
+      str_format(explanation->arena,
+                 lacks_type ? "`%.*s` needs its type in front of it"
+                            : "this line ends too soon, after `%.*s`",
+                 STR_ARG(last)),
+      lacks_type || str_find(headline, "expected type")
+          ? STR("Operands carry their type, as in `fadd float %a, %b` and `ret float %r`.")
+      : took_name || str_find(headline, "value token") ? STR("Add the operand that is missing.")
+      : str_find(headline, "after comma") ? STR("Remove the comma, or add what should follow it.")
+                                          : str_format(explanation->arena, "LLVM %.*s.", STR_ARG(headline)));
+  return true;
 }
 
 // LLVM blames a missing terminator on whatever comes next.
-static void explain_opcode(Explanation *explanation) {
-  Token found = token_at(explanation, explanation->offsets[0]);
+static bool explain_opcode(Explanation *explanation) {
+  Token found = explanation->token;
+  if (!str_starts(explanation->headline, "expected instruction opcode") ||
+      explanation->item->kind != ITEM_DEFINE)
+    return false;
   if (found.kind != TOKEN_LABEL && found.kind != TOKEN_END && !is_mark(found, '}')) {
     say(explanation,
         str_format(explanation->arena, "an instruction should start here, but `%.*s` is not one",
                    STR_ARG(found.text)),
         STR("A line is `%name = opcode type operands`. There is no plain assignment, and a math function is "
             "a `call`."));
-    return;
+    return true;
   }
-  OutlineBlock block = block_before(explanation, explanation->offsets[0]);
+  Outline outline = outline_of(explanation);
+  NamedBlock block = block_before(explanation, &outline, explanation->complaint->offsets[0]);
   if (block.end)
     move_to(explanation, block.end);
-  say(explanation,
-      str_format(explanation->arena, "%.*s does not end with a terminator",
-                 STR_ARG(block_name(explanation->arena, block))),
+  say(explanation, str_format(explanation->arena, "%.*s does not end with a terminator", STR_ARG(block.name)),
       found.kind == TOKEN_LABEL
           ? str_format(explanation->arena,
                        "Blocks never fall through. Add `br label %%%.*s` after this line.",
                        (int)found.text.length - 1, found.text.data)
           : STR("End the block with `ret`, `br` or `unreachable`."));
+  return true;
+}
+
+static bool explain_word(Explanation *explanation) {
+  Arena *arena = explanation->arena;
+  Token token = explanation->token;
+  Str name = str_skip(token.text, token.kind == TOKEN_LOCAL);
+  bool is_callee = token.kind == TOKEN_WORD && str_starts(explanation->headline, "expected value token") &&
+                   is_mark(lex_peek(explanation->rest), '(');
+  const char *attribute = token.kind == TOKEN_WORD && !llvm_knows_word(name.data, name.length)
+                              ? llvm_attribute_near(name.data, name.length)
+                              : NULL;
+  enum { SHORTEST_SLIP = 6 };
+  if (attribute && name.length >= SHORTEST_SLIP)
+    say(explanation, str_format(arena, "LLVM does not know `%.*s`", STR_ARG(name)),
+        str_format(arena, "Did you mean `%s`?", attribute));
+  else if (is_callee ||
+           (token.text.data && str_equal(token.text, explanation->item->name) && token.kind != TOKEN_GLOBAL))
+    say(explanation, STR("a function's name starts with `@`"),
+        str_format(arena, "Write `@%.*s`.", STR_ARG(name)));
+  else
+    return false;
+  return true;
 }
 
 // In each text, %s stands for the first quoted part of LLVM's message.
@@ -182,10 +207,6 @@ static const struct {
      "Use `fcmp` for FP values, or convert with `bitcast`."},
     {"requires floating point operands", "this operation works on FP values only",
      "Use `icmp` for integers and pointers."},
-    {"integer constant must have integer type", "this constant is an integer, but its type is not",
-     "Write an FP constant with a point, as `1.0`, and a null pointer as `null`."},
-    {"floating point constant invalid for type", "this constant does not fit its type",
-     "An integer type takes a whole number with no point."},
     {"value doesn't match function result type", "this returns another type than the function's, `%s`",
      "Convert the value, or change the type after `define`."},
     {"instructions returning void cannot have a name", "this instruction has no result to name",
@@ -202,13 +223,13 @@ static const struct {
 
 static void reword(Explanation *explanation) {
   for (size_t i = 0; i < COUNT_OF(rewordings); i++) {
-    if (!str_find(explanation->message, rewordings[i].llvm_says))
+    if (!str_find(explanation->headline, rewordings[i].llvm_says))
       continue;
     Str text = str_from(rewordings[i].message);
     const char *hole = str_find(text, "%s");
     if (hole)
       text = str_format(explanation->arena, "%.*s%.*s%s", (int)(hole - text.data), text.data,
-                        STR_ARG(quoted(explanation, 0)), hole + 2);
+                        STR_ARG(quoted_part(explanation, 0)), hole + 2);
     say(explanation, text, str_from(rewordings[i].suggestion));
     return;
   }
@@ -216,76 +237,58 @@ static void reword(Explanation *explanation) {
 
 // Some of the verifier's errors name only a block.
 static void move_to_named_block(Explanation *explanation) {
-  const char *mention = str_find(explanation->message, "\nlabel %");
+  const char *mention = str_find(explanation->complaint->message, "\nlabel %");
   Lexer lexer = lexer_over(explanation->item->text);
-  Str name = mention
-                 ? token_name(explanation->arena,
-                              lex_peek(lexer_over(str_between(mention + 6, str_end(explanation->message)))))
-                 : (Str){0};
+  Str name =
+      mention ? token_name(
+                    explanation->arena,
+                    lex_peek(lexer_over(str_between(mention + 6, str_end(explanation->complaint->message)))))
+              : (Str){0};
   for (Token token; mention && (token = lex(&lexer)).kind != TOKEN_END;)
     if (token.kind == TOKEN_LABEL && str_equal(token_name(explanation->arena, token), name))
       move_to(explanation, token.text.data);
 }
 
-Diagnostic explain_error(Arena *arena, const Item *item, Str llvm_message, const uint32_t offsets[2]) {
-  // Which blocks the verifier names here depends on their addresses in memory.
-  const char *blocks =
-      str_starts(llvm_message, "PHI node entries do not") ? str_find(llvm_message, "\nlabel ") : NULL;
-  if (blocks)
-    llvm_message = str_between(llvm_message.data, blocks);
-  Str rest = llvm_message, headline = str_split(&rest, '\n');
-  Explanation explanation = {
-      arena, item, llvm_message, offsets,
-      item_diagnostic(item, offsets[0] == NONE ? 0 : offsets[0], SEVERITY_ERROR, headline)};
-  explanation.result.llvm_message = rest.length ? llvm_message : (Str){0};
-  if (offsets[0] == NONE)
+static void find_token(Explanation *explanation, uint32_t offset) {
+  Lexer lexer = lexer_over(explanation->item->text);
+  const char *at = lexer.at + MIN(offset, explanation->item->text.length), *type_end = lexer.at;
+  for (Token token;; explanation->previous = token) {
+    token = lex(&lexer);
+    if (token.kind == TOKEN_END || str_end(token.text) > at) {
+      explanation->token = token;
+      explanation->rest = lexer;
+      return;
+    }
+    bool is_vector =
+        is_mark(token, '<') && (lex_peek(lexer).kind == TOKEN_NUMBER || is_word(lex_peek(lexer), "vscale"));
+    if (token.text.data >= type_end && (is_vector || (token.kind == TOKEN_WORD && starts_type(token)))) {
+      Lexer ahead = lexer;
+      if (is_vector)
+        lex_skip_group(&ahead);
+      explanation->type = str_between(token.text.data, type_end = ahead.at);
+    }
+  }
+}
+
+Diagnostic explain_error(Arena *arena, const Item *item, const Complaint *complaint) {
+  Str details = complaint->message, headline = str_split(&details, '\n');
+  uint32_t offset = complaint->offsets[0];
+  Explanation explanation = {.arena = arena, .item = item, .complaint = complaint, .headline = headline};
+  explanation.result = (Diagnostic){.severity = SEVERITY_ERROR,
+                                    .offset = offset == NONE ? 0 : MIN(offset, item->text.length),
+                                    .message = headline,
+                                    .llvm_message = details.length ? complaint->message : (Str){0}};
+  if (offset == NONE)
     move_to_named_block(&explanation);
-  if (str_starts(headline, "Instruction does not dominate"))
-    explain_dominance(&explanation);
-  else if (str_find(headline, "defined with type"))
-    explain_type_mismatch(&explanation);
-  else if (str_starts(headline, "expected instruction opcode") && item->kind == ITEM_DEFINE)
-    explain_opcode(&explanation);
   else
+    find_token(&explanation, offset);
+  bool is_explained =
+      offset != NONE &&
+      (explain_dominance(&explanation) || explain_type_mismatch(&explanation) ||
+       explain_constant(&explanation) || explain_foreign_type(&explanation) ||
+       explain_unfinished_line(&explanation) || explain_word(&explanation) || explain_opcode(&explanation));
+  if (!is_explained)
     reword(&explanation);
+  explanation.result.offset = map_offset(item->map, explanation.result.offset);
   return explanation.result;
-}
-
-static void warn(Arena *arena, Diagnostics *diagnostics, Severity severity, uint32_t line, Str message,
-                 const char *suggestion) {
-  if (diagnostics->count < MAX_NOTES_IN_FUNCTION)
-    diagnose(arena, diagnostics, severity, line, "%.*s", STR_ARG(message))->suggestion = str_from(suggestion);
-}
-
-void warn_of_accepted_mistakes(Arena *arena, const IrFunction *function, Diagnostics *diagnostics) {
-  for (ValueId id = function->argument_count; id < function->instruction_end; id++) {
-    const IrValue *call = ir_value(function, id);
-    if (call->flags & FLAG_MISMATCHED)
-      warn(arena, diagnostics, SEVERITY_WARNING, call->line,
-           str_format(arena,
-                      "the types of this call differ from those of `@%s`, so its behaviour is undefined",
-                      call->symbol),
-           "Make the result and the arguments match the declaration. For a function with `...`, write its "
-           "whole type after `call`.");
-  }
-  for (BlockId id = 1; id < function->blocks.count && !function->is_partial; id++) {
-    const IrBlock *block = ir_block(function, id);
-    const IrValue *first = ir_value(function, block->instructions.data[0]);
-    if (block->position == NONE && !block->has_label)
-      warn(arena, diagnostics, SEVERITY_WARNING, first->line,
-           STR("this follows a terminator, so it starts a block that nothing reaches"),
-           "Move it above the terminator, or give it a label and branch there.");
-  }
-  if (function->irreducible_entry != NONE)
-    warn(arena, diagnostics, SEVERITY_NOTE, ir_block(function, function->irreducible_entry)->line,
-         STR("this cycle can be entered at more than one block, so it is no natural loop and its phis are "
-             "not classified"),
-         "The `fix-irreducible` pass gives it one header.");
-}
-
-Str stand_in_note(Arena *arena, Str name) {
-  const char *consequence = *name.data == '#' ? "is missing or ambiguous, so a function without another "
-                                                "attribute group may have any denormal mode"
-                                              : "is not in the paste, so nothing is assumed about it";
-  return str_format(arena, "`%.*s` %s", STR_ARG(name), consequence);
 }

@@ -1,6 +1,5 @@
 // Syntax from LLVM 23.
-#include "read/repair/rewriter.h"
-#include "read/text/syntax.h"
+#include "read/repair/steps.h"
 
 #include "read/llvm/formats.h"
 
@@ -96,7 +95,9 @@ void translate_conversion_flags(Rewriter *rewriter) {
       ;
     if (!flags.count || token.kind == TOKEN_END)
       continue;
-    Str type = finish_type(&ahead, lex(&ahead)), plain = str_format(rewriter->arena, "%%irlens.%u", count++);
+    Str type = finish_type(&ahead, lex(&ahead)),
+        plain =
+            str_format(rewriter->arena, "%%%.*svalue.%u", STR_ARG(rewriter->draft->made_up_stem), count++);
     rewrite(rewriter, str_between(name.text.data, source),
             str_format(rewriter->arena, "%.*s = %.*s%s ", STR_ARG(plain), STR_ARG(opcode.text), nneg));
     rewrite_insert(rewriter, ahead.at,
@@ -122,25 +123,59 @@ void translate_byte_types(Rewriter *rewriter) {
   }
 }
 
-// In an attribute group a word is an attribute, and one that LLVM 22 does not know can only have promised
-// more.
-void drop_new_attributes(Rewriter *rewriter) {
-  Lexer lexer = lexer_over(rewriter->text);
-  bool is_group = is_word(lex(&lexer), "attributes");
+static bool has_unknown_word(Str arguments) {
+  Lexer lexer = lexer_over(arguments);
   for (Token token; (token = lex(&lexer)).kind != TOKEN_END;) {
-    Lexer ahead = lexer;
-    bool has_arguments = token.kind == TOKEN_WORD && is_mark(lex(&ahead), '(');
-    if (token.kind != TOKEN_WORD || (!is_group && !(has_arguments && is_word(token, "dead_on_return"))))
-      continue;
-    if (has_arguments) {
-      lex_skip_group(&ahead);
-      lexer = ahead;
+    Str word = {token.text.data, token.text.length - (token.kind == TOKEN_LABEL)};
+    if ((token.kind == TOKEN_WORD || token.kind == TOKEN_LABEL) && !llvm_knows_word(word.data, word.length))
+      return true;
+  }
+  return false;
+}
+
+// An attribute that LLVM 22 does not know can only have promised more, unless it sets an FP mode. A word that
+// is nearly one that it knows is more likely a slip, and gets its error.
+static bool is_new_attribute(Str name, Str arguments) {
+  if (llvm_knows_word(name.data, name.length))
+    return str_among(name, "memory captures") ? has_unknown_word(arguments)
+                                              : str_is(name, "dead_on_return") && arguments.length;
+  enum { SHORTEST_ATTRIBUTE = 6 };
+  return name.length >= SHORTEST_ATTRIBUTE && is_letter(*name.data) && !str_find(name, "fpenv") &&
+         !str_find(name, "denorm") && !llvm_attribute_near(name.data, name.length);
+}
+
+static void drop_if_new(Rewriter *rewriter, Lexer *lexer, Token word, Str replacement) {
+  Lexer ahead = *lexer;
+  skip_optional_group(&ahead, '(');
+  if (!is_new_attribute(word.text, str_between(lexer->at, ahead.at)))
+    return;
+  *lexer = ahead;
+  rewrite(rewriter, str_between(word.text.data, lexer->at), replacement);
+  note_at(rewriter, word.text.data,
+          "LLVM 22 does not know this form of the attribute `%.*s`, so it is skipped", STR_ARG(word.text));
+}
+
+// Attributes stand in a group, and in a header or a call: among the parameters after each one's type, and
+// after the list. Before the name, a strange word is as likely a type from another language.
+void drop_new_attributes(Rewriter *rewriter) {
+  bool is_group = str_starts(rewriter->text, "attributes");
+  for (Str line = {0}; next_line(rewriter->text, &line);) {
+    Lexer lexer = lexer_over(line);
+    bool is_signature = false, has_name = false;
+    int depth = 0;
+    for (Token token, previous = {0}; (token = lex(&lexer)).kind != TOKEN_END; previous = token) {
+      is_signature |= token.kind == TOKEN_WORD && str_among(token.text, "define declare call invoke");
+      has_name |= is_signature && (token.kind == TOKEN_GLOBAL || token.kind == TOKEN_LOCAL) &&
+                  is_mark(lex_peek(lexer), '(');
+      depth += is_mark(token, '(') - is_mark(token, ')');
+      if (has_name && !depth && is_mark(token, '{'))
+        is_signature = has_name = false;
+      bool is_parameter_attribute =
+          depth == 1 && !is_mark(previous, '(') && !is_mark(previous, ',') && !is_mark(lex_peek(lexer), ',');
+      bool is_in_place = is_group || (has_name && (!depth || is_parameter_attribute));
+      // A group must not end up empty.
+      if (token.kind == TOKEN_WORD && is_in_place && !starts_type(token) && !is_opcode(token))
+        drop_if_new(rewriter, &lexer, token, is_group ? STR("\"skipped\"") : STR(""));
     }
-    if (is_group && (llvm_knows_attribute(token.text.data, token.text.length) ||
-                     str_among(token.text, "argmemonly inaccessiblememonly inaccessiblemem_or_argmemonly")))
-      continue;
-    rewrite_as_blank(rewriter, str_between(token.text.data, lexer.at));
-    note_at(rewriter, token.text.data,
-            "LLVM 22 does not know this form of the attribute `%.*s`, so it is skipped", STR_ARG(token.text));
   }
 }

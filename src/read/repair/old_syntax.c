@@ -1,6 +1,5 @@
 // Syntax that older versions of LLVM wrote, and version 22 refuses.
-#include "read/repair/rewriter.h"
-#include "read/text/syntax.h"
+#include "read/repair/steps.h"
 
 static bool is_modifier(Token token) { return token.kind == TOKEN_WORD && !starts_type(token); }
 

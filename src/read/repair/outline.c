@@ -59,23 +59,26 @@ static bool is_constant_list(const Reader *reader, Token token) {
              : is_word(reader->opcode, "phi") && reader->type.length;
 }
 
+static bool takes_token(const Reader *reader) {
+  return is_word(reader->previous, "from") || is_word(reader->previous, "within");
+}
+
 static bool names_a_type(const Reader *reader) {
+  if (takes_token(reader) || is_word(reader->previous, "label"))
+    return false;
   Token next = lex_peek(reader->lexer);
   Lexer beyond = reader->lexer;
   lex(&beyond);
   bool starts_next_instruction = next.kind == TOKEN_LOCAL && is_mark(lex(&beyond), '=');
   bool value_follows = (next.kind == TOKEN_LOCAL && !starts_next_instruction) || next.kind == TOKEN_GLOBAL ||
                        is_mark(next, '{') || str_among(next.text, "undef poison zeroinitializer addrspace");
-  bool follows_attribute = is_mark(reader->previous, '(') && is_mark(next, ')');
   return !reader->type.length || is_mark(next, '*') || value_follows || is_word(reader->previous, "to") ||
-         follows_attribute;
+         is_mark(reader->previous, '(');
 }
 
 static void read_type(Reader *reader, Token token) {
   Str type = finish_type(&reader->lexer, token);
   note_named_types(reader->outline, type);
-  if (is_mark(reader->previous, '(') && is_mark(lex_peek(reader->lexer), ')')) // as in byval(T)
-    return;
   if (reader->literal_of.length)
     set_field(reader->outline, reader->literal_of, reader->literal_field++, type);
   reader->type = type;
@@ -88,16 +91,18 @@ static void read_use(Reader *reader, Token token) {
   Outline *outline = reader->outline;
   Local *local = local_for(outline, token);
   bool is_phi_source = is_word(reader->opcode, "phi") && is_mark(lex_peek(reader->lexer), ']');
-  Token block = LAST(&outline->blocks).label;
-  if (is_phi_source && block.kind == TOKEN_LABEL) {
-    Str target = {block.text.data, block.text.length - 1};
-    if (!local->targets.count || !str_equal(LAST(&local->targets), target))
-      PUSH(outline->arena, &local->targets, target);
-  }
-  local->is_phi_source |= is_phi_source;
-  local->is_label |= is_phi_source || str_is(reader->type, "label");
+  bool is_target = str_is(reader->type, "label");
+  uint32_t block = LAST(&outline->blocks).local;
+  if (is_phi_source && block != NONE && (!local->targets.count || LAST(&local->targets) != block))
+    PUSH(outline->arena, &local->targets, block);
+  local->is_label |= is_phi_source || is_target;
+  local->is_target |= is_target;
+  local->follows_first_block |= is_target && outline->blocks.count == 1;
+  if (is_target && LAST(&outline->blocks).lacks == LACKS_DESTINATIONS)
+    LAST(&outline->blocks).lacks = LACKS_NOTHING;
   if (!local->type.length)
     local->type = is_mark(lex_peek(reader->lexer), '(') ? STR("ptr")
+                  : takes_token(reader)                 ? STR("token")
                   : is_word(reader->opcode, "phi")      ? reader->first_type
                                                         : reader->type;
 }
@@ -116,26 +121,52 @@ static void read_index(Reader *reader, Token token) {
 static void start_instruction(Reader *reader, Token opcode, const char *start) {
   Outline *outline = reader->outline;
   if (LAST(&outline->blocks).is_terminated)
-    PUSH(outline->arena, &outline->blocks, (OutlineBlock){.start = start});
+    PUSH(outline->arena, &outline->blocks, (OutlineBlock){.local = NONE, .start = start});
   LAST(&outline->blocks).is_terminated = is_terminator(opcode);
+  LAST(&outline->blocks).opcode = opcode;
   LAST(&outline->blocks).has_phi |= is_word(opcode, "phi");
+  LAST(&outline->blocks).lacks = str_among(opcode.text, "invoke callbr") ? LACKS_DESTINATIONS : LACKS_NOTHING;
   reader->opcode = opcode;
   reader->type = reader->first_type = reader->literal_of = (Str){0};
+}
+
+static bool starts_instruction(const Reader *reader, Token token, Token next) {
+  if (token.kind != TOKEN_WORD || is_mark(next, '(') ||
+      str_among(reader->previous.text, "tail musttail notail"))
+    return is_word(token, "fence");
+  return str_among(token.text, "tail musttail notail call store fence") || is_terminator(token) ||
+         (is_mark(reader->previous, '=') && is_opcode(token));
+}
+
+// The types inside are not that of the next operand.
+static void skip_constant(Reader *reader, Token first) {
+  lex_skip_group(&reader->lexer);
+  if (!is_word(first, "blockaddress"))
+    note_named_types(reader->outline, str_between(first.text.data, reader->lexer.at));
 }
 
 static void read_token(Reader *reader, Token token) {
   Outline *outline = reader->outline;
   Token next = lex_peek(reader->lexer);
   if (token.kind == TOKEN_LABEL && !is_mark(reader->previous, '(') && !is_mark(reader->previous, ',')) {
-    local_for(outline, token)->is_defined = true;
+    Local *label = local_for(outline, token);
+    label->is_defined = true;
     outline->blocks.count -= !LAST(&outline->blocks).end;
-    PUSH(outline->arena, &outline->blocks, (OutlineBlock){.label = token, .start = token.text.data});
+    PUSH(outline->arena, &outline->blocks,
+         (OutlineBlock){.local = (uint32_t)(label - outline->locals.data), .start = token.text.data});
   } else if (token.kind == TOKEN_LOCAL && is_mark(next, '=')) {
     local_for(outline, token)->is_defined = true;
     reader->result = token;
-  } else if ((is_mark(reader->previous, '=') && is_opcode(token)) || is_word(token, "call") ||
-             is_word(token, "store") || is_word(token, "fence") || is_terminator(token)) {
+  } else if (starts_instruction(reader, token, next)) {
     start_instruction(reader, token, (is_mark(reader->previous, '=') ? reader->result : token).text.data);
+  } else if (is_word(reader->opcode, "switch") && (is_mark(token, '[') || is_mark(token, ']'))) {
+    LAST(&outline->blocks).lacks = is_mark(token, '[') ? LACKS_BRACKET : LACKS_NOTHING;
+  } else if (token.kind == TOKEN_WORD && is_mark(next, '(') &&
+             !starts_type(token)) { // an attribute or a constant
+    lex(&reader->lexer);
+    skip_constant(reader, token);
+  } else if (is_mark(token, '<') && !is_mark(next, '{') && is_constant_list(reader, token)) {
+    skip_constant(reader, token);
   } else if (str_starts(token.text, "#dbg_") ||
              (token.kind == TOKEN_GLOBAL && str_starts(token.text, "@llvm.dbg."))) {
     lex(&reader->lexer);
@@ -163,8 +194,9 @@ static void read_header(Outline *outline, Str header) {
     Token next = lex_peek(lexer);
     has_name |= token.kind == TOKEN_GLOBAL;
     depth += bracket_step(token);
-    if (has_name && !depth && is_mark(token, ')')) {
-      outline->parameters_end = token.text.data;
+    outline->is_vararg = has_name && depth == 1 && is_word(token, "...");
+    if (outline->is_vararg || (has_name && !depth && is_mark(token, ')'))) {
+      outline->parameters_end = (is_mark(previous, ',') ? previous : token).text.data;
       outline->has_parameters = !is_mark(previous, '(');
     } else if (token.kind == TOKEN_LOCAL) {
       bool is_name = has_name && depth == 1 && (is_mark(next, ',') || is_mark(next, ')')) &&
@@ -180,7 +212,7 @@ Outline outline_function(Arena *arena, Str text, uint32_t header_length) {
   read_header(&outline, (Str){text.data, header_length});
   Reader reader = {&outline, lexer_over(str_skip(text, MIN(header_length + 1, text.length))),
                    .literal_field = 0};
-  PUSH(arena, &outline.blocks, (OutlineBlock){.start = reader.lexer.at});
+  PUSH(arena, &outline.blocks, (OutlineBlock){.local = NONE, .start = reader.lexer.at});
   for (Token token; (token = lex(&reader.lexer)).kind != TOKEN_END; reader.previous = token) {
     if (is_mark(token, '}') && lex_peek(reader.lexer).kind == TOKEN_END)
       break;

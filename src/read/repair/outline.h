@@ -9,15 +9,17 @@ typedef struct {
   Str spelling, type; // the type is that of a value's first use
   const char *first_use;
   bool is_defined, is_label, is_type;
-  bool is_phi_source;
-  StrVec targets; // of a label: the blocks whose phis name it
-  StrVec fields;  // of a type: as far as its uses show them
+  bool is_target, follows_first_block; // of a label: whether some block, and the first, branch to it
+  IndexVec targets;                    // of a label: the labels of the blocks whose phis name it
+  StrVec fields;                       // of a type: as far as its uses show them
 } Local;
 
 typedef struct {
-  Token label; // TOKEN_END if it has none
+  uint32_t local; // its label; NONE if it has none
   const char *start, *end;
+  Token opcode; // of its last instruction
   bool is_terminated, has_phi;
+  enum { LACKS_NOTHING, LACKS_BRACKET, LACKS_DESTINATIONS } lacks; // of a terminator that spans lines
 } OutlineBlock;
 
 typedef struct {
@@ -25,8 +27,8 @@ typedef struct {
   NameMap index;
   VEC(Local) locals;
   VEC(OutlineBlock) blocks;
-  const char *parameters_end; // the closing parenthesis
-  bool has_parameters;
+  const char *parameters_end; // where another would go
+  bool has_parameters, is_vararg;
   Str return_type; // of its first ret
 } Outline;
 

@@ -1,16 +1,15 @@
-// Turns IR as people paste it into IR that LLVM 22 reads. Repairs run only on text that has failed as it is,
-// keep every line on its number, and leave a note where they act.
+// Turns items that LLVM 22 refuses into ones that it reads. Repairs keep every line on its number, and leave
+// a note where they act.
 #pragma once
 
-#include "read/text/items.h"
+#include "read/repair/paste.h"
 
 enum { MAX_NOTES_IN_FUNCTION = 200 };
 
-// Splits the text, after taking off any wrapper. Returns the text that was split: `pasted` itself if it is
-// clean.
-Str repair_and_split(Arena *arena, Str pasted, Source *source, Diagnostics *diagnostics);
-// Rewrites the items outside functions that are in another version's syntax. Returns whether any were.
-bool repair_module_items(Arena *arena, Source *source, Diagnostics *notes);
-// Rewrites a definition that LLVM has refused, and may supply stand-ins for its types. Returns whether it
-// did.
-bool repair_function(Arena *arena, const Source *source, Item *item, Str *prelude, Diagnostics *notes);
+// Each returns whether it changed anything.
+// For an item outside functions that may be in another version's syntax.
+bool repair_module_item(Arena *arena, Paste *paste, Item *item);
+// Outside functions, nothing shows what a missing type holds, so what names one is left out too.
+bool refuse_users_of_missing_types(Arena *arena, Paste *paste);
+// May also supply stand-ins for the function's types. The notes' offsets are in the item as it was.
+bool repair_function(Arena *arena, const Paste *paste, Item *item, Str *prelude, Diagnostics *notes);

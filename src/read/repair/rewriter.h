@@ -1,28 +1,51 @@
 // One repair's pass over some text.
 #pragma once
 
+#include "read/text/source_map.h"
+#include "read/text/syntax.h"
 #include "support/diagnostics.h"
-#include "read/text/lexer.h"
 
+// What starts on a line of a paste. Each is a stronger break than the one before.
+typedef enum {
+  BREAK_NONE,
+  BREAK_PIECE, // no function reaches across it
+  BREAK_BLOCK, // nor does a number, such as an attribute group's
+  BREAK_FILE,  // nor does a name
+} Break;
+
+// A text between repairs, and what they have found out about it.
 typedef struct {
   Arena *arena;
   Str text;
+  const SourceMap *map;
+  Diagnostics *notes; // with offsets into the first text
+
+  bool is_alive2;
+  Str made_up_stem; // no name in the text starts with it
+  // Of a whole paste.
+  uint8_t *breaks; // for each line
+  bool is_excerpt; // parts of its module may be missing, though nothing names them
+} Draft;
+
+typedef struct {
+  Draft *draft;
+  Arena *arena;
+  Str text;
   Text result;
+  SourceMap map;
   const char *copied;
   bool has_changed;
 
-  Diagnostics *notes;
-  uint32_t note_count;
-  const char *counted; // `line` is the line of this byte
-  uint32_t line;
+  uint32_t first_note;
+  const char *last_noted;
 } Rewriter;
 
 typedef void Step(Rewriter *rewriter);
 
-Rewriter rewriter_start(Arena *arena, Str text, uint32_t first_line, Diagnostics *notes);
-Str rewriter_finish(Rewriter *rewriter);
-// The list ends with NULL. Returns `text` itself if no step changes it.
-Str apply_steps(Arena *arena, Str text, uint32_t first_line, Step *const *steps, Diagnostics *notes);
+Rewriter rewriter_start(Draft *draft);
+// Each returns whether the text has changed.
+bool rewriter_finish(Rewriter *rewriter);
+bool apply_steps(Draft *draft, Step *const *steps); // the list ends with NULL
 
 // Spans must come in order and not overlap. Line breaks inside one are kept.
 void rewrite(Rewriter *rewriter, Str span, Str replacement);
@@ -38,23 +61,13 @@ void note_once(Rewriter *rewriter, const char *at, const char *message);
 // Steps through lines, without their breaks; `line` starts as {0}.
 bool next_line(Str text, Str *line);
 
-// wrappers.c
-Step plain_characters, strip_quoting, strip_line_numbers, keep_fenced_code, strip_inline_code,
-    read_slash_comments, read_new_side_of_diff, quote_demangled_names;
-// alive.c
-Step translate_alive2_names, translate_alive2_operations;
-// old_syntax.c
-Step add_explicit_types, drop_metadata_keywords, replace_removed_expressions, drop_untyped_attributes,
-    drop_binding_flag, mend_data_layout;
-// new_syntax.c
-Step translate_float_literals, translate_denormal_attribute, translate_conversion_flags, translate_byte_types,
-    drop_new_attributes;
-// loose_text.c
-Step wrap_loose_text;
-extern const char wrapper_name[];
+typedef struct {
+  Str text;
+  uint32_t first_line, end_line;
+} PastePiece;
 
-// A line of instructions or a label; a line that stands for left-out ones.
-bool is_code_line(Str line);
-bool is_elision(Str line);
-// The language that text with no IR in it seems to be in, and the command that makes IR from it; or NULL.
-const char *guess_language(Str text, const char **command);
+// Steps through the lines between a paste's breaks; `piece` starts as {0}.
+bool next_piece(const Rewriter *rewriter, PastePiece *piece);
+void add_break(Rewriter *rewriter, uint32_t line, Break strength);
+// The lines on which a piece starts.
+IndexVec lines_with_breaks(const Draft *draft, Arena *arena);

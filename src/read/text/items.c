@@ -1,7 +1,7 @@
 #include "read/text/items.h"
 
+#include "read/text/syntax.h"
 #include "support/bytes.h"
-#include "read/text/lexer.h"
 
 typedef struct {
   Arena *arena;
@@ -34,10 +34,25 @@ static bool has_name_soon(Lexer rest) {
   return false;
 }
 
+// The name in a header such as "float f(float %x)", which lacks the sigil; empty if the line is not one.
+static Str name_without_sigil(Lexer rest) {
+  Str text = str_between(rest.at, rest.end);
+  Lexer line = lexer_over(str_split(&text, '\n'));
+  bool follows_type = false;
+  for (Token token; (token = lex(&line)).kind != TOKEN_END && *token.text.data != '@';) {
+    if (follows_type && token.kind != TOKEN_MARK && !is_word(token, "addrspace") &&
+        is_mark(lex_peek(line), '('))
+      return token.text;
+    follows_type = token.kind == TOKEN_WORD ? starts_type(token) : is_mark(token, '>') || is_mark(token, '*');
+  }
+  return (Str){0};
+}
+
 // The kind of item that `first` starts, given what follows it; ITEM_STRAY if it starts none.
 static ItemKind kind_started_by(Token first, Lexer rest) {
   if (first.kind == TOKEN_WORD) {
-    if ((is_word(first, "define") || is_word(first, "declare")) && has_name_soon(rest))
+    if ((is_word(first, "define") || is_word(first, "declare")) &&
+        (has_name_soon(rest) || name_without_sigil(rest).length))
       return is_word(first, "define") ? ITEM_DEFINE : ITEM_DECLARE;
     if (is_word(first, "attributes") && lex_peek(rest).kind == TOKEN_ATTRIBUTE)
       return ITEM_ATTRIBUTES;
@@ -94,13 +109,17 @@ static void skip_body(Splitter *splitter, Item *item) {
     if (*at == '"') {
       at = lex_string_end(at, end);
     } else if (*at == ';' || str_starts(str_between(at, end), "/*")) {
+      const char *start = at;
       at = lex_comment_end(at, end);
+      item->has_elision |= is_elision_comment(item->text.data, str_between(start, at));
     } else if (*at == '#' && at + 1 < end && is_digit(at[1])) {
       Lexer lexer = {at, end};
       note_token(splitter, lex(&lexer));
       at = lexer.at;
     } else {
       splitter->mentions_dxil |= starts_dxil_name(str_between(at, end));
+      splitter->looks_foreign |=
+          *at == '\n' && at + 1 < end && (at[1] == '+' || at[1] == '-' || at[1] == '@');
       if (*at == '}' && at[-1] == '\n' && !margin_brace)
         margin_brace = at;
       depth += (*at == '{') - (*at == '}');
@@ -151,13 +170,15 @@ static bool is_foreign(Token previous, Token token, int depth) {
 
 static Item read_item(Splitter *splitter, Token first) {
   Lexer *lexer = &splitter->lexer;
-  Item item = {.kind = kind_started_by(first, *lexer)};
+  Item item = {.kind = kind_started_by(first, *lexer), .text = first.text};
   bool is_function = item.kind == ITEM_DEFINE || item.kind == ITEM_DECLARE, after_prefix = false;
   if (item.kind == ITEM_TARGET || item.kind == ITEM_ATTRIBUTES)
     item.name =
         item.kind == ITEM_TARGET ? lex_peek(*lexer).text : token_name(splitter->arena, lex_peek(*lexer));
   else if (first.kind != TOKEN_WORD && item.kind != ITEM_STRAY)
     item.name = token_name(splitter->arena, first);
+  else if (is_function)
+    item.name = name_without_sigil(*lexer);
 
   int depth = 0;
   for (Token previous = first;;) {
@@ -210,6 +231,7 @@ static void add_item(Source *source, Arena *arena, Item item) {
   // Edits move the text, and names are keys.
   if (item.name.data)
     item.name = str_copy(arena, item.name);
+  item.index = source->items.count;
   NameMap *names = item.name.data ? names_for(source, item.kind) : NULL;
   uint32_t earlier = names ? names_get(names, item.name) : NONE;
   if (earlier != NONE) {
@@ -233,27 +255,46 @@ static bool all_attributes_resolve(const Source *source, const Splitter *splitte
   return true;
 }
 
-static void advance_position(Str passed, uint32_t *line, uint32_t *column) {
-  const char *newline = passed.length ? memrchr(passed.data, '\n', passed.length) : NULL;
-  *line += str_count(passed, '\n');
-  *column = newline ? (uint32_t)(str_end(passed) - newline - 1) : *column + passed.length;
+static void read_comments(Source *source, Str text, Str between_items) {
+  for (Str rest = between_items; str_find(rest, ";");) {
+    Str line = str_trim(str_split(&rest, '\n'));
+    source->has_elision |= str_starts(line, ";") && is_elision_comment(text.data, line);
+    source->looks_foreign |= is_dump_banner(line);
+  }
 }
 
-void source_split(Source *source, Arena *arena, Str text) {
-  *source = (Source){0};
-  Splitter splitter = {.arena = arena, .lexer = lexer_over(text)};
-  const char *counted = text.data;
-  uint32_t line = 0, column = 0;
-  for (Token first; (first = lex(&splitter.lexer)).kind != TOKEN_END;) {
-    advance_position(str_between(counted, first.text.data), &line, &column);
+static void split_piece(Source *source, Splitter *splitter, Str text, Str piece, uint32_t line) {
+  splitter->lexer = lexer_over(piece);
+  for (const char *counted = piece.data;;) {
+    const char *previous_end = splitter->lexer.at;
+    Token first = lex(&splitter->lexer);
+    read_comments(source, text, str_between(previous_end, first.text.data));
+    if (first.kind == TOKEN_END)
+      return;
+    line += str_count(str_between(counted, first.text.data), '\n');
     counted = first.text.data;
-    Item item = read_item(&splitter, first);
+    Item item = read_item(splitter, first);
     item.line = line;
-    item.column = column;
+    item.start = (uint32_t)(first.text.data - text.data);
     source->has_numbered_types |= item.kind == ITEM_TYPE && item.name.length && is_digit(*item.name.data);
-    add_item(source, arena, item);
+    add_item(source, splitter->arena, item);
   }
-  source->looks_foreign = splitter.looks_foreign;
+}
+
+void source_split(Source *source, Arena *arena, Str text, IndexVec breaks) {
+  *source = (Source){0};
+  Splitter splitter = {.arena = arena};
+  Str rest = text;
+  uint32_t line = 0;
+  EACH(next, &breaks) {
+    const char *start = rest.data;
+    uint32_t first_line = line;
+    for (; line < *next; line++)
+      str_split(&rest, '\n');
+    split_piece(source, &splitter, text, str_between(start, rest.data), first_line);
+  }
+  split_piece(source, &splitter, text, rest, line);
+  source->looks_foreign |= splitter.looks_foreign;
   source->mentions_dxil = splitter.mentions_dxil;
   source->has_dangling_attributes = !all_attributes_resolve(source, &splitter);
 }
@@ -280,6 +321,11 @@ uint32_t definition_header_length(Str definition) {
 const Item *source_find(const Source *source, const NameMap *names, Str name) {
   uint32_t index = names_get(names, name);
   return index == NONE ? NULL : &source->items.data[index];
+}
+
+const Item *source_first_of_name(Source *source, const Item *item) {
+  const NameMap *names = item->name.data ? names_for(source, item->kind) : NULL;
+  return names ? source_find(source, names, item->name) : NULL;
 }
 
 bool item_is_internal(const Item *definition) {
@@ -314,14 +360,4 @@ bool item_is_alias(const Item *global) {
   while ((token = lex(&lexer)).kind != TOKEN_END && !str_among(token.text, "global constant alias ifunc"))
     ;
   return str_among(token.text, "alias ifunc");
-}
-
-Diagnostic item_diagnostic(const Item *item, uint32_t offset, Severity severity, Str message) {
-  Diagnostic result = {.severity = severity, .line = item->line, .column = item->column, .message = message};
-  advance_position((Str){item->text.data, MIN(offset, item->text.length)}, &result.line, &result.column);
-  Str rest = str_skip(item->text, MIN(offset, item->text.length));
-  result.token = rest.length && !is_blank(*rest.data) && *rest.data != '\n'
-                     ? lex_peek(lexer_over(str_split(&rest, '\n'))).text
-                     : (Str){0};
-  return result;
 }

@@ -72,6 +72,8 @@ Token lex(Lexer *lexer) {
   if (kind != TOKEN_END && kind != TOKEN_MARK) {
     bool quoted = start + 1 < end && start[1] == '"' && kind != TOKEN_METADATA;
     at = quoted ? lex_string_end(start + 1, end) : name_end(start + 1, end);
+    if (*start == '$' && !quoted && at < end && *at == ':') // a name may start with it, too
+      return (Token){TOKEN_LABEL, str_between(start, lexer->at = at + 1)};
     if (at == start + 1)
       kind = TOKEN_MARK;
   } else if (kind == TOKEN_MARK && (*start == '"' || is_name_char(*start))) {
@@ -97,6 +99,13 @@ void lex_skip_group(Lexer *lexer) {
       return;
     depth += bracket_step(token);
   }
+}
+
+void skip_optional_group(Lexer *lexer, char opener) {
+  if (!is_mark(lex_peek(*lexer), opener))
+    return;
+  lex(lexer);
+  lex_skip_group(lexer);
 }
 
 Str token_name(Arena *arena, Token token) {

@@ -31,6 +31,8 @@ Token lex(Lexer *lexer);
 static inline Token lex_peek(Lexer lexer) { return lex(&lexer); }
 // After an opening bracket of any kind, moves past the one that closes it.
 void lex_skip_group(Lexer *lexer);
+// Moves past a whole group, if one with this opening bracket comes next.
+void skip_optional_group(Lexer *lexer, char opener);
 // Where the string or comment that starts at `at` ends. One that is never closed ends with its line.
 const char *lex_string_end(const char *at, const char *end);
 const char *lex_comment_end(const char *at, const char *end);

@@ -4,21 +4,21 @@
 
 #include <stdlib.h>
 
-uint32_t add_piece(Builder *builder, uint32_t item, bool is_owner) {
-  uint32_t piece = map_get(&builder->piece_of_item, item);
+uint32_t add_piece(Builder *builder, const Item *item, bool is_owner) {
+  uint32_t piece = map_get(&builder->piece_of_item, item->index);
   if (piece != NONE)
     return piece;
-  ItemKind kind = builder->source->items.data[item].kind;
-  map_put(builder->arena, &builder->piece_of_item, item, builder->pieces.count);
+  bool is_declared = item->kind == ITEM_DEFINE && !is_owner && builder->request->fidelity == UNIT_CUT;
+  map_put(builder->arena, &builder->piece_of_item, item->index, builder->pieces.count);
   PUSH(builder->arena, &builder->pieces,
-       (Piece){.item = item,
-               .kind = kind == ITEM_DEFINE && !is_owner ? ITEM_DECLARE : kind,
-               .is_owner = is_owner});
+       (Piece){
+           .placed = {.item = item, .kind = is_declared ? ITEM_DECLARE : item->kind, .is_owner = is_owner}});
   return builder->pieces.count - 1;
 }
 
-bool is_excluded(const Builder *builder, uint32_t item) {
-  return builder->source->items.data[item].is_refused || map_get(builder->request->excluded, item) != NONE;
+bool is_excluded(const Builder *builder, const Item *item) {
+  return item->is_refused ||
+         (builder->request->excluded && map_get(builder->request->excluded, item->index) != NONE);
 }
 
 void refuse(Builder *builder, ItemPosition at, const char *what, int limit) {
@@ -54,8 +54,8 @@ static void check_chains(Builder *builder) {
       if (next != top && visited[next] == builder->pieces.data[next].names.count)
         length[top] = MAX(length[top], length[next] + 1);
       if (length[top] > LIMIT_REFERENCE_CHAIN) {
-        refuse(builder, (ItemPosition){piece->item, 0}, "types or metadata nodes that each name the next",
-               LIMIT_REFERENCE_CHAIN);
+        refuse(builder, (ItemPosition){piece->placed.item->index, 0},
+               "types or metadata nodes that each name the next", LIMIT_REFERENCE_CHAIN);
         return;
       }
     }
@@ -63,13 +63,25 @@ static void check_chains(Builder *builder) {
 }
 
 static int compare_pieces(const void *left, const void *right) {
-  const Piece *a = left, *b = right;
-  return a->kind != b->kind ? (int)a->kind - (int)b->kind : (a->item > b->item) - (a->item < b->item);
+  const UnitPiece *a = &((const Piece *)left)->placed, *b = &((const Piece *)right)->placed;
+  return a->kind != b->kind ? (int)a->kind - (int)b->kind : (int)a->item->index - (int)b->item->index;
 }
 
 static void add_made_up(Builder *builder, Text *text, Str made_up) {
   PUSH(builder->arena, &builder->unit.segments, (Segment){text->count, {NONE, 0}});
   text_add(text, made_up);
+}
+
+static void add_pieces(Builder *builder, Text *text, ItemKind first, ItemKind last) {
+  EACH(piece, &builder->pieces) {
+    if (piece->placed.kind < first || piece->placed.kind > last)
+      continue;
+    EACH(segment, &piece->segments)
+      PUSH(builder->arena, &builder->unit.segments, (Segment){text->count + segment->start, segment->origin});
+    piece->placed.text = (Str){text->data + text->count, piece->text.count};
+    text_add(text, text_str(&piece->text));
+    PUSH(builder->arena, &builder->unit.pieces, piece->placed);
+  }
 }
 
 static void join_pieces(Builder *builder) {
@@ -78,19 +90,14 @@ static void join_pieces(Builder *builder) {
   EACH(piece, &builder->pieces)
     size += piece->text.count;
   VEC_RESERVE(builder->arena, &text, size);
+  VEC_RESERVE(builder->arena, &builder->unit.pieces, builder->pieces.count);
   if (builder->pieces.data)
     qsort(builder->pieces.data, builder->pieces.count, sizeof(Piece), compare_pieces);
-  bool has_stand_ins = false;
-  EACH(piece, &builder->pieces) {
-    if (piece->kind != ITEM_TARGET && !has_stand_ins) {
-      add_made_up(builder, &text, builder->request->prelude);
-      add_made_up(builder, &text, text_str(&builder->stand_ins));
-      has_stand_ins = true;
-    }
-    EACH(segment, &piece->segments)
-      PUSH(builder->arena, &builder->unit.segments, (Segment){text.count + segment->start, segment->origin});
-    text_add(&text, text_str(&piece->text));
-  }
+  add_pieces(builder, &text, ITEM_TARGET, ITEM_TYPE);
+  add_made_up(builder, &text, builder->request->prelude);
+  builder->unit.types = text_str(&text);
+  add_made_up(builder, &text, text_str(&builder->stand_ins));
+  add_pieces(builder, &text, ITEM_GLOBAL, ITEM_DEFINE);
   builder->unit.text = text_str(&text);
 }
 
@@ -98,9 +105,10 @@ Unit unit_build(Arena *arena, const UnitRequest *request) {
   Builder builder = {.arena = arena, .request = request, .source = request->source, .stand_ins.arena = arena};
   EACH(owner, &request->owners)
     add_piece(&builder, *owner, true);
-  EACH(target, &builder.source->targets.entries) {
-    if (!is_excluded(&builder, target->value))
-      add_piece(&builder, target->value, false);
+  EACH(entry, &builder.source->targets.entries) {
+    const Item *target = &builder.source->items.data[entry->value];
+    if (!is_excluded(&builder, target))
+      add_piece(&builder, target, false);
   }
   for (uint32_t i = 0; i < builder.pieces.count && !builder.unit.refusal.length; i++)
     copy_piece(&builder, i);

@@ -1,7 +1,17 @@
-// A unit is text that LLVM can read alone: some items, all that they name, and stand-ins for what is missing.
+// A unit is text that LLVM can read alone: some items, what they name, and stand-ins for what is missing.
 #pragma once
 
 #include "read/text/items.h"
+
+// How much a unit changes. It starts from the cheapest, and comes closer to the text if LLVM refuses it.
+typedef enum {
+  // Callees are declarations, and variables are stand-ins. Debug info and other hints are blanked.
+  UNIT_CUT,
+  // All that the owners name is there in full, but for the hints.
+  UNIT_WHOLE,
+  // The same, with nothing left out.
+  UNIT_VERBATIM,
+} Fidelity;
 
 typedef struct {
   uint32_t item; // NONE in a stand-in
@@ -21,10 +31,22 @@ typedef struct {
 
 typedef VEC(Mention) Mentions;
 
+// An item's place in a unit.
+typedef struct {
+  const Item *item;
+  ItemKind kind; // a definition may have become a declaration
+  bool is_owner;
+  Str text;
+  StrVec types; // the names of those that it uses
+} UnitPiece;
+
 typedef struct {
   Str text;
+  Str types; // the start of the text: the target and the types
+  VEC(UnitPiece) pieces;
   VEC(Segment) segments;
-  Mentions missing;          // each name that got a stand-in, once for each owner
+  Mentions missing;          // each name that the paste lacks, once for each owner
+  Mentions unusable;         // the same, for those that it has but that had to get a stand-in
   Mentions globals;          // each global that an owner names, once and as a plain name
   bool has_indirect_globals; // an item that is no owner names a global other than itself
   Mentions internals;        // every mention of an internal function
@@ -32,15 +54,21 @@ typedef struct {
   ItemPosition refused_at;
 } Unit;
 
+typedef VEC(const Item *) ItemVec;
+
 typedef struct {
   const Source *source;
-  IndexVec owners;     // items to read in full
-  const Map *excluded; // items that LLVM refused, to be treated as missing
-  const Item *rewrite; // if set, replaces the only owner
-  Str prelude;         // stand-ins that a repair supplies
+  ItemVec owners; // the items to read, which repairs may have changed
+  Fidelity fidelity;
+  bool is_for_syntax;  // the owners are copied as they are, and each piece is to be parsed alone
+  const Map *excluded; // items that LLVM refused, to be treated as missing; may be NULL
+  Str prelude;         // types that a repair supplies
 } UnitRequest;
 
-// LLVM's upgrade of these can abort or crash on odd operands. No analysis reads them, so units rename them.
+// A call to a debug intrinsic becomes one to this, without arguments, and is erased after parsing.
+#define OMITTED_CALLEE "llvm.dbg.omitted"
+
+// LLVM's upgrade of these can abort or crash on odd operands, so a cut unit renames them.
 bool is_hidden_intrinsic(Str name);
 
 Unit unit_build(Arena *arena, const UnitRequest *request);

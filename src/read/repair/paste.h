@@ -1,0 +1,21 @@
+// Finds the IR in a paste, whatever a viewer or a thread has put around it.
+#pragma once
+
+#include "read/text/items.h"
+
+typedef struct {
+  Str text;             // the paste itself if it is clean, or else its repair, which has the same lines
+  const SourceMap *map; // from `text` to the paste
+  Source source;
+  Diagnostics diagnostics; // of all but the functions, with offsets into the paste
+  bool is_clean;           // it has no sign of anything but IR
+  bool is_excerpt;         // parts of its module may be missing, though nothing names them
+  bool is_alive2;
+} Paste;
+
+void split_paste(Paste *paste, Arena *arena, Str pasted);
+
+// `offset` is in the item's text as it was split.
+static inline uint32_t pasted_offset(const Paste *paste, const Item *item, uint32_t offset) {
+  return map_offset(paste->map, item->start + offset);
+}
