@@ -12,7 +12,7 @@ int main(void) {
     return 1;
   ShimError error;
   ShimModule *module =
-      shim_parse(LLVMGetBufferStart(input), (uint32_t)LLVMGetBufferSize(input), false, &error);
+      shim_parse(LLVMGetBufferStart(input), (uint32_t)LLVMGetBufferSize(input), (ShimParseOptions){0}, &error);
   if (error.message)
     return 1;
   Arena arena = {0};

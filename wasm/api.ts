@@ -127,9 +127,9 @@ function newDocument({ call, fill, request, text, json }: ReturnType<typeof bind
     },
     view(firstLine, lastLine, options = {}) {
       const { quick = false } = checked(options, shapes.viewOptions, "options");
-      // No text has more lines, so a range may be left open with Infinity.
+      // A range may be left open with Infinity.
       const range = [firstLine, lastLine].map((line) =>
-        checked(line > LAST_LINE ? LAST_LINE : line, shapes.count, "a line"),
+        checked(line === Infinity ? LAST_LINE : line, shapes.count, "a line"),
       );
       call("irlens_set_quick", self(), Number(quick || Boolean(current.quick)));
       const report = json("write_view", self(), ...range);

@@ -167,6 +167,9 @@ static Outcome attempt(Batch *batch, Group group, Fidelity fidelity, uint32_t *b
         (Complaint){str_copy(&batch->arena, unit.refusal), {unit.refused_at.offset, NONE}, RESTS_ON_NOTHING};
     return GROUP_UNBUILT;
   }
+  // With stand-ins for its hints, it would be further from the text than the last one.
+  if (fidelity == UNIT_VERBATIM && (unit.missing.count || unit.unusable.count))
+    return GROUP_UNBUILT;
   ShimError error;
   ShimModule *module = shim_parse(unit.text.data, unit.text.length,
                                   (ShimParseOptions){true, fidelity == UNIT_VERBATIM}, &error);
@@ -225,8 +228,8 @@ static bool has_item(Group group, uint32_t item) {
 }
 
 static void read_group(Batch *batch, Group group, Fidelity fidelity) {
-  uint32_t blamed;
-  Complaint complaint;
+  uint32_t blamed = NONE;
+  Complaint complaint = {0};
   Outcome outcome;
   for (int exclusions = 0;; exclusions++) {
     outcome = attempt(batch, group, fidelity, &blamed, &complaint);
@@ -247,7 +250,7 @@ static void read_group(Batch *batch, Group group, Fidelity fidelity) {
     read_group(batch, (Group){group.data, group.count / 2, 0}, fidelity);
     read_group(batch, (Group){group.data + group.count / 2, group.count - group.count / 2, 0}, fidelity);
   } else if (outcome == GROUP_UNBUILT && fidelity != UNIT_CUT) {
-    refuse_function(batch, first); // for what LLVM said of the last unit that was within the limits
+    refuse_function(batch, first); // for what LLVM said of the last unit
   } else {
     first->complaint = complaint;
     first->complaint.offsets[0] = blamed == first->reading->item.index ? complaint.offsets[0] : NONE;

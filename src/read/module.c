@@ -128,6 +128,8 @@ static Failure attempt(ModuleReader *module, Fidelity fidelity) {
   if (unit.refusal.length)
     return (Failure){{str_copy(scratch, unit.refusal), {unit.refused_at.offset, NONE}, RESTS_ON_NOTHING},
                      .item = unit.refused_at.item};
+  if (fidelity == UNIT_VERBATIM && unit.missing.count)
+    return (Failure){0};
   ShimError error;
   ShimModule *parsed = shim_parse(unit.text.data, unit.text.length,
                                   (ShimParseOptions){false, fidelity == UNIT_VERBATIM}, &error);
@@ -179,7 +181,7 @@ ModuleReading read_module(Reader *reader, Arena *arena) {
       last = failure;
       continue;
     }
-    // Past a limit, what LLVM said of the last unit stands.
+    // Past a limit, or where hints are missing, what LLVM said of the last unit stands.
     if (!blame(&module, failure.is_built || fidelity == UNIT_CUT ? &failure : &last))
       break;
     fidelity = UNIT_CUT;

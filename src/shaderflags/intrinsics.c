@@ -116,7 +116,7 @@ static void scan_entries(ShaderAnalysis *analysis) {
     first = first ? first : function;
     uint32_t line = line_of_value(analysis, function, NONE);
     if (function->ir->is_optnone != first->ir->is_optnone)
-      shader_says(analysis, SEVERITY_ERROR, line,
+      shader_says(analysis, SEVERITY_WARNING, line,
                   "all entry points must agree on `optnone`, but `@%.*s` %s it and this one %s",
                   STR_ARG(first->ir->name), first->ir->is_optnone ? "has" : "lacks",
                   first->ir->is_optnone ? "does not" : "has it");

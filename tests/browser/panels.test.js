@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
+import { compiled } from "../support/compiled.js";
 import { functionOf, ROOT } from "../support/irlens.js";
 import { pageTest } from "./user.js";
 
@@ -80,6 +81,22 @@ pageTest("folds apply one at a time or all at once, and can be undone", async (u
   await user.page.keyboard.press("Control+z");
   await user.page.keyboard.press("Control+z");
   assert.equal(await user.text(), original);
+});
+
+pageTest("folds apply under line numbers", async (user) => {
+  await user.visit();
+  await user.paste(
+    "7: define float @f(float %x) {\n8:   %r = call fast float @_Z3powff(float %x, float 4.0)\n9:   ret float %r\n10: }",
+  );
+  await user.point("%r = call");
+  await user.press("Apply all folds");
+  await user.sees(user.line("8:   %r = fmul"), "finite");
+});
+
+pageTest("a loop that clang has just optimised gets its facts", async (user) => {
+  await user.visit();
+  await user.paste(compiled("numerics.c", "x86_64-linux-gnu", ["-O2"]));
+  await user.sees(user.note("@llvm.fabs.f64", "classes"), "0 or NaN");
 });
 
 pageTest("a fold that needs new declarations leaves a valid module", async (user) => {

@@ -21,7 +21,7 @@ const windows = LEVELS.slice(0, 3).map((flags) => [
 
 /** Some stretches of lines, in order, as pairs of a first line and the one after the last. */
 function stretchesOf(lines, random, count) {
-  const code = lines.findLastIndex((line) => line === "}");
+  const code = lines.lastIndexOf("}");
   let at = random.between(0, code);
   return Array.from({ length: count }, () => {
     const first = Math.min(at, lines.length - 1);

@@ -16,7 +16,12 @@ const modules = [...compiledModules(1), ["generated", moduleOf(seeds(0, 150).map
 /** All that the report says, by name and without lines. */
 function factsOf(text, rename = (name) => name) {
   const isAboutLines = (key) => /line$|^loop$|^chain$|^edits$/i.test(key);
-  const json = JSON.stringify(irlens.analyse(text).functions, (key, value) => (isAboutLines(key) ? undefined : value));
+  const { functions, diagnostics } = irlens.analyse(text);
+  assert.deepEqual(
+    diagnostics.filter(({ message }) => !/its callers|no natural loop/.test(message)),
+    [],
+  );
+  const json = JSON.stringify(functions, (key, value) => (isAboutLines(key) ? undefined : value));
   const sorted = (entries) => entries.map((entry) => JSON.stringify(entry)).sort();
   return JSON.parse(rename(json)).map(({ name, values, recurrences, loops }) => ({
     name,
@@ -25,7 +30,7 @@ function factsOf(text, rename = (name) => name) {
 }
 
 function shuffleBlocks(text, random) {
-  return text.replace(/^(define .*\{\n)([^]*?)\n\}$/gm, (_, header, body) => {
+  return text.replace(/^(define .*\{\n)([\s\S]*?)\n\}$/gm, (_, header, body) => {
     const [entry, ...others] = body.split("\n\n");
     const shuffled = others.map((block) => [random.word(), block]).sort(([a], [b]) => a - b);
     return `${header}${[entry, ...shuffled.map(([, block]) => block)].join("\n\n")}\n}`;
@@ -54,6 +59,12 @@ for (const [name, text] of modules) {
       factsOf(changed, (json) => json.replace(/%[\w.$-]+?\dz|%\dz/g, (fresh) => oldNames.get(fresh))),
       facts,
     );
+  });
+
+  test(`breaking the lines of ${name} anywhere`, () => {
+    const random = new Random(2);
+    const broken = text.replace(/"[^"]*"|;.*| /g, (part) => (part === " " && random.chance(0.4) ? "\n" : part));
+    assert.deepEqual(factsOf(broken), facts);
   });
 
   test(`adding debug info to ${name}`, () => {

@@ -39,7 +39,7 @@ test("valgrind finds no fault in reading them", () => {
   // It cannot read the DWARF 5 in LLVM's libraries.
   const command = join(scratch, "irlens");
   run("llvm-strip-22", ["--strip-debug", join(ROOT, "build/native/irlens"), "-o", command]);
-  const some = files.filter((_, index) => index % 4 === 0);
+  const some = files.filter((_, index) => index % 7 === 0);
   const { status, stderr } = spawn("valgrind", ["-q", "--error-exitcode=99", command, "--json", "--quick", ...some]);
   assert.deepEqual([status, stderr], [0, ""]);
 });

@@ -9,6 +9,7 @@ const directives = (text, word) =>
   [...text.matchAll(new RegExp(`^; ${word} (.*)$`, "gm"))].map(([, rest]) => rest.trim().split(/\s+/));
 
 function check(report, [subject, name, verb, ...rest]) {
+  if (subject === "opens") return assert.deepEqual(problemsOf(report, "error"), []);
   const holder = subject === "module" ? report : report.functions.find((other) => `@${other.name}` === subject);
   if (name === "flags") return assert.equal(BigInt(holder.shaderFlags.mask), BigInt(verb));
   const value = valueIn(report, name, holder.name);
@@ -50,9 +51,12 @@ for (const file of irFilesIn("tests/cases")) {
     });
 }
 
-const pastes = join(ROOT, "tests/cases/paste");
-for (const row of readFileSync(join(pastes, "expected.tsv"), "utf8").trim().split("\n").slice(1)) {
-  const [file, outcome, line, may, never, form] = row.split("\t");
+const pasteRows = ["paste", "threads"].flatMap((name) => {
+  const folder = join(ROOT, "tests/cases", name);
+  const [, ...rows] = readFileSync(join(folder, "expected.tsv"), "utf8").trim().split("\n");
+  return rows.map((row) => [folder, ...row.split("\t")]);
+});
+for (const [pastes, file, outcome, line, may, never, form] of pasteRows) {
   test(`a paste of ${form}`, () => {
     const report = analyse(readFileSync(join(pastes, file)));
     const errorLines = problemsOf(report, "error").map((error) => error.line);

@@ -19,6 +19,13 @@ const good = saved(
   functionOf("%r = fmul float %x, %x") + functionOf("%r = fneg float %x").replace("@f", "@g"),
 );
 const bad = saved("bad.ll", functionOf("%r = fmul float %x, %y"));
+// The first error has the function read as it is written, and LLVM's upgrade then exits on the alignment.
+const fatal = saved(
+  "fatal.ll",
+  functionOf(
+    "%v = call <2 x float> @llvm.masked.load.v2f32.p0(ptr null, i32 immarg 3, <2 x i1> poison, <2 x float> poison)\n%r = fneg float %x",
+  ),
+);
 const long = saved("long.ll", SHAPES.functions(20_000));
 
 for (const command of [NATIVE, `${process.execPath} ${join(ROOT, "wasm/dist/command.cjs")}`])
@@ -60,6 +67,25 @@ for (const command of [NATIVE, `${process.execPath} ${join(ROOT, "wasm/dist/comm
         reports.map(({ functions }) => functions.map(({ name }) => name)),
         [["g"], ["g"]],
       );
+    });
+
+    test("goes on after a file that crashes it", () => {
+      const { status, stdout, stderr } = shell(`irlens --json ${fatal} ${good} --quick ${fatal} ${good}`);
+      const reports = stdout.trim().split("\n").map(JSON.parse);
+      assert.deepEqual([status, reports.map(({ functions }) => functions.length)], [1, [0, 2, 0, 2]]);
+      assert.equal(stderr.match(/^fatal\.ll:1:1: error: .* crashed/gm).length, 2);
+    });
+
+    test("keeps control characters in names from the terminal", () => {
+      const names = [
+        saved(`${ESCAPE}[2J\n.ll`, readFileSync(join(scratch, fatal))),
+        `${ESCAPE}[2Jabsent`,
+        `--${ESCAPE}[2J`,
+      ];
+      for (const name of [...names, saved(`${ESCAPE}[2Jgood`, "")]) {
+        const { stderr } = shell(`irlens --explain=f:%r '${name}'`);
+        assert.ok(stderr.includes("\\1B[2J") && !stderr.includes(ESCAPE), stderr);
+      }
     });
 
     test("colours only a terminal, unless NO_COLOR is set", () => {

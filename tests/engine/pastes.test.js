@@ -44,6 +44,14 @@ const REPAIRED = {
   "LLVM 23's literals": before("%a = fadd float f0x3DCCCCCD, +inf\n%b = fadd float 3.140000e+00, 0x1.8p3"),
   "LLVM 23's flags on conversions": before("%a = sitofp nsz i32 1 to float"),
   "LLVM 23's denormal attribute": functionOf(SQUARE, "float %x", "denormal_fpenv(preservesign) "),
+  "a newer attribute on a parameter and a call": before(
+    "call void @g(ptr wellbehaved(4) null) neverspins",
+    "float hasnopadding %x",
+  ),
+  "a remark in a function": functionOf(`${SQUARE}  (this one)\n^^^^\n%a = fneg float %x # negate`),
+  "a global of a missing type": `@g = global %struct.S zeroinitializer\n%T = type { %struct.S }\ndeclare void @h(ptr byval(%T))\n${before("call void @h(ptr byval(%T) @g)")}`,
+  "missing module flags": `${CLEAN}!llvm.module.flags = !{!0, !1}\n`,
+  "a listing among prose": `Look at this.\nIt is short.\n${eachLine((line, index) => `${index + 1}: ${line}`)}\nWhy?\nThanks.`,
   "an Alive2 transcript": `----------------------------------------\ndefine float @src(float %x) {\n#0:\n  %a = fabs float %x\n  ${SQUARE}\n  ret float %r\n}\nTransformation seems to be correct!\n`,
 };
 
@@ -115,54 +123,83 @@ test("what a paste lacks is unknown", () => {
   assert.deepEqual([classesOf(ratio("")), classesOf(ratio("#0 "))], [["pnorm"], ["qnan", "pnorm"]]);
 });
 
-const MISTAKES = {
-  "a use that is not dominated": [
-    functionOf("br i1 true, label %a, label %b\na:\n%y = fneg float %x\nbr label %b\nb:\n%r = fneg float %y"),
-    7,
-    /phi/,
-  ],
-  "a type mismatch": [functionOf("%r = fadd double %x, 1.0"), 2, /fpext|float/],
-  "a missing terminator": [functionOf("%a = fneg float %x\nnext:\n%r = fneg float %a"), 2, /br/],
-  "a phi without one of its predecessors": [
-    functionOf("br i1 true, label %a, label %b\na:\nbr label %b\nb:\n%r = phi float [ %x, %a ]"),
-    6,
-    /./,
-  ],
-  "values numbered out of order": [functionOf("%5 = fneg float %x\n%2 = fneg float %x\n%r = fneg float %2"), 3, /./],
-  "an integer for a float": [functionOf("%r = fadd float %x, 1"), 2, /1\.0/],
-  "an undefined value": [functionOf("%r = fneg float %y"), 2, /./],
+const FABS = "  %a = call float @llvm.fabs.f32(float %x)";
+const USE = "  %r = fadd float %a, 1.0";
+const HEADER = "define float @f(float %x) {";
+const fenced = (...blocks) => blocks.map((block) => `Here:\n\`\`\`llvm\n${block}\n\`\`\`\n`).join("");
+const hunks = (context) => `@@ -1,2 +1,2 @@\n ${HEADER}\n+${FABS}\n@@ -20,1 +20,1 @@ ${context}\n+${USE}\n`;
+const CALLEE = `define float @g(float %x) {\n${FABS}\n  ret float %a\n}`;
+const CALLER = `${HEADER}\n  %a = call float @g(float %x)\n${USE}\n  ret float %r\n}`;
+const asFile = (name, text) => `+++ b/${name}\n@@ -0,0 +1,9 @@\n${text.replace(/^/gm, "+")}\n`;
+
+const JOINED = {
+  "lines with a blank one between": [`${FABS}\n\n${USE}`, true],
+  "lines with an elision between": [`${FABS}\n...\n${USE}`, true],
+  "paragraphs that define one name": [`${FABS}\n  %b = fneg float %a\n\n${USE}\n  %b = fneg float %r`, false],
+  "hunks of one function": [hunks(HEADER), true],
+  "hunks of two functions": [hunks("define float @g(float %x) {"), false],
+  "hunks that name no function": [hunks("entry:"), false],
+  "numbers that follow on": [`7: ${FABS}\n8: ${USE}`, true],
+  "numbers that jump": [`7: ${FABS}\n9: ${USE}`, false],
+  "lines of a log": [`ADD: ${FABS}\nADD: ${USE}`, false],
+  "two fences": [fenced(FABS, USE), false],
+  "a callee in another fence": [fenced(CALLEE, CALLER), true],
+  "a callee in another file": [asFile("a.ll", CALLEE) + asFile("b.ll", CALLER), false],
 };
 
-for (const [mistake, [text, line, advice]] of Object.entries(MISTAKES))
-  test(`explains ${mistake}, and keeps the other function`, () => {
-    const report = analyse(text + CLEAN.replace("@f", "@g"));
-    const [error] = problemsOf(report, "error");
-    assert.equal(error.line, line);
-    assert.match(error.suggestion, advice);
-    assert.ok(error.llvmMessage);
-    assert.deepEqual(
-      report.functions.map(({ skipped, values }) => [skipped, values.length]),
-      [
-        [true, 0],
-        [undefined, 3],
-      ],
-    );
+for (const [form, [text, belongTogether]] of Object.entries(JOINED))
+  test(`${form} are read ${belongTogether ? "together" : "apart"}`, () => {
+    const report = analyse(text);
+    assert.deepEqual(problemsOf(report, "error"), []);
+    assert.equal(valueIn(report, "%r").classes.includes("nnorm"), !belongTogether);
   });
 
-const SOURCES = {
-  C: ["#include <math.h>\nfloat f(float x) { return x * x; }\n", /clang /],
-  "C++": ["template <class T> T f(T x) { return std::sqrt(x); }\n", /clang\+\+/],
-  Rust: ["pub fn f(x: f32) -> f32 {\n    x * x\n}\n", /rustc/],
-  HLSL: ["float4 main(float4 p : SV_Position) : SV_Target { return p; }\n", /dxc/],
-  assembly: ["f:\n\t.cfi_startproc\n\tmulss\t%xmm0, %xmm0\n\tretq\n", /emit-llvm/],
-};
+test("an attribute group serves another block only if its own has no function", () => {
+  const user = functionOf("%r = fdiv float %x, %x", "float nofpclass(nan inf zero) %x", "#0 ");
+  const group = "attributes #0 = { nounwind }";
+  const dumped = `; *** IR Dump After A ***\n${CALLEE}\n${group}\n; *** IR Dump After B ***\n${user}`;
+  const texts = [fenced(user, group), fenced(user, `${CALLEE}\n${group}`), dumped];
+  assert.deepEqual(
+    texts.map((text) => valueIn(analyse(text), "%r").classes.includes("qnan")),
+    [false, true, true],
+  );
+});
 
-for (const [language, [text, command]] of Object.entries(SOURCES))
-  test(`names pasted ${language}`, () => {
-    const [error] = problemsOf(analyse(text), "error");
-    assert.ok(error.message.includes(`like ${language}`), error.message);
-    assert.match(error.suggestion, command);
-  });
+test("a whole module keeps its callers' facts in any wrapper", () => {
+  const module = `define internal float @g(float %y) {\n  ret float %y\n}\n${functionOf("%r = call float @g(float 1.0)")}`;
+  const numbered = (first) =>
+    module
+      .trimEnd()
+      .split("\n")
+      .map((line, index) => `${first + index} ${line}`)
+      .join("\n");
+  const texts = [`\ufeff${module}`, fenced(module), numbered(1), numbered(5), `${module}; ...\n`];
+  assert.deepEqual(
+    texts.map((text) => valueIn(analyse(text), "%y").classes.length),
+    [1, 1, 1, 10, 10],
+  );
+});
+
+test("prose gets one note", () => {
+  const { diagnostics } = analyse(`@someone look\n%r is wrong here\n${CLEAN}Any idea?\n!important\n`);
+  assert.deepEqual(
+    diagnostics.map(({ line, message }) => [line, message]),
+    [[1, "this line and 3 more are not IR, and are skipped"]],
+  );
+});
+
+test("a line of a log that cannot be read is no error", () => {
+  const report = analyse(`IC: Visiting:   %a = fadd float <badref>, 1.0\nIC: Visiting:   ${SQUARE}\n`);
+  assert.deepEqual(problemsOf(report, "error"), []);
+  assert.equal(valueIn(report, "%r").line, 2);
+});
+
+test("a long line is broken wherever it has a space", () => {
+  const call = "  tail call void @llvm.experimental.noalias.scope.decl(metadata !0), !note !0";
+  const padded = (length, index) => `define void @f${index}() {\n;${"x".repeat(length)}\n${call}\n  ret void\n}\n`;
+  const text = Array.from({ length: 90 }, (_, index) => padded(1895 + index, index)).join("");
+  assert.deepEqual(analyse(`${text}!0 = !{!1}\n!1 = distinct !{!1, !2}\n!2 = distinct !{!2}\n`).diagnostics, []);
+});
 
 test("an empty input is no error", () => {
   for (const text of ["", "\n \n", "; a comment"])

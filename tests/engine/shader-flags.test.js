@@ -184,7 +184,9 @@ test("flags flow through recursion", () => {
 test("entry points must agree on optnone", () => {
   const entry = (name, attributes) => `define void @${name}() ${attributes} "hlsl.shader"="compute" {\n  ret void\n}\n`;
   assert.deepEqual(
-    problemsOf(analyse(TRIPLE + entry("a", "noinline optnone") + entry("b", "")), "error").map(({ line }) => line),
+    problemsOf(analyse(TRIPLE + entry("a", "noinline optnone") + entry("b", "")), "warning")
+      .filter(({ message }) => message.includes("optnone"))
+      .map(({ line }) => line),
     [5],
   );
 });

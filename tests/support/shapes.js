@@ -47,3 +47,20 @@ export const SHAPES = {
     ),
   "line length": (size) => SHAPES.instructions(size).replaceAll("\n", " "),
 };
+
+// Modules in which one thing could be repeated for each of another.
+export const CROSSED_SHAPES = {
+  "stack slots and back edges": (size) =>
+    single(
+      `${lines(size, (i) => `  %s${i} = alloca float\n  store float 1.0, ptr %s${i}`)}\n  br label %head\nhead:\n  switch i32 %n, label %done [${lines(size, (i) => `i32 ${i}, label %b${i}`)}]\n${lines(size, (i) => `b${i}:\n  %x${i} = load float, ptr %s${(i + 1) % size}\n  store float %x${i}, ptr %s${i}\n  br label %head`)}\ndone:`,
+      "%v0",
+    ),
+  "tables of zeros": (size) => lines(size, (i) => `@t${i} = constant [65536 x float] zeroinitializer`),
+  "sines of one angle": (size) =>
+    single(
+      lines(size, (i) => `  %w${i} = call float @_Z3${i % 2 ? "sin" : "cos"}f(float %v0)`),
+      "%v0",
+    ),
+  "errors beside one wide type": (size) =>
+    `%wide = type { ${lines(size, (i) => `${i ? "," : ""}float`)} }\n${lines(size, (i) => `define void @f${i}() {\n  load %wide, ptr %nowhere\n  ret void\n}`)}`,
+};

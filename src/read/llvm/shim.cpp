@@ -33,13 +33,13 @@ struct ShimModule {
 
 namespace {
 
-// No item can start or end with this, so a run of the parser that stops there has read all before it.
-constexpr StringLiteral Stop = "\n|";
+// A run of the parser takes in the assembly and stops at the bar, but only if it has read all before them.
+constexpr StringLiteral Stop = "\nmodule asm \"stop\" |";
 
 class Parser {
 public:
   Parser(StringRef Text, Module &M, SlotMapping *Slots, AsmParserContext *Locations)
-      : Text(Text), Inner(Text, Sources, Problem, &M, nullptr, M.getContext(), Slots, Locations) {
+      : Text(Text), M(M), Inner(Text, Sources, Problem, &M, nullptr, M.getContext(), Slots, Locations) {
     Sources.AddNewSourceBuffer(MemoryBuffer::getMemBuffer(Text), SMLoc());
     Sources.setDiagHandler([](const SMDiagnostic &, void *) {});
   }
@@ -53,8 +53,7 @@ public:
 
   bool reachStop() {
     Inner.Run(/*UpgradeDebugInfo=*/false);
-    return Problem.getLoc().getPointer() == Text.end() - 1 &&
-           Problem.getMessage() == "expected top-level entity";
+    return StringRef(M.getModuleInlineAsm()).ends_with("stop\n");
   }
 
   // Resolves names and upgrades.
@@ -73,6 +72,7 @@ public:
 
 private:
   StringRef Text;
+  Module &M;
   SourceMgr Sources;
   SMDiagnostic Problem;
   LLParser Inner;

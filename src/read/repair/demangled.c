@@ -49,12 +49,13 @@ static const char *end_of_variable_name(const char *at, const char *end, bool is
   return at;
 }
 
-static void quote_names_in_line(Rewriter *rewriter, Str line) {
+// Takes and returns whether the next global is a function's name.
+static bool quote_names_in_line(Rewriter *rewriter, Str line, bool expects_function) {
   Lexer lexer = lexer_over(line);
-  bool expects_function = false;
   for (Token token, previous = {0}; (token = lex(&lexer)).kind != TOKEN_END; previous = token) {
     expects_function |= token.kind == TOKEN_WORD && str_among(token.text, "define declare call invoke");
-    // After an indirect callee, a global is an argument.
+    // After inline assembly or an indirect callee, a global is an argument.
+    expects_function &= token.kind != TOKEN_STRING;
     expects_function &= token.kind != TOKEN_LOCAL || !str_starts(str_between(lexer.at, lexer.end), "(");
     if (*token.text.data != '@')
       continue;
@@ -75,14 +76,16 @@ static void quote_names_in_line(Rewriter *rewriter, Str line) {
     note_at(rewriter, start, "a demangled name is read as if it were in quotes");
     lexer.at = end;
   }
+  return expects_function;
 }
 
 void quote_demangled_names(Rewriter *rewriter) {
+  bool expects_function = false;
   for (Str line = {0}; next_line(rewriter->text, &line);) {
     if (str_starts(line, "$") && str_find(line, " = comdat ") && !str_starts(line, "$\"") &&
         (str_find(line, "(") || str_find(line, "::")))
       rewrite_as_blank(rewriter, line);
-    else if (str_find(line, "@"))
-      quote_names_in_line(rewriter, line);
+    else
+      expects_function = quote_names_in_line(rewriter, line, expects_function);
   }
 }

@@ -16,10 +16,11 @@ static Local *local_for(Outline *outline, Token token) {
   return &LAST(&outline->locals);
 }
 
-static void note_named_types(Outline *outline, Str type) {
-  Lexer lexer = lexer_over(type);
-  for (Token token; (token = lex(&lexer)).kind != TOKEN_END;)
-    if (token.kind == TOKEN_LOCAL)
+// A local that follows a type is a value.
+static void note_named_types(Outline *outline, Str text) {
+  Lexer lexer = lexer_over(text);
+  for (Token token, previous = {0}; (token = lex(&lexer)).kind != TOKEN_END; previous = token)
+    if (token.kind == TOKEN_LOCAL && !(previous.kind == TOKEN_WORD && starts_type(previous)))
       local_for(outline, token)->is_type = true;
 }
 

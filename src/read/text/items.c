@@ -1,5 +1,6 @@
 #include "read/text/items.h"
 
+#include "read/llvm/formats.h"
 #include "read/text/syntax.h"
 #include "support/bytes.h"
 
@@ -20,23 +21,30 @@ static void note_token(Splitter *splitter, Token token) {
     names_put(splitter->arena, &splitter->used_attributes, str_skip(token.text, 1), 0);
 }
 
-// Prose can have the word "define" too, but then no global's name comes on that line or the next few.
+// How far a function's name is looked for.
+enum { LONGEST_START = 500 };
+
+static bool is_english(Token token) {
+  return token.kind == TOKEN_LABEL || (token.kind == TOKEN_WORD && !starts_type(token) &&
+                                       !llvm_knows_word(token.text.data, token.text.length));
+}
+
+// Prose can have the word "define" too. Then no global's name is on that line, and other words come first.
 static bool has_name_soon(Lexer rest) {
-  enum { MAX_LINES_BEFORE_NAME = 4 };
-  Str text = str_between(rest.at, rest.end);
-  Str first = str_split(&text, '\n');
-  bool is_prose =
-      str_ends(str_trim(first), ".") || str_ends(str_trim(first), ":") || str_ends(str_trim(first), "?");
-  for (int line = 0; line < MAX_LINES_BEFORE_NAME && (!line || !is_prose);
-       line++, first = str_split(&text, '\n'))
-    if (str_find(first, "@"))
-      return !line || !str_starts(first, "de");
-  return false;
+  const char *end = rest.end;
+  rest.end = rest.at + MIN(rest.end - rest.at, LONGEST_START);
+  if (str_find(str_split(&(Str){rest.at, (uint32_t)(rest.end - rest.at)}, '\n'), "@"))
+    return true;
+  Token token;
+  while ((token = lex(&rest)).kind != TOKEN_END && token.kind != TOKEN_GLOBAL)
+    if (is_english(token) || str_among(token.text, "define declare") || is_mark(token, '='))
+      return false;
+  return token.kind == TOKEN_GLOBAL || (rest.end != end && token.kind == TOKEN_END);
 }
 
 // The name in a header such as "float f(float %x)", which lacks the sigil; empty if the line is not one.
 static Str name_without_sigil(Lexer rest) {
-  Str text = str_between(rest.at, rest.end);
+  Str text = {rest.at, (uint32_t)MIN(rest.end - rest.at, LONGEST_START)};
   Lexer line = lexer_over(str_split(&text, '\n'));
   bool follows_type = false;
   for (Token token; (token = lex(&line)).kind != TOKEN_END && *token.text.data != '@';) {
@@ -99,6 +107,11 @@ static const char *next_notable_byte(const char *at, const char *end) {
   }
 }
 
+static bool starts_diff_line(Str text) {
+  return str_consume(&text, "\n") && (str_starts(text, "+") || str_starts(text, "@@") ||
+                                      (str_consume(&text, "-") && text.length && !is_name_char(*text.data)));
+}
+
 static void skip_body(Splitter *splitter, Item *item) {
   const char *at = splitter->lexer.at, *end = splitter->lexer.end, *margin_brace = NULL;
   int depth = 1;
@@ -118,8 +131,7 @@ static void skip_body(Splitter *splitter, Item *item) {
       at = lexer.at;
     } else {
       splitter->mentions_dxil |= starts_dxil_name(str_between(at, end));
-      splitter->looks_foreign |=
-          *at == '\n' && at + 1 < end && (at[1] == '+' || at[1] == '-' || at[1] == '@');
+      splitter->looks_foreign |= starts_diff_line(str_between(at, end));
       if (*at == '}' && at[-1] == '\n' && !margin_brace)
         margin_brace = at;
       depth += (*at == '{') - (*at == '}');
@@ -145,16 +157,30 @@ static bool on_new_line(Token previous, Token token) {
   return str_find(str_between(str_end(previous.text), token.text.data), "\n") != NULL;
 }
 
+// Whether a line has only what can go on from an item: no instruction, no prose, and no rule of dashes.
+static bool has_only_ir_tokens(Token first, Lexer rest) {
+  Str text = str_between(first.text.data, rest.end), line = str_split(&text, '\n');
+  Lexer lexer = lexer_over(line);
+  if (is_code_line(line) || is_elision(line) || str_among(str_trim(line), "and or") ||
+      str_starts(line, "--") || (first.kind == TOKEN_MARK && !strchr("=!*", *first.text.data)))
+    return false;
+  Token token;
+  while ((token = lex(&lexer)).kind != TOKEN_END && bracket_step(token) <= 0)
+    if (is_english(token) || (token.kind == TOKEN_MARK && !strchr("=!*,", *token.text.data)))
+      return false;
+  return !str_starts(line, "=>") && !str_starts(line, "**");
+}
+
 // Whether a token at the start of a line can carry on the item before it.
 static bool continues_item(const Item *item, Token previous, Token token, Lexer rest) {
-  bool is_indented = is_blank(token.text.data[-1]) && token.kind != TOKEN_LABEL && !is_mark(lex(&rest), '=');
-  if (is_mark(previous, '=') || is_mark(previous, ',') || is_mark(token, ',') || bracket_step(token) > 0)
+  if (item->kind == ITEM_TARGET && previous.kind == TOKEN_STRING)
+    return false;
+  if (is_mark(previous, '=') || is_mark(previous, ',') || is_mark(token, ',') ||
+      (bracket_step(token) > 0 && !is_elision(str_between(token.text.data, rest.end))))
     return true;
   if (item->kind == ITEM_DEFINE || (item->kind == ITEM_DECLARE && !item->name.data))
     return true;
-  return token.kind == TOKEN_ATTRIBUTE
-             ? is_numbered(token)
-             : is_indented || str_among(previous.text, "global constant type distinct");
+  return has_only_ir_tokens(token, rest);
 }
 
 // Bytes that no token has, or the signs of a demangled name.
@@ -187,10 +213,7 @@ static Item read_item(Splitter *splitter, Token first) {
     bool new_line = on_new_line(previous, token);
     if (token.kind == TOKEN_END || ((depth <= 0 || new_line) && kind_started_by(token, ahead) != ITEM_STRAY))
       break;
-    bool is_complete = item.kind == ITEM_TARGET || item.kind == ITEM_IGNORED
-                           ? previous.kind == TOKEN_STRING && !is_mark(token, ',')
-                           : !continues_item(&item, previous, token, ahead);
-    if (item.kind != ITEM_STRAY && depth <= 0 && new_line && is_complete)
+    if (item.kind != ITEM_STRAY && depth <= 0 && new_line && !continues_item(&item, previous, token, ahead))
       break;
     *lexer = ahead;
     note_token(splitter, token);

@@ -18,7 +18,8 @@ static const char *closed_by(const char *start, const char *end, const char *clo
     if (*at == *closer && str_starts(str_between(at, end), closer))
       return at + strlen(closer);
     if (*at == '\n' && *closer == '"' &&
-        (str_starts(str_between(at, end), "\n}") || str_starts(str_between(at, end), "\ndefine ")))
+        (str_is(str_trim(str_between(at, line_end(at + 1, end))), "}") ||
+         str_starts(str_between(at, end), "\ndefine ")))
       break;
   }
   return NULL;
@@ -72,6 +73,8 @@ Token lex(Lexer *lexer) {
   if (kind != TOKEN_END && kind != TOKEN_MARK) {
     bool quoted = start + 1 < end && start[1] == '"' && kind != TOKEN_METADATA;
     at = quoted ? lex_string_end(start + 1, end) : name_end(start + 1, end);
+    while (kind == TOKEN_METADATA && at < end && *at == '\\')
+      at = name_end(at + 1, end);
     if (*start == '$' && !quoted && at < end && *at == ':') // a name may start with it, too
       return (Token){TOKEN_LABEL, str_between(start, lexer->at = at + 1)};
     if (at == start + 1)

@@ -115,9 +115,11 @@ static void copy_word(Copier *copier, Token token) {
   }
 }
 
-static void check_lanes(Copier *copier, Token token) {
+static void check_number(Copier *copier, Token token) {
   uint32_t lanes;
   Str digits = token.text;
+  if (digits.length > LIMIT_DIGITS)
+    refuse(copier->builder, position_of(copier, digits.data), "digits in a number", LIMIT_DIGITS);
   if ((is_mark(copier->previous, '<') || is_word(copier->previous, "x")) &&
       str_consume_number(&digits, &lanes) && lanes > LIMIT_VECTOR_LANES &&
       is_word(lex_peek(copier->lexer), "x"))
@@ -157,7 +159,7 @@ static void copy_token(Copier *copier, Token token) {
     quote_number(copier, token);
   switch (token.kind) {
   case TOKEN_WORD: copy_word(copier, token); break;
-  case TOKEN_NUMBER: check_lanes(copier, token); break;
+  case TOKEN_NUMBER: check_number(copier, token); break;
   case TOKEN_LOCAL: copy_local(copier, token); break;
   case TOKEN_GLOBAL: copy_global(copier, token); break;
   case TOKEN_METADATA: copy_metadata(copier, token); break;

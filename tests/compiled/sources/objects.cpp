@@ -1,7 +1,8 @@
 // Exceptions, virtual calls, templates and coroutines, without a header, so that any target compiles them.
+// NOLINTBEGIN(bugprone-std-namespace-modification): this stands in for <coroutine>
 namespace std {
 template <class Result, class...> struct coroutine_traits {
-  using promise_type = typename Result::promise_type;
+  using promise_type = Result::promise_type;
 };
 template <class Promise = void> struct coroutine_handle {
   static coroutine_handle from_address(void *address) noexcept { return {address}; }
@@ -9,6 +10,7 @@ template <class Promise = void> struct coroutine_handle {
   void *frame;
 };
 } // namespace std
+// NOLINTEND(bugprone-std-namespace-modification)
 
 float risky(float);
 
@@ -49,6 +51,7 @@ struct Disc : Shape {
   float radius;
 };
 
+// NOLINTNEXTLINE(bugprone-return-const-ref-from-parameter): as std::max does
 template <class Number> const Number &larger(const Number &a, const Number &b) { return a < b ? b : a; }
 
 template <class Step> double repeated(double value, int count, Step step) {
