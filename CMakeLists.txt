@@ -35,8 +35,8 @@ target_include_directories(irlens_settings INTERFACE ${PROJECT_SOURCE_DIR}/src $
 target_include_directories(irlens_settings SYSTEM INTERFACE ${llvm_include_dirs} ${IRLENS_ZLIB})
 target_compile_definitions(irlens_settings INTERFACE ${zlib_definitions})
 
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/link/dictionary.txt)
-file(READ src/link/dictionary.txt dictionary HEX)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/support/link/dictionary.txt)
+file(READ src/support/link/dictionary.txt dictionary HEX)
 string(REGEX REPLACE "(..)" "0x\\1," dictionary ${dictionary})
 file(CONFIGURE OUTPUT generated/link_dictionary.h CONTENT "static const unsigned char link_dictionary[] = {${dictionary}};\n")
 set_source_files_properties(src/document/options.c PROPERTIES COMPILE_DEFINITIONS IRLENS_VERSION="${PROJECT_VERSION}")

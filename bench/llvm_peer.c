@@ -11,8 +11,8 @@ int main(void) {
   if (LLVMCreateMemoryBufferWithSTDIN(&input, &problem))
     return 1;
   ShimError error;
-  ShimModule *module =
-      shim_parse(LLVMGetBufferStart(input), (uint32_t)LLVMGetBufferSize(input), (ShimParseOptions){0}, &error);
+  ShimModule *module = shim_parse(LLVMGetBufferStart(input), (uint32_t)LLVMGetBufferSize(input),
+                                  (ShimParseOptions){0}, &error);
   if (error.message)
     return 1;
   Arena arena = {0};

@@ -2,11 +2,11 @@
 #pragma once
 
 #include "irlens.h"
-#include "flow/assumption.h"
+#include "domain/assumption.h"
 #include "flow/facts.h"
-#include "link/link.h"
-#include "libcalls/libcalls.h"
-#include "shaderflags/shader.h"
+#include "support/link/link.h"
+#include "analysis/libcalls/libcalls.h"
+#include "analysis/shaders/shader.h"
 #include "read/reader.h"
 #include "support/clock.h"
 

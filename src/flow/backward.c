@@ -1,7 +1,7 @@
 // Runs one operation backwards, from its result to one of its operands.
 #include "flow/flow.h"
 
-#include "fpclass/conversions.h"
+#include "domain/fp/conversions.h"
 
 static FpSet of_classes(const IrType *type, unsigned classes) {
   return fp_of_classes(format_of(type), classes & FC_ALL);

@@ -2,7 +2,7 @@
 // part, and joins the results. A part is split further while it shows a class that no single point has shown.
 #include "flow/flow.h"
 
-#include "fpclass/conversions.h"
+#include "domain/fp/conversions.h"
 
 // Budgets count steps, never time, so that every machine gives the same answer.
 enum {

@@ -2,8 +2,8 @@
 #pragma once
 
 #include "flow/facts.h"
-#include "fpclass/transfer.h"
-#include "intrange/transfer.h"
+#include "domain/fp/transfer.h"
+#include "domain/integer/transfer.h"
 
 typedef struct {
   ValueId value;

@@ -1,7 +1,7 @@
 // One lane of an instruction that works lane by lane.
 #include "flow/flow.h"
 
-#include "fpclass/conversions.h"
+#include "domain/fp/conversions.h"
 
 static bool is_one_value(const IrValue *value, const Fact *first) {
   return value->operand_count > 1 && value->operands[0] == value->operands[1] &&

@@ -1,7 +1,7 @@
 // Constants, and the instructions that move or combine the lanes of vectors and the members of aggregates.
 #include "flow/flow.h"
 
-#include "fpclass/conversions.h"
+#include "domain/fp/conversions.h"
 
 static const ValueFact *poison(Flow *flow, const IrType *type) {
   return value_empty(flow->pool, type, MAY_BE_POISON);

@@ -5,7 +5,7 @@
 // the analyses find may depend on which is the case.
 #pragma once
 
-#include "flow/fact.h"
+#include "domain/fact.h"
 
 // A fact for the whole value, and one for each lane or member where they differ.
 typedef struct ValueFact ValueFact;

@@ -1,7 +1,7 @@
 // Loads from constant globals.
 #include "flow/flow.h"
 
-#include "fpclass/conversions.h"
+#include "domain/fp/conversions.h"
 
 // Offsets are taken modulo 2^32, which is right for 32-bit and 64-bit pointers alike.
 enum { OFFSET_BITS = 32, MAX_GEP_CHAIN = 8, MAX_ELEMENTS_READ = 4096 };

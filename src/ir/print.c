@@ -1,7 +1,7 @@
 #include "ir/print.h"
 
 #include "support/library.h"
-#include "math/format.h"
+#include "support/format.h"
 
 #include <stdio.h>
 #include <stdlib.h>

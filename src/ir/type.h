@@ -1,17 +1,18 @@
 // Types, interned for a whole document so that equal types are one pointer.
 #pragma once
 
+#include "support/format.h"
 #include "support/map.h"
 
 typedef enum {
-  TYPE_HALF,
-  TYPE_BFLOAT,
-  TYPE_FLOAT,
-  TYPE_DOUBLE,
-  TYPE_FP128,
-  TYPE_X86_FP80,
-  TYPE_PPC_FP128,
-  TYPE_INT,
+  TYPE_HALF = FORMAT_HALF,
+  TYPE_BFLOAT = FORMAT_BFLOAT,
+  TYPE_FLOAT = FORMAT_FLOAT,
+  TYPE_DOUBLE = FORMAT_DOUBLE,
+  TYPE_FP128 = FORMAT_FP128,
+  TYPE_X86_FP80 = FORMAT_X86_FP80,
+  TYPE_PPC_FP128 = FORMAT_PPC_FP128,
+  TYPE_INT = FORMAT_COUNT,
   TYPE_POINTER,
   TYPE_VOID,
   TYPE_AGGREGATE,
@@ -47,9 +48,11 @@ typedef struct {
   VEC(const IrType *) types;
 } TypeTable;
 
-static inline bool type_is_fp(const IrType *type) { return type->kind <= TYPE_PPC_FP128; }
+static inline bool type_is_fp(const IrType *type) { return type->kind < TYPE_INT; }
 static inline bool type_is_int(const IrType *type) { return type->kind == TYPE_INT; }
 static inline bool type_is_number(const IrType *type) { return type->kind <= TYPE_INT; }
+
+static inline const FpFormat *format_of(const IrType *type) { return &fp_formats[type->kind]; }
 
 // The prototype and what it points to are copied, if the type is new.
 const IrType *type_intern(TypeTable *table, Arena *scratch, IrType prototype);

@@ -1,9 +1,9 @@
 // All that there is to say of one value, gathered for JSON and for text alike.
 #pragma once
 
-#include "explain/reasons.h"
+#include "analysis/reasons/reasons.h"
 #include "report/json.h"
-#include "witness/search.h"
+#include "run/search.h"
 
 typedef struct {
   unsigned class;

@@ -1,6 +1,6 @@
 #include "report/findings.h"
 
-#include "fpclass/transfer.h"
+#include "domain/fp/transfer.h"
 #include "read/text/lexer.h"
 
 static Findings find_all(Document *document, uint32_t index, Arena *arena) {

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "document/document.h"
-#include "recurrence/recurrence.h"
+#include "analysis/recurrences/recurrence.h"
 
 // One value or instruction about which there is something to say.
 typedef struct {

@@ -1,7 +1,7 @@
 // The few words that stand for a finding, the same in the terminal and on the page.
 #pragma once
 
-#include "fpclass/describe.h"
+#include "domain/fp/describe.h"
 #include "report/findings.h"
 
 Str describe_fact(Arena *arena, const Fact *fact, const IrType *type);

@@ -138,7 +138,7 @@ for (const [name, [sets, misses]] of Object.entries(FLAGS))
 
 test("every flag is tested", () => {
   const defined = [
-    ...readFileSync(join(ROOT, "src/shaderflags/flags.def"), "utf8").matchAll(/^FLAG\(\d+, +(\w+)/gm),
+    ...readFileSync(join(ROOT, "src/analysis/shaders/flags.def"), "utf8").matchAll(/^FLAG\(\d+, +(\w+)/gm),
   ].map(([, name]) => name);
   assert.deepEqual(defined.sort(), [...Object.keys(FLAGS), ...NEVER_SET].sort());
 });

@@ -1,7 +1,7 @@
 // Each FP rule must allow the true result for any members of its operands' sets.
 #include "oracle.h"
 
-#include "fpclass/transfer.h"
+#include "domain/fp/transfer.h"
 
 enum { MEMBERS = 3, ROUNDS = 4000 };
 

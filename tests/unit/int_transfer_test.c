@@ -1,7 +1,7 @@
 // Each integer rule must allow the true result, forwards and backwards.
 #include "oracle.h"
 
-#include "intrange/transfer.h"
+#include "domain/integer/transfer.h"
 
 enum { MEMBERS = 3, ROUNDS = 300000 };
 

@@ -2,7 +2,7 @@
 #pragma once
 
 #include "ir/ir.h"
-#include "math/format.h"
+#include "support/format.h"
 
 // cmocka.h needs these before it.
 #include <setjmp.h>

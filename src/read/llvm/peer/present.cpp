@@ -1,6 +1,6 @@
 #include "read/llvm/peer/peer.h"
 
-#include "recurrence/kinds.h"
+#include "ir/reduction_kinds.h"
 
 #include <llvm/Analysis/AssumptionCache.h>
 #include <llvm/Analysis/DemandedBits.h>

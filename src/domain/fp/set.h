@@ -1,0 +1,107 @@
+// Sets of floating-point values: the ten classes, and an interval of magnitudes for each sign.
+#pragma once
+
+#include "ir/ir.h"
+#include "support/format.h"
+
+// Numbered as in llvm.is.fpclass.
+enum {
+  FC_SNAN = 1 << 0,
+  FC_QNAN = 1 << 1,
+  FC_NINF = 1 << 2,
+  FC_NNORM = 1 << 3,
+  FC_NSUB = 1 << 4,
+  FC_NZERO = 1 << 5,
+  FC_PZERO = 1 << 6,
+  FC_PSUB = 1 << 7,
+  FC_PNORM = 1 << 8,
+  FC_PINF = 1 << 9,
+  FC_CLASS_COUNT = 10,
+
+  FC_NAN = FC_SNAN | FC_QNAN,
+  FC_INF = FC_NINF | FC_PINF,
+  FC_NORM = FC_NNORM | FC_PNORM,
+  FC_SUB = FC_NSUB | FC_PSUB,
+  FC_ZERO = FC_NZERO | FC_PZERO,
+  FC_SIZED = FC_SUB | FC_NORM, // finite and not zero
+  FC_FINITE = FC_SIZED | FC_ZERO,
+  FC_NEGATIVE = FC_NINF | FC_NNORM | FC_NSUB | FC_NZERO,
+  FC_POSITIVE = FC_PZERO | FC_PSUB | FC_PNORM | FC_PINF,
+  FC_NUMBER = FC_NEGATIVE | FC_POSITIVE,
+  FC_ALL = FC_NAN | FC_NUMBER,
+};
+
+extern const char *const fp_class_names[FC_CLASS_COUNT];
+
+// A sign is 0 for positive and 1 for negative.
+static inline unsigned with_sign(unsigned classes, int sign) {
+  return classes & (sign ? FC_NEGATIVE : FC_POSITIVE);
+}
+
+// The classes of the numbers' negations.
+static inline unsigned mirrored(unsigned classes) { return __builtin_bitreverse16(classes & FC_NUMBER) >> 4; }
+
+typedef struct {
+  double low, high;
+} Magnitudes;
+
+enum { NAN_EITHER_SIGN = 3, GRAIN_OF_ZERO = 20000 };
+
+typedef struct {
+  Magnitudes side[2]; // of the sized values; {0, 0} if the sign has none
+  uint16_t classes;
+  int16_t grain;     // every finite value is a multiple of two to this power
+  uint8_t nan_signs; // a bit for each sign that a NaN may have
+} FpSet;
+
+static inline FpSet fp_empty(void) { return (FpSet){.grain = GRAIN_OF_ZERO}; }
+static inline bool fp_has(const FpSet *set, unsigned classes) { return set->classes & classes; }
+static inline bool fp_has_side(const FpSet *set, int sign) {
+  return set->classes & with_sign(FC_SIZED, sign);
+}
+static inline bool fp_may_have_sign(const FpSet *set, int sign) {
+  return with_sign(set->classes, sign) || (set->nan_signs >> sign & 1);
+}
+
+FpSet fp_of_classes(const FpFormat *format, unsigned classes);
+// A value of the format; NaN gives a quiet one.
+FpSet fp_of_value(const FpFormat *format, double value);
+FpSet fp_of_constant(const IrValue *constant);
+
+// Adds magnitudes of the format. fp_tidy must follow.
+static inline void fp_include(FpSet *set, int sign, Magnitudes more) {
+  Magnitudes *side = &set->side[sign];
+  *side = fp_has_side(set, sign) ? (Magnitudes){MIN(side->low, more.low), MAX(side->high, more.high)} : more;
+  set->classes |= (uint16_t)with_sign(FC_SIZED, sign);
+}
+
+// Makes the classes, the intervals and the grain agree.
+void fp_tidy(FpSet *set, const FpFormat *format);
+void fp_keep(FpSet *set, const FpFormat *format, unsigned classes);
+void fp_join(FpSet *into, const FpSet *other);
+bool fp_is_within(const FpSet *set, const FpSet *other);
+void fp_meet(FpSet *into, const FpSet *other, const FpFormat *format);
+
+static inline bool fp_equal(const FpSet *a, const FpSet *b) {
+  return a->classes == b->classes && a->grain == b->grain && a->nan_signs == b->nan_signs &&
+         a->side[0].low == b->side[0].low && a->side[0].high == b->side[0].high &&
+         a->side[1].low == b->side[1].low && a->side[1].high == b->side[1].high;
+}
+
+// Jumps each bound that has moved since `previous` to the next of a few thresholds, so that loops settle.
+void fp_widen(FpSet *grown, const FpSet *previous, const FpFormat *format);
+
+FpSet fp_negated(const FpSet *set);
+FpSet fp_absolute(const FpSet *set);
+// What an operation may see, or give, when it treats subnormals in one of these ways.
+FpSet fp_flushed(const FpSet *set, const FpFormat *format, unsigned handling);
+
+// The least and the greatest number, which there must be.
+double fp_least(const FpSet *set);
+double fp_greatest(const FpSet *set);
+bool fp_is_integral(const FpSet *set);
+
+// The outcomes that comparing a with b can have.
+unsigned fp_compare(const FpSet *a, const FpSet *b, const FpFormat *format);
+// Keeps the members that have one of these outcomes against some member of `other`.
+void fp_restrict(FpSet *set, unsigned outcomes, const FpSet *other, const FpFormat *format);

@@ -1,0 +1,35 @@
+// Looks for inputs that give a value each of its possible classes. The search is bounded and deterministic.
+#pragma once
+
+#include "flow/facts.h"
+#include "run/machine.h"
+
+typedef struct {
+  const Facts *facts;
+  ValueId value;
+  ValueId user; // if not NONE, the value counts only when this instruction uses it
+  const IrModule *module;
+  const IrFunction *(*find_callee)(void *context, Str name);
+  void *context;
+} WitnessQuestion;
+
+// What one run did.
+typedef struct {
+  Inputs inputs;
+  InputSlot slots[MAX_INPUTS];
+  uint32_t slot_count;
+  RunEnd end;
+  ValueId last; // the instruction at which it ended
+  Datum *values;
+  uint32_t *times; // that each value was computed
+} Trace;
+
+typedef struct {
+  unsigned found; // classes
+  Inputs inputs[FC_CLASS_COUNT];
+} Witnesses;
+
+// It stops early once it has all the `wanted` classes.
+Witnesses find_witnesses(const WitnessQuestion *question, unsigned wanted);
+// The values as they are when the question's value first has one of `classes`, or else at the end.
+Trace trace_run(const WitnessQuestion *question, const Inputs *inputs, unsigned classes, Arena *arena);
