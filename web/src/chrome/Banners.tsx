@@ -6,8 +6,9 @@ import { LESSONS, type Lesson } from "../lessons/lessons.ts";
 import { lesson } from "../state/documents.ts";
 import { trace } from "../state/focus.ts";
 import { dismiss, notices } from "../state/notices.ts";
-import { analysisOptions, changeOptions, isEmbedded, isQuiz, tab } from "../state/settings.ts";
-import { Prose } from "./Prose.tsx";
+import { analysisOptions, changeOptions } from "../state/options.ts";
+import { isEmbedded, isQuiz, tab } from "../state/view.ts";
+import { Prose } from "../ui/Prose.tsx";
 
 function LessonCard({ shown }: { shown: Lesson }) {
   const next = LESSONS[LESSONS.indexOf(shown) + 1];

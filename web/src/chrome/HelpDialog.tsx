@@ -1,8 +1,8 @@
 import { ask } from "../engine/client.ts";
 import { useAnswer } from "../engine/use-answer.ts";
 import { CLASSES } from "../help/classes.ts";
-import { Details, Section } from "./controls.tsx";
-import { NumberLine } from "./NumberLine.tsx";
+import { Details, Section } from "../ui/controls.tsx";
+import { NumberLine } from "../ui/NumberLine.tsx";
 
 export function HelpDialog() {
   const about = useAnswer("about", () => ask("about")).value;

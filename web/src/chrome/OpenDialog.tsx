@@ -2,7 +2,7 @@ import { useEffect, useState } from "preact/hooks";
 import { LESSONS } from "../lessons/lessons.ts";
 import { currentDraftId, openBlank, openDraft, openFile } from "../state/documents.ts";
 import { type Draft, deleteDraft, listDrafts } from "../state/drafts.ts";
-import { Section } from "./controls.tsx";
+import { Section } from "../ui/controls.tsx";
 
 export function ExamplesDialog({ close }: { close(): void }) {
   return (

@@ -1,7 +1,7 @@
 import type { Options } from "irlens";
 import { useState } from "preact/hooks";
 import { ask } from "../engine/client.ts";
-import { changeOptions } from "../state/settings.ts";
+import { changeOptions } from "../state/options.ts";
 
 interface Props {
   label: string;

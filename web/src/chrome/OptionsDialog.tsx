@@ -1,5 +1,7 @@
-import { analysisOptions, changeOptions, isProjector, isQuiz, theme } from "../state/settings.ts";
-import { Check, Section } from "./controls.tsx";
+import { analysisOptions, changeOptions } from "../state/options.ts";
+import { theme } from "../state/preferences.ts";
+import { isProjector, isQuiz } from "../state/view.ts";
+import { Check, Section } from "../ui/controls.tsx";
 import { OptionField } from "./OptionField.tsx";
 
 export function DenormalsField() {

@@ -2,8 +2,8 @@ import { useState } from "preact/hooks";
 import { ask } from "../engine/client.ts";
 import { useAnswer } from "../engine/use-answer.ts";
 import { currentFunction, cursor } from "../state/focus.ts";
-import { allSettings } from "../state/settings.ts";
-import { Check, CopyButton } from "./controls.tsx";
+import { allSettings } from "../state/view.ts";
+import { Check, CopyButton } from "../ui/controls.tsx";
 
 const LIMITS = [
   ["Discord", 2000],

@@ -1,6 +1,7 @@
+import { LAYERS, type Layer } from "../editor/layers.ts";
 import { progress } from "../engine/refresh.ts";
-import { isEmbedded, LAYERS, type Layer, layers, toggleLayer } from "../state/settings.ts";
-import { DialogButton } from "./controls.tsx";
+import { isEmbedded, layers, toggleLayer } from "../state/view.ts";
+import { DialogButton } from "../ui/controls.tsx";
 import { HelpDialog } from "./HelpDialog.tsx";
 import { ExamplesDialog, FileInput, OpenDialog } from "./OpenDialog.tsx";
 import { OptionsDialog } from "./OptionsDialog.tsx";

@@ -1,5 +1,5 @@
-import { NumberLine } from "../chrome/NumberLine.tsx";
 import { CLASSES } from "../help/classes.ts";
+import { NumberLine } from "../ui/NumberLine.tsx";
 import type { ChipNote, ClassesNote, Note } from "./notes.ts";
 
 function Classes({ note }: { note: ClassesNote }) {

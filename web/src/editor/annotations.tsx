@@ -4,8 +4,8 @@ import { Decoration, EditorView, GutterMarker, gutter, WidgetType } from "@codem
 import type { Report, Trace } from "irlens";
 import { render } from "preact";
 import { reveal } from "../state/focus.ts";
-import type { Layer } from "../state/settings.ts";
 import { LineNotes } from "./LineNotes.tsx";
+import type { Layer } from "./layers.ts";
 import { type Note, notesByLine, tintsOf } from "./notes.ts";
 
 const MAX_LOOP_BARS = 4;

@@ -1,8 +1,8 @@
 // Help on the word under the pointer, or under the cursor with F1.
 import { activateHover, closeHoverTooltips, hoverTooltip, keymap } from "@codemirror/view";
 import { render } from "preact";
-import { Prose } from "../chrome/Prose.tsx";
 import { helpFor } from "../help/glossary.ts";
+import { Prose } from "../ui/Prose.tsx";
 import { matchAt } from "./names.ts";
 
 const WORD = /[%@!]?[-\w$.]+/;

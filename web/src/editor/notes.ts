@@ -1,6 +1,6 @@
 // Sorts a report into what each line shows.
 import type { FpClass, Recurrence, Report, Trace } from "irlens";
-import type { Layer } from "../state/settings.ts";
+import type { Layer } from "./layers.ts";
 
 export interface ClassesNote {
   layer: "classes";

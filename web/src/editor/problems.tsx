@@ -2,7 +2,7 @@ import type { Diagnostic as Marked } from "@codemirror/lint";
 import type { Text } from "@codemirror/state";
 import type { Diagnostic } from "irlens";
 import { render } from "preact";
-import { ProblemText } from "../panels/Problems.tsx";
+import { ProblemText } from "../ui/ProblemText.tsx";
 
 export function positionOf(doc: Text, line: number, column: number): number {
   const { from, to } = doc.line(Math.min(Math.max(line, 1), doc.lines));

@@ -1,8 +1,9 @@
 import type { Comparison } from "irlens";
-import { Details, LineLink } from "../chrome/controls.tsx";
 import { ask } from "../engine/client.ts";
 import { useAnswer } from "../engine/use-answer.ts";
 import { wordsFor } from "../help/classes.ts";
+import { Details } from "../ui/controls.tsx";
+import { LineLink } from "./LineLink.tsx";
 
 const MAX_PAIRS = 100;
 

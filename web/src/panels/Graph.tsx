@@ -6,7 +6,7 @@ import { goTo } from "../editor/editor.ts";
 import { ask } from "../engine/client.ts";
 import { useAnswer } from "../engine/use-answer.ts";
 import { currentFunction, cursor } from "../state/focus.ts";
-import { isQuiz } from "../state/settings.ts";
+import { isQuiz } from "../state/view.ts";
 import type { Box, LayOut, Point } from "./layout-worker.ts";
 
 /** Layout time grows faster than the graph, so a large one is drawn a stretch at a time. */

@@ -1,12 +1,12 @@
 // Everything about the line under the cursor.
 import type { FunctionReport, Value } from "irlens";
-import { Section } from "../chrome/controls.tsx";
-import { Prose } from "../chrome/Prose.tsx";
 import { ask } from "../engine/client.ts";
 import { view } from "../engine/refresh.ts";
 import { useAnswer } from "../engine/use-answer.ts";
 import { currentFunction, cursor, reveal, revealed } from "../state/focus.ts";
-import { isQuiz } from "../state/settings.ts";
+import { isQuiz } from "../state/view.ts";
+import { Section } from "../ui/controls.tsx";
+import { Prose } from "../ui/Prose.tsx";
 import { LibcallDetails } from "./LibcallDetails.tsx";
 import { LoopDetails, RecurrenceDetails } from "./RecurrenceDetails.tsx";
 import { FlagMeaning } from "./Shader.tsx";

@@ -1,10 +1,10 @@
 import type { Libcall } from "irlens";
-import { Details } from "../chrome/controls.tsx";
-import { Prose } from "../chrome/Prose.tsx";
 import { applyEdits, replaceText } from "../editor/editor.ts";
 import { ask } from "../engine/client.ts";
 import { revision } from "../engine/refresh.ts";
-import { isEmbedded } from "../state/settings.ts";
+import { isEmbedded } from "../state/view.ts";
+import { Details } from "../ui/controls.tsx";
+import { Prose } from "../ui/Prose.tsx";
 
 async function applyAllFolds(): Promise<void> {
   const asked = revision.value;

@@ -1,26 +1,9 @@
-import type { Diagnostic } from "irlens";
-import { LineLink } from "../chrome/controls.tsx";
-import { Prose } from "../chrome/Prose.tsx";
 import { view } from "../engine/refresh.ts";
+import { ProblemText } from "../ui/ProblemText.tsx";
+import { LineLink } from "./LineLink.tsx";
 
 const MAX_LISTED = 200;
 const ORDER = ["error", "warning", "note"];
-
-export function ProblemText({ problem }: { problem: Diagnostic }) {
-  return (
-    <>
-      <p>
-        <Prose text={problem.message} />
-      </p>
-      {problem.suggestion && (
-        <p class="suggestion">
-          <Prose text={problem.suggestion} />
-        </p>
-      )}
-      {problem.llvmMessage && <pre class="muted">LLVM says: {problem.llvmMessage}</pre>}
-    </>
-  );
-}
 
 export function Problems() {
   const problems =

@@ -1,8 +1,9 @@
 import type { Loop, Mention, Recurrence } from "irlens";
-import { Details, LineLink } from "../chrome/controls.tsx";
-import { Prose } from "../chrome/Prose.tsx";
 import { applyEdits } from "../editor/editor.ts";
-import { isEmbedded } from "../state/settings.ts";
+import { isEmbedded } from "../state/view.ts";
+import { Details } from "../ui/controls.tsx";
+import { Prose } from "../ui/Prose.tsx";
+import { LineLink } from "./LineLink.tsx";
 
 const CATEGORIES: Record<Recurrence["category"], string> = {
   induction: "It grows by the same step in each iteration.",

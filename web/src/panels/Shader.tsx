@@ -1,13 +1,13 @@
 // The module's shader flags with their causes, and a decoder for masks from elsewhere.
 import type { DecodedMask, Flag } from "irlens";
 import { useState } from "preact/hooks";
-import { Details, Section } from "../chrome/controls.tsx";
 import { ShaderField } from "../chrome/OptionsDialog.tsx";
-import { Prose } from "../chrome/Prose.tsx";
 import { goTo } from "../editor/editor.ts";
 import { ask } from "../engine/client.ts";
 import { view } from "../engine/refresh.ts";
 import { useAnswer } from "../engine/use-answer.ts";
+import { Details, Section } from "../ui/controls.tsx";
+import { Prose } from "../ui/Prose.tsx";
 
 export function FlagMeaning({ flag }: { flag: Flag }) {
   return (

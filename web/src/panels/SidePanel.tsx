@@ -1,7 +1,7 @@
 import { computed } from "@preact/signals";
 import type { FunctionComponent } from "preact";
 import { view } from "../engine/refresh.ts";
-import { type Tab, tab } from "../state/settings.ts";
+import { type Tab, tab } from "../state/view.ts";
 import { Compare } from "./Compare.tsx";
 import { Graph } from "./Graph.tsx";
 import { Inspector } from "./Inspector.tsx";

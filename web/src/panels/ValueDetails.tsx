@@ -1,11 +1,12 @@
 // A value's classes: why the others are impossible, and which of these really happen.
 import type { Explanation, FpClass, Step, Value } from "irlens";
-import { CopyButton, LineLink, Section } from "../chrome/controls.tsx";
-import { NumberLine } from "../chrome/NumberLine.tsx";
-import { Prose } from "../chrome/Prose.tsx";
 import { CLASSES, wordsFor } from "../help/classes.ts";
 import { trace } from "../state/focus.ts";
-import { analysisOptions, changeOptions } from "../state/settings.ts";
+import { analysisOptions, changeOptions } from "../state/options.ts";
+import { CopyButton, Section } from "../ui/controls.tsx";
+import { NumberLine } from "../ui/NumberLine.tsx";
+import { Prose } from "../ui/Prose.tsx";
+import { LineLink } from "./LineLink.tsx";
 
 function Steps({ steps }: { steps: Step[] }) {
   return (

@@ -1,13 +1,13 @@
 // Experiments on the current function: assumptions about its arguments, and runs with typed inputs.
 import type { FunctionReport, Trace } from "irlens";
 import { useState } from "preact/hooks";
-import { Section } from "../chrome/controls.tsx";
 import { OptionField } from "../chrome/OptionField.tsx";
 import { DenormalsField } from "../chrome/OptionsDialog.tsx";
 import { ask } from "../engine/client.ts";
 import { useAnswer } from "../engine/use-answer.ts";
 import { trace } from "../state/focus.ts";
-import { analysisOptions } from "../state/settings.ts";
+import { analysisOptions } from "../state/options.ts";
+import { Section } from "../ui/controls.tsx";
 
 const MAX_ARGUMENTS = 12;
 

@@ -9,7 +9,8 @@ import { LESSONS, type Lesson, WELCOME } from "../lessons/lessons.ts";
 import { DraftWriter, listDrafts, readDraft, thisTabsDraft } from "./drafts.ts";
 import { currentFunction } from "./focus.ts";
 import { notices, notify } from "./notices.ts";
-import { adoptSettings, allSettings, analysisOptions, isEmbedded, isProjector, isQuiz } from "./settings.ts";
+import { analysisOptions } from "./options.ts";
+import { adoptSettings, allSettings, isEmbedded, isProjector, isQuiz } from "./view.ts";
 
 const MAX_FILE_BYTES = 64 << 20;
 

@@ -1,9 +1,9 @@
 // What the user has chosen. All but the theme travels in links and drafts, as the engine's options.
 import { batch, signal } from "@preact/signals";
 import type { Options } from "irlens";
+import { LAYERS, type Layer } from "../editor/layers.ts";
+import { analysisOptions } from "./options.ts";
 
-export const LAYERS = { classes: "Classes", recurrence: "Recurrences", flags: "Shader flags", libcall: "Libcalls" };
-export type Layer = keyof typeof LAYERS;
 const ALL_LAYERS = Object.keys(LAYERS) as Layer[];
 
 const TABS = ["inspector", "graph", "shader", "compare", "problems"] as const;
@@ -11,17 +11,10 @@ export type Tab = (typeof TABS)[number];
 
 export const isEmbedded = new URLSearchParams(location.search).has("embed");
 
-export const analysisOptions = signal<Options>({});
 export const layers = signal(ALL_LAYERS);
 export const tab = signal<Tab>("inspector");
 export const isQuiz = signal(false);
 export const isProjector = signal(false);
-/** "light", "dark", or empty to follow the system. */
-export const theme = signal("");
-
-export function changeOptions(changes: Options): void {
-  analysisOptions.value = { ...analysisOptions.value, ...changes };
-}
 
 export function toggleLayer(layer: Layer): void {
   layers.value = ALL_LAYERS.filter((other) => layers.value.includes(other) !== (other === layer));

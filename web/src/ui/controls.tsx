@@ -1,15 +1,6 @@
 // Small controls that several panels use.
 import type { ComponentChildren } from "preact";
 import { useEffect, useRef, useState } from "preact/hooks";
-import { goTo } from "../editor/editor.ts";
-
-export function LineLink({ line, column }: { line: number; column?: number }) {
-  return (
-    <button type="button" class="line-link" onClick={() => goTo(line, column)}>
-      line {line}
-    </button>
-  );
-}
 
 export function Section({ title, children }: { title: string; children: ComponentChildren }) {
   return (
