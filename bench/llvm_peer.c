@@ -1,7 +1,9 @@
 // Prints how many milliseconds LLVM's own FP-class and recurrence analyses take on the module at standard
 // input.
-#include "document/document.h"
+#include "read/llvm/peer/peer.h"
 #include "read/llvm/shim.h"
+#include "support/arena.h"
+#include "support/clock.h"
 
 #include <stdio.h>
 

@@ -1,4 +1,4 @@
-#include "document/document.h"
+#include "document/state.h"
 
 #include "read/llvm/peer/peer.h"
 #include "support/library.h"
@@ -13,12 +13,13 @@ static const char *set_denormals(Document *document, Str mode) {
                      : str_is(mode, "positive-zero") ? DENORMAL_POSITIVE_ZERO
                      : str_is(mode, "dynamic")       ? DENORMAL_ANY
                                                      : 0;
-  document->options.denormals = handling ? handling : document->options.denormals;
+  document->program.options.reading.denormals =
+      handling ? handling : document->program.options.reading.denormals;
   return handling ? NULL : "the mode is one of ieee, preserve-sign, positive-zero and dynamic";
 }
 
 static const char *set_valued_option(Document *document, Str name, Str value) {
-  Options *options = &document->options;
+  AnalysisOptions *options = &document->program.options;
   Assumption assumption;
   if (str_is(name, "denormals"))
     return set_denormals(document, value);
@@ -29,7 +30,7 @@ static const char *set_valued_option(Document *document, Str name, Str value) {
     options->libcalls.use_native = value;
   } else if (str_is(name, "function")) {
     str_consume(&value, "@");
-    options->function = value;
+    document->options.function = value;
   } else if (str_is(name, "shader")) {
     if (!shader_parse_profile(value, &(ShaderProfile){0}))
       return "a profile looks like cs_6_6, ps_6_0 or lib_6_8";
@@ -44,15 +45,16 @@ static const char *set_valued_option(Document *document, Str name, Str value) {
   return NULL;
 }
 
-static const char *set_plain_option(Options *options, Str name) {
+static const char *set_plain_option(Document *document, Str name) {
+  AnalysisOptions *options = &document->program.options;
   bool *flag = str_is(name, "quick")     ? &options->is_quick
-               : str_is(name, "timings") ? &options->wants_timings
+               : str_is(name, "timings") ? &document->options.wants_timings
                : str_is(name, "prelink") ? &options->libcalls.is_prelink
-               : str_is(name, "llvm")    ? &options->asks_llvm
+               : str_is(name, "llvm")    ? &options->reading.asks_llvm
                                          : NULL;
   if (!flag)
     return "there is no such option that takes no value";
-  if (flag == &options->asks_llvm && !peer_is_available())
+  if (flag == &options->reading.asks_llvm && !peer_is_available())
     return "this build of irlens leaves out LLVM's own analyses";
   *flag = true;
   return NULL;
@@ -60,14 +62,15 @@ static const char *set_plain_option(Options *options, Str name) {
 
 static void forget_what_options_decided(Document *document) {
   document_note_edit(document);
-  uint32_t reading_options = document->options.denormals * 2U + document->options.asks_llvm;
-  if (reading_options != document->reading_options)
+  ReadOptions reading = document->program.options.reading;
+  if (reading.denormals != document->last_reading.denormals ||
+      reading.asks_llvm != document->last_reading.asks_llvm)
     document_forget_reading(document);
-  document->reading_options = reading_options;
+  document->last_reading = reading;
 }
 
 const char *document_set_option(Document *document, Setting setting) {
-  Options *options = &document->options;
+  OutputOptions *options = &document->options;
   uint64_t length = (uint64_t)setting.name.length + setting.value.length + STR("=\n").length;
   if (options->settings_length + length > LIMIT_OPTION_BYTES)
     return "the options are longer than 1 MiB in all";
@@ -77,7 +80,7 @@ const char *document_set_option(Document *document, Setting setting) {
   setting.name = str_copy(&document->option_arena, setting.name);
   setting.value = str_copy(&document->option_arena, setting.value);
   const char *problem = setting.has_value ? set_valued_option(document, setting.name, setting.value)
-                                          : set_plain_option(options, setting.name);
+                                          : set_plain_option(document, setting.name);
   if (!problem)
     PUSH(&document->option_arena, &options->settings, setting);
   forget_what_options_decided(document);
@@ -96,16 +99,22 @@ Document *irlens_document_with_options_of(const Document *other) {
   return document;
 }
 
-void irlens_set_quick(Document *document, bool is_quick) { document->options.is_quick = is_quick; }
+void irlens_set_quick(Document *document, bool is_quick) { document->program.options.is_quick = is_quick; }
 
 void irlens_reset_options(Document *document) {
-  document->options = (Options){0};
+  document->options = (OutputOptions){0};
+  document->program.options = (AnalysisOptions){0};
   arena_reset(&document->option_arena);
   forget_what_options_decided(document);
 }
 
 bool document_wants(const Document *document, uint32_t function) {
   Str wanted = document->options.function;
-  return !wanted.length ||
-         str_equal(wanted, document->paste.source.items.data[function_at(document, function)->item].name);
+  return !wanted.length || str_equal(wanted, document_item(document, function)->name);
+}
+
+bool document_wants_all(const Document *document) { return !document->options.function.length; }
+
+const Timings *document_timings(const Document *document) {
+  return document->options.wants_timings ? &document->program.timings : NULL;
 }

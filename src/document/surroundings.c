@@ -1,5 +1,5 @@
 // What reading a function depends on, as hashes that tell when to read it again.
-#include "document/document.h"
+#include "document/state.h"
 
 static uint64_t hash_item(const Item *item) {
   uint64_t standing = (uint64_t)item->kind << 3 | (uint64_t)item->is_contested << 2 |
@@ -14,9 +14,10 @@ static uint64_t mixed(uint64_t hash, uint64_t more) {
 uint64_t hash_function(const Item *definition) { return str_hash(definition->text) + definition->is_wrapped; }
 
 uint64_t hash_shared_items(const Document *document) {
-  uint64_t hash = document->paste.is_alive2 * 4U + document->paste.source.has_dangling_attributes * 2U +
-                  document->outside.module.is_read;
-  EACH(item, &document->paste.source.items) {
+  uint64_t hash = document->program.paste.is_alive2 * 4U +
+                  document->program.paste.source.has_dangling_attributes * 2U +
+                  document->program.outside.module.is_read;
+  EACH(item, &document->program.paste.source.items) {
     if (item->kind == ITEM_TARGET || item->kind == ITEM_TYPE || item->kind == ITEM_ATTRIBUTES ||
         item->kind == ITEM_METADATA)
       hash = mixed(hash, hash_item(item));

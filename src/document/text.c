@@ -1,5 +1,5 @@
 // Takes new text and edits, and decides what of the earlier work still holds.
-#include "document/document.h"
+#include "document/state.h"
 
 #include "support/bytes.h"
 #include "support/limits.h"
@@ -11,7 +11,7 @@
 enum { ROOM_FOR_TYPING = 4096 };
 
 static void reset_function(Document *document, Function *function) {
-  document_drop_facts_of(document, function);
+  program_drop_facts_of(&document->program, function);
   arena_free(&function->reading.arena);
   *function = (Function){.item = function->item};
 }
@@ -24,7 +24,8 @@ static void delete_function(Document *document, Function *function) {
 
 Document *irlens_document_new(void) {
   Document *document = checked_realloc(NULL, sizeof *document);
-  *document = (Document){.pasted.arena = &document->text_arena};
+  *document =
+      (Document){.pasted.arena = &document->text_arena, .program.supplier = document_supplier(document)};
   irlens_set_text(document, "", 0);
   return document;
 }
@@ -32,24 +33,32 @@ Document *irlens_document_new(void) {
 void irlens_document_delete(Document *document) {
   if (!document)
     return;
-  EACH(function, &document->functions)
+  EACH(function, &document->program.functions)
     delete_function(document, *function);
-  Arena *arenas[] = {&document->option_arena, &document->text_arena,     &document->source_arena,
-                     &document->types.arena,  &document->analysis_arena, &document->scratch,
-                     &document->unit_scratch, &document->path_arena,     &document->next_text_arena,
-                     &document->fact_arena};
+  Arena *arenas[] = {&document->option_arena, &document->text_arena,   &document->source_arena,
+                     &document->types.arena,  &document->unit_scratch, &document->next_text_arena};
   for (size_t i = 0; i < COUNT_OF(arenas); i++)
     arena_free(arenas[i]);
-  pool_free(&document->pool);
+  program_free(&document->program);
   free(document);
 }
 
+void document_note_edit(Document *document) {
+  program_note_edit(&document->program);
+  document->column_marks = (__typeof__(document->column_marks)){0};
+  document->kept_notes = (Diagnostics){0};
+  document->was_hurried = false;
+}
+
 void document_forget_reading(Document *document) {
-  document_forget_facts(document);
-  EACH(function, &document->functions)
+  document_note_edit(document);
+  program_forget_facts(&document->program);
+  EACH(function, &document->program.functions)
     reset_function(document, *function);
   document->unread_from = 0;
 }
+
+Str document_text(const Document *document) { return text_str(&document->pasted); }
 
 uint32_t document_line_count(const Document *document) { return document->line_starts.count; }
 
@@ -70,30 +79,12 @@ Str document_line(const Document *document, uint32_t line) {
   return text;
 }
 
-Item function_item(const Document *document, const Function *function) {
-  Item item = document->paste.source.items.data[function->item];
-  if (!function->reading.item.map)
-    return item;
-  Item repaired = function->reading.item;
-  repaired.index = item.index;
-  repaired.name = item.name;
-  repaired.start = item.start;
-  repaired.line = item.line;
-  return repaired;
-}
-
-uint32_t function_named(const Document *document, Str name) {
-  const Item *item = source_find(&document->paste.source, &document->paste.source.globals, name);
-  return item && !item->is_contested ? document->function_of_item[item - document->paste.source.items.data]
-                                     : NONE;
-}
-
 static void reset_affected_functions(Document *document) {
   document->has_readings_of_bodies = false;
-  for (uint32_t index = document->functions.count; index-- > 0;) {
-    Function *function = function_at(document, index);
+  for (uint32_t index = document->program.functions.count; index-- > 0;) {
+    Function *function = function_at(&document->program, index);
     if (!surroundings_have_changed(&function->reading.dependencies, function->surroundings_hash,
-                                   &document->paste.source))
+                                   &document->program.paste.source))
       continue;
     reset_function(document, function);
     document->unread_from = MIN(document->unread_from, index);
@@ -106,10 +97,10 @@ static void match_functions(Document *document, Function **old, uint32_t old_cou
   Map by_hash = {0};
   for (uint32_t i = 0; may_reuse && i < old_count; i++)
     if (old[i]->is_read)
-      map_put(&document->scratch, &by_hash, old[i]->text_hash, i);
-  document->function_of_item = arena_indices(arena, document->paste.source.items.count);
-  for (uint32_t index = 0; index < document->paste.source.items.count; index++) {
-    const Item *item = &document->paste.source.items.data[index];
+      map_put(&document->program.scratch, &by_hash, old[i]->text_hash, i);
+  document->program.function_of_item = arena_indices(arena, document->program.paste.source.items.count);
+  for (uint32_t index = 0; index < document->program.paste.source.items.count; index++) {
+    const Item *item = &document->program.paste.source.items.data[index];
     if (item->kind != ITEM_DEFINE)
       continue;
     uint32_t match = by_hash.count ? map_get(&by_hash, hash_function(item)) : NONE;
@@ -119,8 +110,8 @@ static void match_functions(Document *document, Function **old, uint32_t old_cou
     else
       function = memset(checked_realloc(NULL, sizeof *function), 0, sizeof *function);
     function->item = index;
-    document->function_of_item[index] = document->functions.count;
-    PUSH(arena, &document->functions, function);
+    document->program.function_of_item[index] = document->program.functions.count;
+    PUSH(arena, &document->program.functions, function);
   }
   for (uint32_t i = 0; i < old_count; i++)
     delete_function(document, old[i]);
@@ -129,24 +120,26 @@ static void match_functions(Document *document, Function **old, uint32_t old_cou
 static void split_text(Document *document) {
   document_note_edit(document);
   Arena previous = document->source_arena, *arena = &document->source_arena;
-  Function **old = document->functions.data;
-  uint32_t old_count = document->functions.count;
+  Function **old = document->program.functions.data;
+  uint32_t old_count = document->program.functions.count;
   *arena = (Arena){0};
-  document->functions = (__typeof__(document->functions)){0};
+  document->program.functions = (__typeof__(document->program.functions)){0};
   document->unread_from = 0;
-  split_paste(&document->paste, arena, document->refusal.length ? STR("") : text_str(&document->pasted));
+  split_paste(&document->program.paste, arena,
+              document->refusal.length ? STR("") : text_str(&document->pasted));
   if (document->refusal.length)
-    diagnose(arena, &document->paste.diagnostics, SEVERITY_ERROR, 0, "%.*s", STR_ARG(document->refusal));
+    diagnose(arena, &document->program.paste.diagnostics, SEVERITY_ERROR, 0, "%.*s",
+             STR_ARG(document->refusal));
   document_read_module(document);
   uint64_t shared_hash = hash_shared_items(document);
-  arena_reset(&document->scratch);
+  arena_reset(&document->program.scratch);
   match_functions(document, old, old_count, shared_hash == document->shared_hash);
   document->shared_hash = shared_hash;
   arena_free(&previous);
   reset_affected_functions(document);
   // Its answers name the module's tables by address.
-  pool_free(&document->pool);
-  document_trim_facts(document);
+  pool_free(&document->program.pool);
+  program_trim_facts(&document->program);
 }
 
 static void index_lines(Document *document, IndexVec *starts, uint32_t from, uint32_t to) {
@@ -200,26 +193,25 @@ void irlens_set_text(Document *document, const char *text, size_t length) {
     document->refusal = str_copy(&document->text_arena, error);
   arena_free(&arena);
   split_text(document);
-  document->parse_time = milliseconds_now() - start;
-  document->analysis_time = 0;
+  document->program.timings = (Timings){.parse = milliseconds_now() - start};
 }
 
 // Whether a change to this header can affect only what names it.
 static bool is_header_apart(const Document *document, const Item *item) {
-  return !document->outside.lacks_context && !document->paste.diagnostics.count &&
+  return !document->program.outside.lacks_context && !document->program.paste.diagnostics.count &&
          (!item->start || item->text.data[-1] == '\n') && str_starts(item->text, "define ");
 }
 
 // The function that holds all of these bytes, if an edit there leaves the rest split as it is.
 static Function *function_around(const Document *document, uint32_t start, uint32_t end) {
-  if (!document->paste.is_clean || document->paste.source.has_dangling_attributes ||
-      document->outside.dependencies.rests_on_bodies)
+  if (!document->program.paste.is_clean || document->program.paste.source.has_dangling_attributes ||
+      document->program.outside.dependencies.rests_on_bodies)
     return NULL;
-  uint32_t low = 0, high = document->functions.count;
+  uint32_t low = 0, high = document->program.functions.count;
   while (low < high) {
     uint32_t middle = (low + high) / 2;
-    Function *function = function_at(document, middle);
-    const Item *item = &document->paste.source.items.data[function->item];
+    Function *function = function_at(&document->program, middle);
+    const Item *item = &document->program.paste.source.items.data[function->item];
     uint32_t first = item->start;
     if (end >= first + item->text.length)
       low = middle + 1;
@@ -239,7 +231,7 @@ static void splice_in_place(Document *document, uint32_t first_line, uint32_t li
   uint32_t shift = text.length - (end - start), new_lines = str_count(text, '\n') + 1;
   memmove(pasted->data + start + text.length, pasted->data + end, pasted->count - end);
   memcpy(pasted->data + start, text.data, text.length);
-  document->paste.text.length = pasted->count += shift;
+  document->program.paste.text.length = pasted->count += shift;
 
   IndexVec *starts = &document->line_starts;
   uint32_t later = starts->count - first_line - line_count;
@@ -254,10 +246,10 @@ static void splice_in_place(Document *document, uint32_t first_line, uint32_t li
 
 // Moves all that follows an edited function. False if the edit did more than change that function.
 static bool update_function(Document *document, Function *function, int32_t shift, int32_t line_shift) {
-  Item *item = &document->paste.source.items.data[function->item], edited;
+  Item *item = &document->program.paste.source.items.data[function->item], edited;
   Str text = {item->text.data, item->text.length + (uint32_t)shift};
-  arena_reset(&document->scratch);
-  if (!source_split_definition(&document->paste.source, &document->scratch, text, &edited) ||
+  arena_reset(&document->program.scratch);
+  if (!source_split_definition(&document->program.paste.source, &document->program.scratch, text, &edited) ||
       !str_equal(edited.name, item->name))
     return false;
   bool has_new_header = edited.header_hash != item->header_hash;
@@ -268,25 +260,25 @@ static bool update_function(Document *document, Function *function, int32_t shif
   item->header_hash = edited.header_hash;
   item->has_elision = edited.has_elision;
   if (has_new_header &&
-      surroundings_have_changed(&document->outside.dependencies, document->outside_surroundings_hash,
-                                &document->paste.source))
+      surroundings_have_changed(&document->program.outside.dependencies, document->outside_surroundings_hash,
+                                &document->program.paste.source))
     return false;
-  for (Item *later = item + 1; later <= &LAST(&document->paste.source.items); later++) {
+  for (Item *later = item + 1; later <= &LAST(&document->program.paste.source.items); later++) {
     if (!later->map)
       later->text.data += shift;
     later->start += (uint32_t)shift;
     later->line += (uint32_t)line_shift;
   }
-  EACH(diagnostic, &document->paste.diagnostics) {
+  EACH(diagnostic, &document->program.paste.diagnostics) {
     if (diagnostic->offset != NONE && diagnostic->offset > item->start)
       diagnostic->offset += (uint32_t)shift;
   }
   document_note_edit(document);
   reset_function(document, function);
-  document->unread_from = MIN(document->unread_from, document->function_of_item[function->item]);
+  document->unread_from = MIN(document->unread_from, document->program.function_of_item[function->item]);
   if (has_new_header || document->has_readings_of_bodies)
     reset_affected_functions(document);
-  document_trim_facts(document);
+  program_trim_facts(&document->program);
   return true;
 }
 

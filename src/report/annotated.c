@@ -1,7 +1,7 @@
 // The text with the facts as trailing comments, and the diagnostics as a compiler prints them.
 #include "report/output.h"
-#include "report/places.h"
-#include "report/wording.h"
+#include "document/document.h"
+#include "analysis/findings/wording.h"
 
 #include "ir/print.h"
 
@@ -173,29 +173,29 @@ static void write_with_records(Annotator *annotator, uint32_t end, bool is_shown
 
 bool irlens_write_annotated(Document *document, IrlensSink sink, bool use_colour) {
   Annotator annotator = {.document = document};
-  bool shows_all = !document->options.function.length;
+  bool shows_all = document_wants_all(document);
   output_start(&annotator.output, sink, use_colour);
-  document_read(document, 0, document->functions.count);
-  document->analysis_notes.count = 0;
-  for (uint32_t index = 0; index < document->functions.count; index++) {
-    const Item *item = &document->paste.source.items.data[function_at(document, index)->item];
+  document_read(document, 0, document_function_count(document));
+  document_clear_notes(document);
+  for (uint32_t index = 0; index < document_function_count(document); index++) {
+    const Item *item = document_item(document, index);
     if (!document_wants(document, index))
       continue;
     if (item->line > annotator.next_line)
       write_with_records(&annotator, item->line, shows_all);
-    Findings findings = gather_findings(document, index, &annotator.arena);
+    Findings findings = document_findings(document, index, &annotator.arena);
     comment_on_function(&annotator, &findings);
-    add_analysis_notes(&findings, &document->analysis_arena, &document->analysis_notes);
+    document_keep_notes(document, &findings);
     // A function that starts on this one's last line has comments to add to it.
-    const Item *next = index + 1 < document->functions.count
-                           ? &document->paste.source.items.data[function_at(document, index + 1)->item]
-                           : NULL;
+    const Item *next =
+        index + 1 < document_function_count(document) ? document_item(document, index + 1) : NULL;
     if (!shows_all || !next || next->line > last_line_of(item))
       write_with_records(&annotator, last_line_of(item) + 1, true);
   }
   write_with_records(&annotator, document_line_count(document), shows_all);
   if (document_shader(document)) {
-    Str summary = describe_mask(&annotator.arena, "; shader flags of the module", document->shader->mask);
+    Str summary =
+        describe_mask(&annotator.arena, "; shader flags of the module", document_shader(document)->mask);
     output_raw(&annotator.output, str_format(&annotator.arena, "%.*s\n", STR_ARG(summary)));
   }
   output_finish(&annotator.output);
@@ -218,7 +218,7 @@ bool irlens_write_diagnostics(Document *document, IrlensSink sink, const char *f
   static const char *const colours[] = {"1;31", "1;33", "1;34"};
   Output output;
   output_start(&output, sink, use_colour);
-  Diagnostics diagnostics = collect_diagnostics(document, &document->analysis_notes, &output.arena);
+  Diagnostics diagnostics = collect_diagnostics(document, document_kept_notes(document), &output.arena);
   EACH(diagnostic, &diagnostics) {
     output_name(&output, str_from(file_name));
     text_format(&output.buffer, ":%u:%u: ", diagnostic->line + 1,
@@ -236,5 +236,6 @@ bool irlens_write_diagnostics(Document *document, IrlensSink sink, const char *f
 }
 
 void irlens_write_text(const Document *document, IrlensSink sink) {
-  sink.write(sink.user, document->pasted.data, document->pasted.count);
+  Str text = document_text(document);
+  sink.write(sink.user, text.data, text.length);
 }

@@ -1,8 +1,9 @@
 // Writes an explanation, as JSON or as text.
-#include "report/explanation.h"
+#include "report/json.h"
 
 #include "report/output.h"
-#include "report/wording.h"
+#include "analysis/findings/wording.h"
+#include "run/inputs.h"
 
 static Str name_of(const Explanation *explanation) {
   const char *name = ir_value(explanation->findings.ir, explanation->id)->name;
@@ -133,7 +134,10 @@ const char *irlens_write_explanation(Document *document, IrlensSink sink, const 
                                      bool as_json) {
   Arena arena = {0};
   Explanation explanation;
-  const char *problem = explain_subject(document, subject, &arena, &explanation);
+  Findings findings;
+  const char *problem = document_subject(document, subject, &arena, &findings);
+  if (!problem)
+    problem = explain_value(&findings, subject->value, subject->line, &explanation);
   if (!problem && as_json) {
     Report report = {.json = json_open(sink.write, sink.user), .document = document, .arena = &arena};
     json_begin_object(report.json, NULL);

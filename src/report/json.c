@@ -58,48 +58,38 @@ static void write_diagnostics(const Report *report, const Diagnostics *diagnosti
   json_end_array(json);
 }
 
-// The functions whose lines may be in the report: those that start in it, and the one before.
-static uint32_t first_function_after(const Document *document, uint32_t line) {
-  uint32_t low = 0, high = document->functions.count;
-  while (low < high) {
-    uint32_t middle = (low + high) / 2;
-    if (document->paste.source.items.data[function_at(document, middle)->item].line <= line)
-      low = middle + 1;
-    else
-      high = middle;
-  }
-  return low;
-}
-
 static bool write_report(Report report, IrlensSink sink) {
   Document *document = report.document;
   Arena arena = {0}, lasting = {0};
   Diagnostics notes = {0};
-  uint32_t first = report.first_line ? MAX(first_function_after(document, report.first_line - 1), 1) - 1 : 0;
-  uint32_t end = first_function_after(document, report.last_line);
+  // The functions that start in the report, and the one before.
+  uint32_t first =
+      report.first_line ? MAX(document_function_after(document, report.first_line - 1), 1) - 1 : 0;
+  uint32_t end = document_function_after(document, report.last_line);
   document_read(document, first, end);
   Json *json = report.json = json_open(sink.write, sink.user);
   report.arena = &arena;
   json_begin_object(json, NULL);
   json_integer(json, "schema", SCHEMA_VERSION);
   if (document_shader(document))
-    write_shader(&report, document->shader);
+    write_shader(&report, document_shader(document));
   json_begin_array(json, "functions");
   for (uint32_t index = first; index < end; index++) {
     if (!document_wants(document, index))
       continue;
     arena_reset(&arena);
-    Findings findings = gather_findings(document, index, &arena);
+    Findings findings = document_findings(document, index, &arena);
     write_function(&report, &findings);
     add_analysis_notes(&findings, &lasting, &notes);
   }
   json_end_array(json);
   Diagnostics diagnostics = collect_diagnostics(document, &notes, &lasting);
   write_diagnostics(&report, &diagnostics);
-  if (document->options.wants_timings) {
+  const Timings *timings = document_timings(document);
+  if (timings) {
     json_begin_object(json, "timings");
-    json_number(json, "parse", document->parse_time);
-    json_number(json, "analysis", document->analysis_time);
+    json_number(json, "parse", timings->parse);
+    json_number(json, "analysis", timings->analysis);
     json_end_object(json);
   }
   json_end_object(json);
@@ -117,13 +107,11 @@ bool irlens_write_json(Document *document, IrlensSink sink) {
 }
 
 void irlens_write_view(Document *document, IrlensSink sink, uint32_t first_line, uint32_t last_line) {
-  document->is_hurried = true;
+  document_begin_hurry(document);
   write_report((Report){.document = document,
                         .is_view = true,
                         .first_line = MAX(first_line, 1) - 1,
                         .last_line = MAX(last_line, 1) - 1},
                sink);
-  document->is_hurried = false;
-  if (document->was_hurried)
-    document_note_edit(document);
+  document_end_hurry(document);
 }

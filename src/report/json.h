@@ -1,8 +1,8 @@
 // The parts of the JSON report. docs/cli.md describes its fields.
 #pragma once
 
+#include "document/document.h"
 #include "support/library.h"
-#include "report/places.h"
 
 typedef struct {
   Json *json;
@@ -26,9 +26,10 @@ static inline void json_line(Json *json, const char *key, uint32_t line) {
   json_integer(json, key, (int64_t)line + 1);
 }
 
-void write_classes(Json *json, const char *key, unsigned classes);      // json_values.c
-void write_values(const Report *report, Findings *findings);            // json_values.c
-void write_recurrences(const Report *report, const Findings *findings); // json_loops.c
-void write_shader(const Report *report, const Shader *shader);          // json_shader.c
-void write_mask(const Report *report, uint64_t mask);                   // json_shader.c
-void write_edits(const Report *report, const Edits *edits);             // json.c
+void write_classes(Json *json, const char *key, unsigned classes);                    // json_values.c
+void write_values(const Report *report, Findings *findings);                          // json_values.c
+void write_recurrences(const Report *report, const Findings *findings);               // json_loops.c
+void write_shader(const Report *report, const Shader *shader);                        // json_shader.c
+void write_mask(const Report *report, uint64_t mask);                                 // json_shader.c
+void write_edits(const Report *report, const Edits *edits);                           // json.c
+void write_trace(const Report *report, const Findings *findings, const Trace *trace); // json_run.c

@@ -1,7 +1,7 @@
 #include "report/json.h"
 
 #include "ir/print.h"
-#include "report/wording.h"
+#include "analysis/findings/wording.h"
 
 #include <stdlib.h>
 
@@ -22,7 +22,7 @@ static void write_fix(const Report *report, const Findings *findings, const Flag
   json_begin_object(report->json, "fix");
   json_string(report->json, "flags", str_from(fix->flags));
   json_string(report->json, "effect", str_from(fix->effect));
-  place_edits(findings, &edits, &placed);
+  place_edits(report->document, findings, &edits, &placed);
   write_edits(report, &placed);
   json_end_object(report->json);
 }

@@ -1,7 +1,7 @@
 // A function's arguments, blocks and edges, for drawing it.
-#include "report/explanation.h"
+#include "report/json.h"
 
-#include "report/wording.h"
+#include "analysis/findings/wording.h"
 
 static void write_block(const Report *report, const Findings *findings, BlockId id) {
   Json *json = report->json;
@@ -43,7 +43,7 @@ static void write_block(const Report *report, const Findings *findings, BlockId 
 const char *irlens_write_outline(Document *document, IrlensSink sink, const IrlensSubject *subject) {
   Arena arena = {0};
   Findings findings;
-  const char *problem = gather_subject(document, subject, &arena, &findings);
+  const char *problem = document_subject(document, subject, &arena, &findings);
   if (problem)
     return problem;
   Report report = {.json = json_open(sink.write, sink.user), .document = document, .arena = &arena};

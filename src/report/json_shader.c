@@ -49,7 +49,7 @@ static void write_flag(const Report *report, const Shader *shader, ShaderFlag fl
   if (shader->copied & flag_bit(flag))
     json_bool(json, "copied", true);
   json_begin_array(json, "causes");
-  for (uint32_t i = 0; i < report->document->functions.count; i++)
+  for (uint32_t i = 0; i < document_function_count(report->document); i++)
     write_causes(report, &shader->functions[i].causes, flag);
   write_causes(report, &shader->causes, flag);
   json_end_array(json);
@@ -66,7 +66,7 @@ void write_shader(const Report *report, const Shader *shader) {
   if (shader->has_declared)
     write_difference(report, shader->declared, shader->mask);
   uint64_t anywhere = shader->mask | shader->declared;
-  for (uint32_t i = 0; i < report->document->functions.count; i++)
+  for (uint32_t i = 0; i < document_function_count(report->document); i++)
     anywhere |= shader->functions[i].mask;
   json_begin_array(json, "flags");
   for (ShaderFlag flag = 0; flag < SF_COUNT; flag++)

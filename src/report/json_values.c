@@ -1,7 +1,7 @@
 #include "report/json.h"
 
 #include "ir/print.h"
-#include "report/wording.h"
+#include "analysis/findings/wording.h"
 
 void write_classes(Json *json, const char *key, unsigned classes) {
   json_begin_array(json, key);
@@ -63,9 +63,9 @@ static void write_libcall(const Report *report, const Findings *findings, const 
   if (report->is_view) {
     json_string(json, "label", describe_libcall(report->arena, libcall));
     Edits edits = {0};
-    place_edits(findings, &libcall->edits, &edits);
+    place_edits(report->document, findings, &libcall->edits, &edits);
     EACH(declaration, &libcall->declarations)
-      place_declaration(findings, declaration->text, &edits);
+      place_declaration(report->document, findings, declaration->text, &edits);
     if (edits.count)
       write_edits(report, &edits);
   }

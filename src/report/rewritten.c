@@ -1,6 +1,6 @@
 // The text with every library call folded. All other bytes stay as they were pasted.
 #include "report/output.h"
-#include "report/places.h"
+#include "document/document.h"
 
 #include <stdlib.h>
 
@@ -17,7 +17,7 @@ static void write_text(Writer *writer, Str text) {
 }
 
 static void copy_until(Writer *writer, uint32_t offset) {
-  write_text(writer, (Str){writer->document->pasted.data + writer->copied, offset - writer->copied});
+  write_text(writer, (Str){document_text(writer->document).data + writer->copied, offset - writer->copied});
   writer->copied = offset;
 }
 
@@ -46,11 +46,11 @@ static void rewrite_function(Writer *writer, const Findings *findings) {
   EACH(call, &findings->libcalls.calls) {
     if (call->shares_edits)
       continue;
-    place_edits(findings, &call->edits, &edits);
+    place_edits(writer->document, findings, &call->edits, &edits);
     EACH(declaration, &call->declarations) {
       if (findings->item.is_partial || names_get(&writer->declared, declaration->name) != NONE)
         continue;
-      place_declaration(findings, declaration->text, &edits);
+      place_declaration(writer->document, findings, declaration->text, &edits);
       names_put(&writer->output.arena, &writer->declared, str_copy(&writer->output.arena, declaration->name),
                 0);
     }
@@ -58,28 +58,21 @@ static void rewrite_function(Writer *writer, const Findings *findings) {
   apply(writer, &edits, findings->arena);
 }
 
-// A broken function, and one with assumptions, still gets its notes.
-static bool is_worth_analysing(const Document *document, const IrFunction *function) {
-  return !function || document->options.assumptions.count ||
-         count_library_calls(function, &document->outside.module, &document->options.libcalls);
-}
-
 bool irlens_write_rewritten(Document *document, IrlensSink sink, bool is_for_terminal) {
   Writer writer = {.document = document, .is_for_terminal = is_for_terminal};
   Arena arena = {0};
   output_start(&writer.output, sink, false);
-  document_read(document, 0, document->functions.count);
-  document->analysis_notes.count = 0;
-  for (uint32_t index = 0; index < document->functions.count; index++) {
-    if (!document_wants(document, index) ||
-        !is_worth_analysing(document, function_at(document, index)->reading.ir))
+  document_read(document, 0, document_function_count(document));
+  document_clear_notes(document);
+  for (uint32_t index = 0; index < document_function_count(document); index++) {
+    if (!document_wants(document, index) || !document_may_fold(document, index))
       continue;
     arena_reset(&arena);
-    Findings findings = gather_findings(document, index, &arena);
-    add_analysis_notes(&findings, &document->analysis_arena, &document->analysis_notes);
+    Findings findings = document_findings(document, index, &arena);
+    document_keep_notes(document, &findings);
     rewrite_function(&writer, &findings);
   }
-  copy_until(&writer, document->pasted.count);
+  copy_until(&writer, document_text(document).length);
   output_finish(&writer.output);
   Diagnostics diagnostics = collect_diagnostics(document, &(Diagnostics){0}, &arena);
   bool is_valid = !has_errors(&diagnostics);

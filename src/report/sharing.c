@@ -1,21 +1,10 @@
 // Links, and Markdown for an issue.
-#include "report/explanation.h"
+#include "report/json.h"
 
 #include "report/output.h"
 
-static Str text_to_share(Document *document, Arena *arena) {
-  for (uint32_t i = 0; document->options.function.length && i < document->functions.count; i++)
-    if (document_wants(document, i))
-      return function_as_module(document, i, NULL, (Str){0}, arena);
-  return text_str(&document->pasted);
-}
-
 static Str make_link(Document *document, const char *base_url, Arena *arena) {
-  Link link = {str_from(irlens_version()), {0}, text_to_share(document, arena)};
-  EACH(setting, &document->options.settings) {
-    if (!str_among(setting->name, "function timings"))
-      PUSH(arena, &link.settings, *setting);
-  }
+  Link link = document_link(document, arena);
   Str base = str_from(base_url ? base_url : IRLENS_BASE_URL);
   Str page = str_split(&base, '#'), fragment = link_encode(arena, &link);
   return str_format(arena, "%.*s%.*s", STR_ARG(page), STR_ARG(fragment));
@@ -54,24 +43,6 @@ void irlens_write_markdown(Document *document, IrlensSink sink, const char *base
   }
   text_format(&output.buffer, ">), which reads IR with LLVM %s.\n", irlens_llvm_version());
   output_finish(&output);
-}
-
-const char *irlens_open_link(Document *document, const char *address, size_t length) {
-  Arena arena = {0};
-  Link link;
-  const char *problem = link_decode(&arena, (Str){address, (uint32_t)MIN(length, INT32_MAX)}, &link);
-  if (!problem) {
-    // A later version may have options that this one lacks.
-    EACH(setting, &link.settings)
-      document_set_option(document, *setting);
-    irlens_set_text(document, link.text.data, link.text.length);
-    if (link.version.length && !str_is(link.version, irlens_version()))
-      diagnose(&document->source_arena, &document->paste.diagnostics, SEVERITY_NOTE, 0,
-               "this link was made by irlens %.*s, so its facts may differ from those of %s",
-               STR_ARG(link.version), irlens_version());
-  }
-  arena_free(&arena);
-  return problem;
 }
 
 const char *irlens_write_link_content(IrlensSink sink, const char *address, size_t length) {

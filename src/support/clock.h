@@ -8,3 +8,13 @@ static inline double milliseconds_now(void) {
   clock_gettime(CLOCK_MONOTONIC, &now);
   return (double)now.tv_sec * 1e3 + (double)now.tv_nsec / 1e6;
 }
+
+// Milliseconds spent so far.
+typedef struct {
+  double parse, analysis;
+} Timings;
+
+// Stands still over all that is added to the timings, so that measurements can nest.
+static inline double clock_beside(const Timings *timings) {
+  return milliseconds_now() - timings->parse - timings->analysis;
+}

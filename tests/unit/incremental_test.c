@@ -1,7 +1,7 @@
 // An edit has only the functions that it touches read again, and only their dependants analysed again.
 #include "oracle.h"
 
-#include "document/document.h"
+#include "document/state.h"
 
 static const char module[] = "@table = constant float 1.0\n"
                              "declare float @outside(float)\n"
@@ -35,16 +35,17 @@ static void check_edit(uint32_t line, const char *text, const char *reread, cons
   irlens_set_text(document, module, strlen(module));
   const Facts *before[COUNT_OF(names)];
   for (size_t i = 0; i < COUNT_OF(names); i++)
-    before[i] = document_facts(document, function_named(document, str_from(names[i])));
+    before[i] = program_facts(&document->program, function_named(&document->program, str_from(names[i])));
   irlens_replace_lines(document, line, 1, text, strlen(text));
 
   Arena arena = {0};
   Text unread = {.arena = &arena}, changed = {.arena = &arena};
   for (size_t i = 0; i < COUNT_OF(names); i++)
-    if (!function_at(document, function_named(document, str_from(names[i])))->reading.ir)
+    if (!function_at(&document->program, function_named(&document->program, str_from(names[i])))->reading.ir)
       text_join(&unread, " ", str_from(names[i]));
   for (size_t i = 0; i < COUNT_OF(names); i++)
-    if (document_facts(document, function_named(document, str_from(names[i]))) != before[i])
+    if (program_facts(&document->program, function_named(&document->program, str_from(names[i]))) !=
+        before[i])
       text_join(&changed, " ", str_from(names[i]));
   assert_string_equal(str_copy(&arena, text_str(&unread)).data, reread);
   assert_string_equal(str_copy(&arena, text_str(&changed)).data, reanalysed);

@@ -1,38 +1,20 @@
 // Finds the value that a question is about, and gathers its explanation.
-#include "report/explanation.h"
+#include "analysis/findings/explanation.h"
 
-const char *gather_subject(Document *document, const IrlensSubject *subject, Arena *arena,
-                           Findings *findings) {
-  Str name = str_from(subject->function ? subject->function : "");
-  str_consume(&name, "@");
-  if (subject->line > document_line_count(document))
-    return "that line is past the end of the text";
-  const Item *items = document->paste.source.items.data;
-  for (uint32_t index = 0; index < document->functions.count; index++) {
-    const Item *item = &items[function_at(document, index)->item];
-    const Item *next =
-        index + 1 < document->functions.count ? &items[function_at(document, index + 1)->item] : NULL;
-    bool holds_line = subject->line > item->line && (!next || subject->line <= next->line);
-    if ((name.length && !str_equal(name, item->name)) || (subject->line && !holds_line))
-      continue;
-    *findings = gather_findings(document, index, arena);
-    return findings->ir ? NULL : "that function has an error, so it is not analysed";
-  }
-  return "there is no such function";
+#include "analysis/calls/program.h"
+#include "run/inputs.h"
+
+WitnessQuestion question_about(const Findings *findings, ValueId value, ValueId user) {
+  return (WitnessQuestion){
+      findings->facts,  value, user, &findings->program->outside.module, program_definition,
+      findings->program};
 }
 
-static const IrFunction *find_callee(void *document, Str name) { return document_definition(document, name); }
-
-WitnessQuestion question_about(Document *document, const Facts *facts, ValueId value, ValueId user) {
-  return (WitnessQuestion){facts, value, user, &document->outside.module, find_callee, document};
-}
-
-static ValueId value_named(const Findings *findings, const IrlensSubject *subject) {
+static ValueId value_named(const Findings *findings, const char *name, uint32_t line) {
   for (ValueId id = 0; id < findings->ir->instruction_end; id++) {
     const IrValue *value = ir_value(findings->ir, id);
-    bool is_on_line = !subject->line || line_of(findings, id) + 1 == subject->line;
-    if (value->op == OP_RET ? is_on_line && !strcmp(subject->value, "ret")
-                            : value->name && !strcmp(subject->value, value->name))
+    bool is_on_line = !line || line_of(findings, id) + 1 == line;
+    if (value->op == OP_RET ? is_on_line && !strcmp(name, "ret") : value->name && !strcmp(name, value->name))
       return id;
   }
   return NONE;
@@ -56,9 +38,9 @@ static void find_use(Explanation *explanation, uint32_t line) {
   }
 }
 
-static void gather_witnesses(Document *document, Arena *arena, Explanation *explanation) {
+static void gather_witnesses(Arena *arena, Explanation *explanation) {
   const Findings *findings = &explanation->findings;
-  WitnessQuestion question = question_about(document, findings->facts, explanation->used, explanation->user);
+  WitnessQuestion question = question_about(findings, explanation->used, explanation->user);
   Witnesses found = find_witnesses(&question, explanation->fact.fp.classes);
   explanation->witnessed = found.found;
   for (unsigned i = 0; i < FC_CLASS_COUNT; i++) {
@@ -86,10 +68,10 @@ static void compare_with_llvm(Explanation *explanation) {
   explanation->llvm_classes = answer->classes;
   explanation->contradicts_llvm = explanation->witnessed & ~(unsigned)answer->classes;
   // What rests on the user's assumptions or on other functions is not for LLVM's analysis to find.
-  if (!findings->facts->arguments && !findings->document->options.denormals)
+  if (!findings->facts->arguments && !findings->program->options.reading.denormals)
     explanation->missed_by_llvm = answer->classes & ~(unsigned)explanation->fact.fp.classes;
   unsigned wrong = explanation->contradicts_llvm;
-  if (wrong && findings->document->options.denormals)
+  if (wrong && findings->program->options.reading.denormals)
     explanation->excuse = STR("The witness assumes another denormal mode than the one that LLVM was given.");
   else if (wrong && !(wrong & ~(unsigned)FC_NAN) && (answer->classes & FC_NAN))
     explanation->excuse =
@@ -100,26 +82,24 @@ static void compare_with_llvm(Explanation *explanation) {
     explanation->reproducer = make_reproducer(explanation);
 }
 
-const char *explain_subject(Document *document, const IrlensSubject *subject, Arena *arena,
-                            Explanation *explanation) {
-  *explanation = (Explanation){.user = NONE};
-  const char *problem = gather_subject(document, subject, arena, &explanation->findings);
-  if (problem)
-    return problem;
-  const Findings *findings = &explanation->findings;
-  if ((explanation->used = explanation->id = value_named(findings, subject)) == NONE)
+const char *explain_value(const Findings *findings, const char *name, uint32_t line,
+                          Explanation *explanation) {
+  Arena *arena = findings->arena;
+  *explanation = (Explanation){.findings = *findings, .user = NONE};
+  if ((explanation->used = explanation->id = value_named(findings, name, line)) == NONE)
     return "that function has no value of that name";
   explanation->type = fact_type(findings->ir, ir_value(findings->ir, explanation->id));
   if (!type_is_number(explanation->type))
     return "only numbers and vectors of them have facts to explain";
-  find_use(explanation, subject->line);
+  find_use(explanation, line);
 
-  FlowWorld world = document_world(document);
+  FlowWorld world = program_world(findings->program);
   Reasoner reasoner = {.arena = arena,
-                       .argument_origin = !findings->facts->arguments ? NULL
-                                          : document_assumes_callers(document, findings->index)
-                                              ? "is given nothing else by the function's callers"
-                                              : "is assumed to be so"};
+                       .argument_origin =
+                           !findings->facts->arguments ? NULL
+                           : function_at(findings->program, findings->index)->analysis.assumes_callers
+                               ? "is given nothing else by the function's callers"
+                               : "is assumed to be so"};
   flow_solve(&reasoner.flow, findings->facts, &world, arena);
   explanation->fact = fact_at_use(&reasoner, explanation->used, explanation->user);
   if (!type_is_fp(explanation->type))
@@ -129,7 +109,7 @@ const char *explain_subject(Document *document, const IrlensSubject *subject, Ar
     explanation->nan_origins = find_origins(&reasoner, explanation->used, FC_NAN);
   if (fp_has(&explanation->fact.fp, FC_INF))
     explanation->infinity_origins = find_origins(&reasoner, explanation->used, FC_INF);
-  gather_witnesses(document, arena, explanation);
+  gather_witnesses(arena, explanation);
   compare_with_llvm(explanation);
   return NULL;
 }

@@ -1,29 +1,37 @@
-#include "report/findings.h"
+#include "analysis/findings/findings.h"
 
+#include "analysis/calls/program.h"
 #include "domain/fp/transfer.h"
 #include "read/text/lexer.h"
 
-static Findings find_all(Document *document, uint32_t index, Arena *arena) {
+static Findings find_all(Program *program, uint32_t index, Arena *arena) {
   Findings findings = {
-      .document = document, .arena = arena, .index = index, .facts = document_facts(document, index)};
-  findings.item = function_item(document, function_at(document, index));
+      .program = program, .arena = arena, .index = index, .facts = program_facts(program, index)};
+  findings.item = function_item(program, function_at(program, index));
   if (!findings.facts)
     return findings;
-  const Shader *shader = document_shader(document);
+  const Shader *shader = program_shader(program);
   findings.ir = findings.facts->function;
   findings.shader = shader ? &shader->functions[index] : NULL;
   findings.recurrences = find_recurrences(findings.facts, arena, arena);
-  findings.libcalls = document_libcalls(document, findings.facts, index, arena);
+  LibcallInput input = {findings.facts,
+                        &findings.item,
+                        &program->paste.source,
+                        &program->outside.module,
+                        program->options.libcalls,
+                        program_definition,
+                        program};
+  findings.libcalls = find_libcalls(&input, arena);
   return findings;
 }
 
-Findings gather_findings(Document *document, uint32_t index, Arena *arena) {
-  double start = document_clock(document);
+Findings gather_findings(Program *program, uint32_t index, Arena *arena) {
+  double start = clock_beside(&program->timings);
   // Reports go through the functions in order, and by then their IR has left the processor's caches.
-  if (index + 1 < document->functions.count)
-    arena_prefetch(&function_at(document, index + 1)->reading.arena);
-  Findings findings = find_all(document, index, arena);
-  document->analysis_time += document_clock(document) - start;
+  if (index + 1 < program->functions.count)
+    arena_prefetch(&function_at(program, index + 1)->reading.arena);
+  Findings findings = find_all(program, index, arena);
+  program->timings.analysis += clock_beside(&program->timings) - start;
   return findings;
 }
 
@@ -114,7 +122,7 @@ bool row_for(Findings *findings, ValueId id, Row *row) {
 }
 
 const PeerAnswer *peer_answer(const Findings *findings, ValueId id) {
-  const PeerAnswer *answers = function_at(findings->document, findings->index)->reading.llvm_answers;
+  const PeerAnswer *answers = function_at(findings->program, findings->index)->reading.llvm_answers;
   return answers && id >= findings->ir->argument_count && id < findings->ir->instruction_end
              ? &answers[id - findings->ir->argument_count]
              : NULL;
@@ -157,4 +165,27 @@ Edits edits_of_fix(const Findings *findings, const FlagFix *fix) {
     PUSH(findings->arena, &edits, (Edit){offset, 0, text_str(&missing)});
   }
   return edits;
+}
+
+void add_analysis_notes(const Findings *findings, Arena *arena, Diagnostics *notes) {
+  EACH(note, &findings->libcalls.diagnostics)
+    diagnose(arena, notes, note->severity, note->line, "%.*s", STR_ARG(note->message));
+  EACH(assumption, &findings->program->options.assumptions) {
+    if (!findings->ir || !str_equal(assumption->function, findings->ir->name))
+      continue;
+    if (assumed_argument(assumption, findings->ir) != NONE)
+      diagnose(arena, notes, SEVERITY_NOTE, findings->item.line, "`%.*s` is assumed to be %.*s",
+               STR_ARG(assumption->argument), STR_ARG(assumption->text));
+    else
+      diagnose(arena, notes, SEVERITY_WARNING, findings->item.line,
+               "there is no argument `%.*s` that can be assumed to be %.*s", STR_ARG(assumption->argument),
+               STR_ARG(assumption->text));
+  }
+  if (!findings->ir)
+    diagnose(arena, notes, SEVERITY_NOTE, findings->item.line,
+             "this function has an error, so it is not analysed");
+  else if (function_at(findings->program, findings->index)->analysis.assumes_callers)
+    diagnose(arena, notes, SEVERITY_NOTE, findings->item.line,
+             "what is known of this function's arguments comes from its callers, and assumes that the paste "
+             "is a whole module");
 }

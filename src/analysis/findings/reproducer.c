@@ -1,6 +1,7 @@
 // Small modules for bug reports.
-#include "report/explanation.h"
+#include "analysis/findings/explanation.h"
 
+#include "analysis/calls/program.h"
 #include "read/text/unit.h"
 
 // A unit has blanks where it leaves things out.
@@ -18,14 +19,14 @@ static Str without_blanks(Arena *arena, Str text) {
   return text_str(&tidy);
 }
 
-Str function_as_module(Document *document, uint32_t index, const IrValue *place, Str probe, Arena *arena) {
-  document_read(document, index, index + 1);
-  Function *function = function_at(document, index);
-  Item item = function_item(document, function);
+Str function_as_module(Program *program, uint32_t index, const IrValue *place, Str probe, Arena *arena) {
+  program_read(program, index, index + 1);
+  Function *function = function_at(program, index);
+  Item item = function_item(program, function);
   if (place)
     item.text = str_format(arena, "%.*s%.*s%.*s", (int)place->offset, item.text.data, STR_ARG(probe),
                            STR_ARG(str_skip(item.text, place->offset)));
-  Unit unit = unit_build(arena, &(UnitRequest){.source = &document->paste.source,
+  Unit unit = unit_build(arena, &(UnitRequest){.source = &program->paste.source,
                                                .owners = {&(const Item *){&item}, 1, 1},
                                                .prelude = function->reading.prelude});
   return unit.refusal.length ? item.text : without_blanks(arena, unit.text);
@@ -58,6 +59,6 @@ Str make_reproducer(const Explanation *explanation) {
     if (explanation->contradicts_llvm >> witness->class & 1)
       text_format(&text, ";   %.*s\n", STR_ARG(witness->inputs));
   }
-  text_add(&text, function_as_module(findings->document, findings->index, place, probe, arena));
+  text_add(&text, function_as_module(findings->program, findings->index, place, probe, arena));
   return text_str(&text);
 }

@@ -1,4 +1,4 @@
-#include "report/wording.h"
+#include "analysis/findings/wording.h"
 
 Str describe_fact(Arena *arena, const Fact *fact, const IrType *type) {
   if (!fact->fp.classes)

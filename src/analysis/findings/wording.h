@@ -2,7 +2,7 @@
 #pragma once
 
 #include "domain/fp/describe.h"
-#include "report/findings.h"
+#include "analysis/findings/findings.h"
 
 Str describe_fact(Arena *arena, const Fact *fact, const IrType *type);
 // As in "sum, FAdd, ordered", with this separator.

@@ -1,8 +1,12 @@
 // All that the analyses found in one function, gathered for the JSON report and the annotated text alike.
 #pragma once
 
-#include "document/document.h"
+#include "analysis/libcalls/libcalls.h"
 #include "analysis/recurrences/recurrence.h"
+#include "analysis/shaders/shader.h"
+#include "read/llvm/peer/peer.h"
+
+typedef struct Program Program;
 
 // One value or instruction about which there is something to say.
 typedef struct {
@@ -21,7 +25,7 @@ typedef struct {
 } Row;
 
 typedef struct {
-  Document *document;
+  Program *program;
   Arena *arena;
   uint32_t index;
   Item item;
@@ -33,7 +37,7 @@ typedef struct {
   uint32_t next_cause, next_libcall;
 } Findings;
 
-Findings gather_findings(Document *document, uint32_t function, Arena *arena);
+Findings gather_findings(Program *program, uint32_t function, Arena *arena);
 // Values must be asked for in ascending order. False if there is nothing to say of this one.
 bool row_for(Findings *findings, ValueId id, Row *row);
 
@@ -50,6 +54,8 @@ static inline uint32_t line_of(const Findings *findings, ValueId id) {
   return findings->item.line + ir_value(findings->ir, id)->line;
 }
 uint32_t line_of_recurrence(const Findings *findings, const Recurrence *recurrence);
+// Adds the notes that come from analysing a function and not from reading it.
+void add_analysis_notes(const Findings *findings, Arena *arena, Diagnostics *notes);
 uint32_t last_line_of(const Item *item);
 // The edits that add a fix's flags.
 Edits edits_of_fix(const Findings *findings, const FlagFix *fix);

@@ -1,8 +1,8 @@
 // All that there is to say of one value, gathered for JSON and for text alike.
 #pragma once
 
+#include "analysis/findings/findings.h"
 #include "analysis/reasons/reasons.h"
-#include "report/json.h"
 #include "run/search.h"
 
 typedef struct {
@@ -29,20 +29,13 @@ typedef struct {
   Str reproducer; // for whichever of the two there is
 } Explanation;
 
-// subject.c. Each returns NULL, or a message that says why there is no such thing.
-// On failure it takes nothing from the arena.
-const char *gather_subject(Document *document, const IrlensSubject *subject, Arena *arena,
-                           Findings *findings);
-const char *explain_subject(Document *document, const IrlensSubject *subject, Arena *arena,
-                            Explanation *explanation);
-WitnessQuestion question_about(Document *document, const Facts *facts, ValueId value, ValueId user);
-
-// run.c
-Str describe_datum(Arena *arena, const IrType *type, const Datum *datum);
-Str describe_inputs(Arena *arena, const IrFunction *function, const Trace *trace);
-void write_trace(const Report *report, const Findings *findings, const Trace *trace);
+// `name` is as in "%r", or "ret". `line` counts from 1, and may be 0 for none. Returns NULL, or a message
+// that says why there is nothing to explain.
+const char *explain_value(const Findings *findings, const char *name, uint32_t line,
+                          Explanation *explanation);
+WitnessQuestion question_about(const Findings *findings, ValueId value, ValueId user);
 
 // reproducer.c
 // The function and all that it names, as a module of its own. If `probe` is set, it goes in before `place`.
-Str function_as_module(Document *document, uint32_t function, const IrValue *place, Str probe, Arena *arena);
+Str function_as_module(Program *program, uint32_t function, const IrValue *place, Str probe, Arena *arena);
 Str make_reproducer(const Explanation *explanation);

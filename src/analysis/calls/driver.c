@@ -1,0 +1,102 @@
+// Runs the dataflow in an order that lets facts cross calls: results upwards, and arguments downwards.
+//
+// A call gets its callee's "general" facts, which hold for any arguments, so nothing that a caller learns
+// rests on itself. What is "reported" of an internal function starts from the join of what all its callers
+// pass. That is sound only if every caller is in the paste and the function is in no cycle of calls.
+#include "analysis/calls/program.h"
+
+static void need_general_facts(Program *program, uint32_t root) {
+  bool is_deep = !program->options.is_quick;
+  if (!function_at(program, root)->analysis.search_order)
+    program_find_components(program, root);
+  Arena *arena = &program->path_arena;
+  arena_reset(arena);
+  CallSteps path = {0};
+  for (uint32_t entering = root; entering != NONE || path.count;) {
+    if (entering != NONE && function_at(program, entering)->reading.ir &&
+        !function_at(program, entering)->analysis.general[is_deep])
+      PUSH(arena, &path, (CallStep){entering, 0});
+    entering = NONE;
+    if (!path.count)
+      break;
+    CallStep *step = &LAST(&path);
+    Function *function = function_at(program, step->function);
+    if (step->next_callee == function->analysis.callees.count) {
+      function->analysis.general[is_deep] = program_analyse(program, function, NULL);
+      path.count--;
+      continue;
+    }
+    uint32_t callee = function->analysis.callees.data[step->next_callee++];
+    if (callee != NONE && function_at(program, callee)->analysis.component != function->analysis.component)
+      entering = callee;
+  }
+}
+
+// What the callers pass, or NULL if some call is never analysed or does not fit.
+static Fact *join_arguments(Program *program, uint32_t index) {
+  const IrFunction *callee = function_at(program, index)->reading.ir;
+  Fact *arguments = NEW(&program->analysis_arena, Fact, callee->argument_count);
+  bool is_called = false;
+  for (uint32_t i = 0; i < callee->argument_count; i++)
+    arguments[i] = fact_empty(ir_value(callee, i)->type);
+  EACH(site, &program->callers.sites[index]) {
+    const Facts *facts = function_at(program, site->function)->analysis.reported[!program->options.is_quick];
+    const IrValue *call = ir_value(facts->function, site->call);
+    if (!facts->is_reached[call->block])
+      continue;
+    const Fact *passed = facts->call_arguments ? facts->call_arguments[site->call] : NULL;
+    if (!passed)
+      return NULL;
+    is_called = true;
+    for (uint32_t i = 0; i < callee->argument_count; i++)
+      fact_join(&arguments[i], &passed[i], ir_value(callee, i)->type);
+  }
+  return is_called ? arguments : NULL;
+}
+
+// Narrows the arguments, which may be NULL for any, by what the user assumes of them.
+static const Fact *assumed_arguments(Program *program, const IrFunction *function, Fact *arguments) {
+  EACH(assumption, &program->options.assumptions) {
+    ValueId id = assumed_argument(assumption, function);
+    if (id == NONE)
+      continue;
+    if (!arguments) {
+      arguments = NEW(&program->analysis_arena, Fact, function->argument_count);
+      for (ValueId i = 0; i < function->argument_count; i++)
+        arguments[i] = fact_any(ir_value(function, i)->type, MAY_BE_POISON);
+    }
+    apply_assumption_to(&arguments[id], ir_value(function, id)->type, assumption);
+  }
+  return arguments;
+}
+
+static void settle_reported_facts(Program *program, Function *function, Fact *passed) {
+  bool is_deep = !program->options.is_quick;
+  const Fact *arguments = assumed_arguments(program, function->reading.ir, passed);
+  function->analysis.assumes_callers = passed;
+  function->analysis.reported[is_deep] =
+      arguments ? program_analyse(program, function, arguments) : function->analysis.general[is_deep];
+}
+
+const Facts *program_facts(Program *program, uint32_t index) {
+  bool is_deep = !program->options.is_quick;
+  Arena arena = {0};
+  CallSteps path = {&(CallStep){index, 0}, 1, 1};
+  while (path.count) {
+    CallStep *step = &LAST(&path);
+    Function *function = function_at(program, step->function);
+    need_general_facts(program, step->function);
+    if (!function->reading.ir || function->analysis.reported[is_deep]) {
+      path.count--;
+    } else if (!program_knows_callers(program, step->function)) {
+      settle_reported_facts(program, function, NULL);
+    } else if (step->next_callee < program->callers.sites[step->function].count) {
+      CallStep caller = {program->callers.sites[step->function].data[step->next_callee++].function, 0};
+      PUSH(&arena, &path, caller);
+    } else {
+      settle_reported_facts(program, function, join_arguments(program, step->function));
+    }
+  }
+  arena_free(&arena);
+  return function_at(program, index)->analysis.reported[is_deep];
+}

@@ -1,0 +1,54 @@
+#include "analysis/calls/program.h"
+
+Item function_item(const Program *program, const Function *function) {
+  Item item = program->paste.source.items.data[function->item];
+  if (!function->reading.item.map)
+    return item;
+  Item repaired = function->reading.item;
+  repaired.index = item.index;
+  repaired.name = item.name;
+  repaired.start = item.start;
+  repaired.line = item.line;
+  return repaired;
+}
+
+uint32_t function_named(const Program *program, Str name) {
+  const Item *item = source_find(&program->paste.source, &program->paste.source.globals, name);
+  return item && !item->is_contested ? program->function_of_item[item - program->paste.source.items.data]
+                                     : NONE;
+}
+
+const Shader *program_shader(Program *program) {
+  if (program->shader || !(program->paste.source.mentions_dxil || program->options.shader_profile.length ||
+                           shader_is_announced(&program->outside.module)))
+    return program->shader && program->shader->is_shader ? program->shader : NULL;
+  Arena *arena = &program->analysis_arena;
+  program_read(program, 0, program->functions.count);
+  ShaderInput input = {&program->paste.source,          &program->outside.module,
+                       program->options.shader_profile, NEW(arena, ShaderFunction, program->functions.count),
+                       program->functions.count,        program->function_of_item};
+  for (uint32_t i = 0; i < program->functions.count; i++)
+    input.functions[i] =
+        (ShaderFunction){.ir = function_at(program, i)->reading.ir, .item = function_at(program, i)->item};
+  double start = clock_beside(&program->timings);
+  program->shader = analyse_shader(&input, arena);
+  program->timings.analysis += clock_beside(&program->timings) - start;
+  return program->shader->is_shader ? program->shader : NULL;
+}
+
+const IrFunction *program_definition(void *context, Str name) {
+  Program *program = context;
+  uint32_t index = function_named(program, name);
+  if (index == NONE)
+    return NULL;
+  program_read(program, index, index + 1);
+  return function_at(program, index)->reading.ir;
+}
+
+void program_free(Program *program) {
+  arena_free(&program->analysis_arena);
+  arena_free(&program->fact_arena);
+  arena_free(&program->scratch);
+  arena_free(&program->path_arena);
+  pool_free(&program->pool);
+}

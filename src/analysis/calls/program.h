@@ -1,0 +1,139 @@
+// The functions of one paste, each analysed when its facts are first needed.
+#pragma once
+
+#include "analysis/libcalls/libcalls.h"
+#include "analysis/shaders/shader.h"
+#include "domain/assumption.h"
+#include "flow/facts.h"
+#include "read/reader.h"
+#include "support/clock.h"
+
+typedef struct {
+  bool is_quick;
+  VEC(Assumption) assumptions;
+  LibcallOptions libcalls;
+  Str shader_profile;
+  ReadOptions reading;
+} AnalysisOptions;
+
+// What holds only until the next edit.
+typedef struct {
+  uint32_t search_order, lowest_reached, component; // of the search for cycles of calls
+  bool is_recursive, assumes_callers;
+  IndexVec callees; // for each of the IR's; NONE unless exactly one function has that name
+  const Facts *general[2], *reported[2]; // quick and deep; `general` holds for any arguments
+} Analysis;
+
+typedef struct {
+  const Facts *facts;
+  uint32_t value_count;
+} Kept;
+
+// The last facts that were found, quick and deep. They may be outdated.
+typedef struct {
+  Kept general[2], particular[2];
+} KeptFacts;
+
+typedef struct {
+  uint32_t item;
+  bool is_read;
+  FunctionReading reading;
+  uint64_t text_hash, surroundings_hash; // as it was read
+  Analysis analysis;
+  KeptFacts kept;
+} Function;
+
+typedef struct {
+  uint32_t function;
+  ValueId call;
+} CallSite;
+
+// Who calls each internal function, when the paste can be taken for a whole module.
+typedef struct {
+  bool is_built;
+  VEC(CallSite) *sites;
+  bool *are_all_known;
+} Callers;
+
+// Whoever has the text, and reads functions when they are asked for.
+typedef struct {
+  void *owner;
+  void (*read)(void *owner, uint32_t first, uint32_t end);
+  // Does nothing and returns false if the owner will not wait that long.
+  bool (*read_all)(void *owner);
+} Supplier;
+
+typedef struct Program Program;
+struct Program {
+  AnalysisOptions options;
+  Supplier supplier;
+  Paste paste;
+  ModuleReading outside;
+  VEC(Function *) functions;
+  uint32_t *function_of_item;
+
+  Arena analysis_arena; // until the next edit
+  IndexVec analysed;
+  uint32_t searches;
+  Callers callers;
+  const Shader *shader;
+
+  Arena fact_arena;
+  FactPool pool;
+  uint32_t live_values,
+      stale_values; // how many of the values there are still some function's, and how many not
+
+  Arena scratch, path_arena;
+  Timings timings;
+};
+
+static inline Function *function_at(const Program *program, uint32_t index) {
+  return program->functions.data[index];
+}
+
+// The item as it was split from the text.
+static inline const Item *program_item(const Program *program, uint32_t function) {
+  return &program->paste.source.items.data[function_at(program, function)->item];
+}
+
+// Reads those of these functions that are still unread.
+static inline void program_read(Program *program, uint32_t first, uint32_t end) {
+  program->supplier.read(program->supplier.owner, first, end);
+}
+
+// program.c
+// The item as it was read, which a repair may have changed.
+Item function_item(const Program *program, const Function *function);
+uint32_t function_named(const Program *program, Str name); // NONE unless there is exactly one
+// NULL unless exactly one function has this name, and it is not broken. It suits a `find_callee`.
+const IrFunction *program_definition(void *program, Str name);
+const Shader *program_shader(Program *program); // NULL unless it is a shader
+// Frees all that it has but its functions, which are the supplier's.
+void program_free(Program *program);
+
+// graph.c
+// A step of a search through calls.
+typedef struct {
+  uint32_t function, next_callee;
+} CallStep;
+
+typedef VEC(CallStep) CallSteps;
+
+// Reads every function that `root` reaches, and gives it its callees and its component.
+void program_find_components(Program *program, uint32_t root);
+bool program_knows_callers(Program *program, uint32_t function);
+
+// kept_facts.c
+FlowWorld program_world(Program *program);
+// `arguments` may be NULL for any. The callees must have their general facts.
+const Facts *program_analyse(Program *program, Function *function, const Fact *arguments);
+// Every kept fact must now be checked before it is used.
+void program_note_edit(Program *program);
+void program_drop_facts_of(Program *program, Function *function);
+// Frees the facts if too many of them are outdated.
+void program_trim_facts(Program *program);
+void program_forget_facts(Program *program);
+
+// driver.c
+// NULL if the function is broken.
+const Facts *program_facts(Program *program, uint32_t function);

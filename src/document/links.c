@@ -1,0 +1,36 @@
+// A document into a link, and back.
+#include "document/state.h"
+
+static Str text_to_share(Document *document, Arena *arena) {
+  for (uint32_t i = 0; document->options.function.length && i < document->program.functions.count; i++)
+    if (document_wants(document, i))
+      return function_as_module(&document->program, i, NULL, (Str){0}, arena);
+  return text_str(&document->pasted);
+}
+
+Link document_link(Document *document, Arena *arena) {
+  Link link = {str_from(irlens_version()), {0}, text_to_share(document, arena)};
+  EACH(setting, &document->options.settings) {
+    if (!str_among(setting->name, "function timings"))
+      PUSH(arena, &link.settings, *setting);
+  }
+  return link;
+}
+
+const char *irlens_open_link(Document *document, const char *address, size_t length) {
+  Arena arena = {0};
+  Link link;
+  const char *problem = link_decode(&arena, (Str){address, (uint32_t)MIN(length, INT32_MAX)}, &link);
+  if (!problem) {
+    // A later version may have options that this one lacks.
+    EACH(setting, &link.settings)
+      document_set_option(document, *setting);
+    irlens_set_text(document, link.text.data, link.text.length);
+    if (link.version.length && !str_is(link.version, irlens_version()))
+      diagnose(&document->source_arena, &document->program.paste.diagnostics, SEVERITY_NOTE, 0,
+               "this link was made by irlens %.*s, so its facts may differ from those of %s",
+               STR_ARG(link.version), irlens_version());
+  }
+  arena_free(&arena);
+  return problem;
+}

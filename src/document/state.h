@@ -1,0 +1,63 @@
+// What a document holds. Only this folder sees it.
+#pragma once
+
+#include "analysis/calls/program.h"
+#include "document/document.h"
+
+// Those that the analyses do not read.
+typedef struct {
+  Settings settings; // all options as they were given, for links
+  uint32_t settings_length;
+  bool wants_timings;
+  Str function; // the only one to report on, if set
+} OutputOptions;
+
+typedef struct {
+  uint32_t offset, column;
+} ColumnMark;
+
+struct IrlensDocument {
+  Program program;
+  OutputOptions options;
+  Arena option_arena;
+  ReadOptions last_reading; // what the functions were read with
+
+  Arena text_arena;
+  Text pasted;
+  Arena next_text_arena;
+  char *next_text;
+  IndexVec line_starts;
+  Str refusal; // why the text is not read at all
+
+  Arena source_arena; // until the text is split again
+  uint64_t shared_hash, outside_surroundings_hash;
+  bool has_readings_of_bodies; // some function's reading rests on another's body
+  uint32_t unread_from;        // no function before this one is unread
+  TypeTable types;
+  Arena unit_scratch;
+
+  // These hold until the next edit, in the program's analysis arena.
+  bool is_hurried, was_hurried;
+  uint32_t marked_line;
+  VEC(ColumnMark) column_marks; // along one long line, so that each need not be counted from its start
+  Diagnostics kept_notes;
+};
+
+// text.c
+uint32_t document_line_at(const Document *document, uint32_t offset);
+void document_note_edit(Document *document);
+void document_forget_reading(Document *document);
+
+// surroundings.c
+uint64_t hash_function(const Item *definition);
+// Of the targets, types, attributes and metadata, on which any function may depend.
+uint64_t hash_shared_items(const Document *document);
+uint64_t hash_surroundings(const Dependencies *dependencies, const Source *source);
+bool surroundings_have_changed(const Dependencies *dependencies, uint64_t hash, const Source *source);
+
+// options.c
+const char *document_set_option(Document *document, Setting setting);
+
+// reading.c
+Supplier document_supplier(Document *document);
+void document_read_module(Document *document);
