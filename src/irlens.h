@@ -30,6 +30,17 @@ IrlensDocument *irlens_document_new(void);
 IrlensDocument *irlens_document_with_options_of(const IrlensDocument *other);
 void irlens_document_delete(IrlensDocument *document);
 
+typedef struct {
+  const char *name;
+  const char *form;    // "flag", "text", "list" if it may be repeated, or "map" if "-KEY" follows its name
+  const char *value;   // what the help calls its value
+  const char *choices; // separated by spaces; empty if they cannot be listed
+  const char *group, *help;
+} IrlensOption;
+
+// NULL past the last.
+const IrlensOption *irlens_option_at(size_t index);
+
 // Options have the names of the command's, without the dashes. `value` is NULL for one that takes none.
 // Returns NULL, or a static message that says what is wrong with the option.
 const char *irlens_set_option(IrlensDocument *document, const char *name, const char *value);
@@ -91,6 +102,10 @@ const char *irlens_write_link_content(IrlensSink sink, const char *address, size
 // For editors: the JSON report for some lines only, with wording and edits added. It reads no more than it
 // must, so until irlens_read_more is done it may prove less about the arguments of internal functions.
 void irlens_write_view(IrlensDocument *document, IrlensSink sink, uint32_t first_line, uint32_t last_line);
+// The word that touches a place, as JSON: a name's definition and nearby uses, or a constant's value; `null`
+// if there is none. Columns count UTF-16 units from 1. Returns NULL, or a static message that says what is
+// wrong.
+const char *irlens_write_word(IrlensDocument *document, IrlensSink sink, uint32_t line, uint32_t column);
 // A view first asks for the quick facts and then for the deep ones; both are kept.
 void irlens_set_quick(IrlensDocument *document, bool is_quick);
 // Reads some more of the text, for its diagnostics, and returns the share that has been read, up to 1.

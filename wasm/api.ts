@@ -2,6 +2,7 @@
 
 import { checked, IrlensError, optional, shapes } from "./checks.js";
 import type { Engine, Export } from "./engine-lean.js";
+import { OPTIONS } from "./option-table.js";
 import type { Input, Irlens, IrlensDocument, Options } from "./types.d.ts";
 
 export { IrlensError };
@@ -20,34 +21,26 @@ function toBytes(input: Input): Uint8Array {
   throw new IrlensError("the input must be a string or bytes");
 }
 
-const PLAIN_OPTIONS = ["quick", "timings", "llvm", "prelink"] as const;
-const VALUED_OPTIONS = {
-  function: "function",
-  denormals: "denormals",
-  shader: "shader",
-  useNative: "use-native",
-} as const;
-const VALUED_KEYS = Object.keys(VALUED_OPTIONS) as (keyof typeof VALUED_OPTIONS)[];
-
 function toSettings(options: Options): Setting[] {
-  return [
-    ...PLAIN_OPTIONS.filter((name) => options[name]).map((name): Setting => [name]),
-    ...VALUED_KEYS.filter((key) => options[key]).map((key): Setting => [VALUED_OPTIONS[key], options[key]]),
-    ...(options.assume ?? []).map((assumption): Setting => ["assume", assumption]),
-    ...Object.entries(options.view ?? {}).map(([name, value]): Setting => [`view-${name}`, value]),
-  ];
+  return OPTIONS.flatMap(({ key, name, form }): Setting[] => {
+    if (form === "flag") return options[key] ? [[name]] : [];
+    if (form === "text") return options[key] ? [[name, options[key]]] : [];
+    if (form === "list") return (options[key] ?? []).map((value) => [name, value]);
+    return Object.entries(options[key] ?? {}).map(([part, value]) => [`${name}-${part}`, value]);
+  });
 }
 
+/** A link from a later version may have options that this one lacks. */
 function toOptions(settings: Setting[]): Options {
   const options: Options = {};
-  for (const [name, value = ""] of settings) {
-    const plain = PLAIN_OPTIONS.find((key) => key === name);
-    const valued = VALUED_KEYS.find((key) => VALUED_OPTIONS[key] === name);
-    if (plain) options[plain] = true;
-    else if (valued) options[valued] = value;
-    else if (name === "assume") options.assume = [...(options.assume ?? []), value];
-    else if (name.startsWith("view-")) options.view = { ...options.view, [name.slice("view-".length)]: value };
-  }
+  for (const [given, value = ""] of settings)
+    for (const { key, name, form } of OPTIONS) {
+      if (form === "map" ? !given.startsWith(`${name}-`) : given !== name) continue;
+      if (form === "flag") options[key] = true;
+      else if (form === "text") options[key] = value;
+      else if (form === "list") options[key] = [...(options[key] ?? []), value];
+      else options[key] = { ...options[key], [given.slice(name.length + 1)]: value };
+    }
   return options;
 }
 
@@ -153,6 +146,9 @@ function newDocument({ call, fill, request, text, json }: ReturnType<typeof bind
       checked(place, shapes.place, "place");
       return json("write_outline", self(), place.function, place.line);
     },
+    wordAt: (line, column) =>
+      json("write_word", self(), checked(line, shapes.count, "line"), checked(column, shapes.count, "column")) ??
+      undefined,
     compare: () => json("write_comparison", self()),
     link: (baseUrl) => text("write_link", self(), checked(baseUrl, optional(shapes.text), "baseUrl")),
     markdown: (baseUrl) => text("write_markdown", self(), checked(baseUrl, optional(shapes.text), "baseUrl")),

@@ -1,5 +1,5 @@
 // The engine takes any number for a pointer, so arguments from untyped callers are checked first.
-import type { Options } from "./types.d.ts";
+import { OPTIONS } from "./option-table.js";
 
 export class IrlensError extends Error {
   override name = "IrlensError";
@@ -47,18 +47,8 @@ const record =
     for (const [key, shape] of Object.entries(fields)) shape(given[key], `${name}.${key}`);
   };
 
-const optionFields: Record<keyof Options, Shape> = {
-  quick: optional(flag),
-  timings: optional(flag),
-  llvm: optional(flag),
-  prelink: optional(flag),
-  function: optional(text),
-  assume: optional(each(array, text)),
-  denormals: optional(text),
-  shader: optional(text),
-  useNative: optional(text),
-  view: optional(each(object, text)),
-};
+const FORMS = { flag, text, list: each(array, text), map: each(object, text) };
+const optionFields = Object.fromEntries(OPTIONS.map(({ key, form }) => [key, optional(FORMS[form])]));
 const placeFields = { function: optional(text), line: optional(count) };
 
 export const shapes = {

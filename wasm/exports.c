@@ -55,6 +55,10 @@ EXPORTED const char *write_outline(IrlensDocument *document, const char *functio
   return irlens_write_outline(document, fresh_sink(), &(IrlensSubject){function, NULL, line});
 }
 
+EXPORTED const char *write_word(IrlensDocument *document, uint32_t line, uint32_t column) {
+  return irlens_write_word(document, fresh_sink(), line, column);
+}
+
 EXPORTED const char *write_link_content(const char *address) {
   return irlens_write_link_content(fresh_sink(), address, strlen(address));
 }

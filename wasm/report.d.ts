@@ -1,97 +1,178 @@
-// The JSON that the engine writes. Fields marked "view" come only from `IrlensDocument.view`.
+// Written by scripts/generate from docs/report.schema.json.
 
+export type Hex = string;
+/** From 1, in the text as pasted. */
+export type Line = number;
 export type FpClass = "snan" | "qnan" | "ninf" | "nnorm" | "nsub" | "nzero" | "pzero" | "psub" | "pnorm" | "pinf";
+export type Classes = FpClass[];
+/** From 1, in UTF-16 units. */
+export type Column = number;
+/** `stopped` means that it could not be followed any further. */
+export type RunEnd = "returned" | "stopped" | "undefined";
+/** What `--compare` prints. */
+export type Comparisons = Comparison[];
 
+/** What `irlens --json` prints, and with more fields what a view holds. The definitions also cover every other output: explanation, trace, outline, comparisons, word, linkContent and decodedMask. Later versions may add fields. */
 export interface Report {
   schema: 1;
   shaderFlags?: ModuleFlags;
   functions: FunctionReport[];
   diagnostics: Diagnostic[];
-  timings?: { parse: number; analysis: number };
+  /** In milliseconds. */
+  timings?: {
+    parse: number;
+    analysis: number;
+  };
 }
-
-export interface Diagnostic {
-  severity: "error" | "warning" | "note";
-  line: number;
-  column: number;
-  message: string;
-  suggestion?: string;
-  llvmMessage?: string;
+export interface ModuleFlags {
+  mask: Hex;
+  /** The SFI0 feature bits. */
+  features: string;
+  names: string[];
+  rules: "llvm" | "dxc";
+  validator?: string;
+  declared?: Hex;
+  /** Set by the code, but not declared. */
+  undeclared?: string[];
+  /** Declared, but set by nothing. */
+  uncaused?: string[];
+  flags: Flag[];
+  /** Only in a view. On the lines of metadata. */
+  notes?: Note[];
 }
-
+export interface Flag {
+  name: string;
+  bit: number;
+  meaning: string;
+  shaderModel: string;
+  /** Taken from the declared mask. */
+  copied?: true;
+  causes: {
+    line: Line;
+    reason: string;
+    /** The line is metadata. */
+    record?: true;
+  }[];
+}
+/** Something to show beside a line. A line's notes come in the order in which to show them. */
+export interface Note {
+  line: Line;
+  /** `makes`, `sharper` and `llvm` are remarks on the `classes` before them. */
+  kind:
+    | "skipped"
+    | "classes"
+    | "makes"
+    | "sharper"
+    | "llvm"
+    | "finding"
+    | "advice"
+    | "operation"
+    | "flags"
+    | "libcall"
+    | "recurrence";
+  /** What a user turns off to hide it. Without one, it always shows. */
+  layer?: "classes" | "advice" | "recurrence" | "flags" | "libcall";
+  text: string;
+  /** It sums up other notes, or says that nothing was found. */
+  quiet?: true;
+  classes?: Classes;
+  /** To follow the text. */
+  range?: string;
+  /** Tells a function's recurrences apart. */
+  group?: number;
+  /** The lines in view that update a recurrence. */
+  chain?: Line[];
+}
 export interface FunctionReport {
   name: string;
-  line: number;
-  endLine: number;
+  line: Line;
+  endLine: Line;
+  /** It has an error, and so no results. */
   skipped?: true;
   shaderFlags?: Mask;
   values: Value[];
   recurrences: Recurrence[];
   loops: Loop[];
+  /** Only in a view. */
+  notes?: Note[];
 }
-
+export interface Mask {
+  mask: Hex;
+  /** The SFI0 feature bits. */
+  features: string;
+  names: string[];
+}
 export interface Value {
+  /** Absent for a void instruction. */
   name?: string;
-  line: number;
+  line: Line;
   role?: "argument" | "return";
-  classes?: FpClass[];
+  classes?: Classes;
+  /**
+   * The hull of the values that are not NaN: decimals that are exact as doubles, or inf.
+   *
+   * @minItems 2
+   * @maxItems 2
+   */
   range?: [string, string];
+  /** What can first arise here. */
   makes?: ("nan" | "inf")[];
-  llvmClasses?: FpClass[];
-  parts?: FpClass[][];
+  llvmClasses?: Classes;
+  /** Of each lane or member. */
+  parts?: Classes[];
+  /** Such as `always false`. */
   finding?: string;
+  /** Flags that could be added without a change in meaning. */
   freeFlags?: string;
+  /** The name of a dx.op call. */
   operation?: string;
   sets?: string[];
   inherits?: string[];
   libcall?: Libcall;
-  /** view */
+  /** Only in a view. */
   type?: string;
-  /** view */
+  /** Only in a view. The classes in words. */
   label?: string;
-  /** view */
+  /** Only in a view. */
   rangeLabel?: string;
-  /** view */
+  /** Only in a view. It may be undef. */
   undef?: true;
-  /** view: the flags that allow another formula than the one written. */
+  /** Only in a view. The flags that allow another formula than the one written. */
   licenses?: string;
 }
-
-export interface Edit {
-  line: number;
-  column: number;
-  endLine: number;
-  endColumn: number;
-  text: string;
-}
-
 export interface Libcall {
   action: "constant" | "native" | "sincos-split" | "sincos-merge" | "intrinsic" | "rewrite" | "none";
+  /** The demangled name. */
   function: string;
   values?: string[];
   cosines?: string[];
   replacement?: string;
+  /** What the fold gives up. */
   cost?: string;
+  /** Where LLVM 22 differs. */
   llvm?: string;
+  /** What would let the call fold. */
   hint?: string;
-  /** view */
+  /** Only in a view. */
   label?: string;
-  /** view */
+  /** Only in a view. */
   edits?: Edit[];
 }
-
-export interface Mention {
-  name?: string;
-  line: number;
+export interface Edit {
+  line: Line;
+  column: Column;
+  endLine: Line;
+  endColumn: Column;
+  text: string;
 }
-
 export interface Recurrence {
   name: string;
-  line: number;
-  slotLine?: number;
-  loop: number;
+  line: Line;
+  slotLine?: Line;
+  loop: Line;
   category: "induction" | "reduction" | "fixed-order" | "polynomial" | "geometric" | "scan" | "linear" | "unknown";
   kind?: string;
+  /** It may not be reassociated. */
   ordered?: boolean;
   start?: string;
   step?: string;
@@ -100,111 +181,196 @@ export interface Recurrence {
   update?: string;
   flags?: string;
   narrowedType?: string;
-  chain: number[];
+  chain: Line[];
   exit?: Mention;
   store?: Mention;
   orderedBy?: Mention;
-  /** Whether LLVM 22 recognises it as written. */
+  blamed?: Mention;
+  /** LLVM 22 recognises it as written. */
   llvm: boolean;
   llvmObstacle?: string;
-  llvmAnswer?: { category: string; kind?: string; ordered: boolean };
+  llvmAnswer?: {
+    category: string;
+    kind?: string;
+    ordered: boolean;
+  };
+  /** Why it is no reduction, or must stay in order. */
   cause?: string;
-  blamed?: Mention;
-  fix?: { flags: string; effect: string; edits?: Edit[] };
-  /** view */
+  fix?: {
+    flags: string;
+    effect: string;
+    edits?: Edit[];
+  };
+  /** Only in a view. */
   label?: string;
 }
-
+export interface Mention {
+  name?: string;
+  line: Line;
+}
 export interface Loop {
   header: string;
-  line: number;
+  line: Line;
   depth: number;
   tripCount?: string;
   maxTripCount?: string;
+  /** The count reads its values as signed. */
   signed?: true;
-  /** view */
-  extent?: [number, number][];
+  /** Only in a view. The stretches of lines that its blocks take. */
+  extent?: [Line, Line][];
 }
-
-export interface Mask {
-  mask: string;
+export interface Diagnostic {
+  severity: "error" | "warning" | "note";
+  line: Line;
+  column: Column;
+  message: string;
+  suggestion?: string;
+  llvmMessage?: string;
+  /** Only in a view. Where the word that it points at ends. */
+  endColumn?: number;
+}
+/** What `--decode` prints for a mask. */
+export interface DecodedMask {
+  mask: Hex;
+  /** The SFI0 feature bits. */
   features: string;
   names: string[];
-}
-
-export interface DecodedMask extends Mask {
-  declared?: string;
+  declared?: Hex;
   /** Set by the code, but not declared. */
   undeclared?: string[];
   /** Declared, but set by nothing. */
   uncaused?: string[];
 }
-
-export interface ModuleFlags extends DecodedMask {
-  rules: string;
-  validator?: string;
-  flags: Flag[];
+/** What `--decode` prints for any other text. */
+export interface DecodeRefusal {
+  error: string;
 }
-
-export interface Flag {
-  name: string;
-  bit: number;
-  meaning: string;
-  shaderModel: string;
-  copied?: true;
-  causes: { line: number; reason: string; record?: true }[];
-}
-
 export interface Step {
-  line: number;
+  line: Line;
   depth: number;
   text: string;
 }
-
-export interface Trace {
-  inputs: { name: string; type: string; value: string; bits: string }[];
-  values: { line: number; name: string; value: string; times: number }[];
-  end: "returned" | "stopped" | "undefined";
-  endLine: number;
+export interface RunInput {
+  /** As `--run` takes it. */
+  name: string;
+  type: string;
+  value: string;
+  bits: Hex;
 }
-
+export interface RunValue {
+  line: Line;
+  name: string;
+  /** The last one; `?` where LLVM leaves it open. */
+  value: string;
+  /** How often the line ran. */
+  times: number;
+  /** To show beside the line. */
+  label: string;
+}
+/** What `--run` prints. */
+export interface Trace {
+  inputs: RunInput[];
+  values: RunValue[];
+  end: RunEnd;
+  endLine: Line;
+}
+/** A run in which a value has this class. */
+export interface Witness {
+  class: FpClass;
+  inputs: RunInput[];
+  values: RunValue[];
+  end: RunEnd;
+  endLine: Line;
+}
+/** What `--explain --json` prints. */
 export interface Explanation {
   function: string;
   name: string;
   type: string;
-  line: number;
-  useLine?: number;
+  line: Line;
+  useLine?: Line;
   summary: string;
-  classes?: FpClass[];
-  reasons: { classes: FpClass[]; headline: string; steps: Step[] }[];
+  classes?: Classes;
+  reasons: {
+    classes: Classes;
+    headline: string;
+    steps: Step[];
+  }[];
   nanOrigins: Step[];
   infOrigins: Step[];
-  witnesses: (Trace & { class: FpClass })[];
-  llvm?: { classes: FpClass[]; missed: FpClass[]; contradicted: FpClass[]; excuse?: string; reproducer?: string };
+  witnesses: Witness[];
+  llvm?: {
+    classes: Classes;
+    missed: Classes;
+    contradicted: Classes;
+    /** Why LLVM may be within its rights. */
+    excuse?: string;
+    /** A module for `opt`. */
+    reproducer?: string;
+  };
 }
-
 export interface Block {
   name: string;
-  line: number;
-  endLine: number;
+  line: Line;
+  endLine: Line;
   reached: boolean;
   loopDepth: number;
-  successors: { block: number; when?: boolean; back?: true }[];
+  successors: {
+    /** An index into the blocks. */
+    block: number;
+    when?: boolean;
+    back?: true;
+  }[];
   recurrences: string[];
 }
-
+/** A function's arguments and control flow. */
 export interface Outline {
   name: string;
-  line: number;
-  endLine: number;
-  arguments: { name: string; type: string; number: boolean }[];
+  line: Line;
+  endLine: Line;
+  arguments: {
+    name: string;
+    type: string;
+    number: boolean;
+    integer: boolean;
+  }[];
   blocks: Block[];
 }
-
 export interface Comparison {
   before: string;
-  beforeLine: number;
+  beforeLine: Line;
   after: string;
-  afterLine: number;
-  changes: { name: string; line: number; before: string; after: string; gained: FpClass[]; lost: FpClass[] }[];
+  afterLine: Line;
+  changes: {
+    name: string;
+    line: Line;
+    before: string;
+    after: string;
+    gained: Classes;
+    lost: Classes;
+  }[];
+}
+export interface Span {
+  line: Line;
+  column: Column;
+  endLine: Line;
+  endColumn: Column;
+}
+/** The word at a place in the text. */
+export interface Word {
+  /** A `class` is a word inside `nofpclass(...)`. */
+  kind: "local" | "type" | "global" | "intrinsic" | "attributes" | "metadata" | "constant" | "class" | "keyword";
+  text: string;
+  span: Span;
+  definition?: Span;
+  /** Of a name: its uses and its definition, as far as they are nearby. */
+  mentions: Span[];
+  /** Of an FP constant in hexadecimal. */
+  value?: string;
+}
+/** What `irlens_write_link_content` writes. */
+export interface StoredLink {
+  version?: string;
+  options: [string] | [string, string][];
+  text: string;
 }

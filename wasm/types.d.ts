@@ -1,28 +1,13 @@
 // The JavaScript API of irlens. Lines and columns count from 1; columns are in UTF-16 units.
 
-import type { Comparison, DecodedMask, Explanation, Outline, Report, Trace } from "./report.d.ts";
+import type { Options } from "./options.d.ts";
+import type { Comparison, DecodedMask, Explanation, Outline, Report, Trace, Word } from "./report.d.ts";
 
 export type * from "./report.d.ts";
+export type { Options };
 
 /** IR text, or the bytes of a file. */
 export type Input = string | ArrayBuffer | ArrayBufferView;
-
-/** The command's options, by the same names. */
-export interface Options {
-  quick?: boolean;
-  timings?: boolean;
-  /** Needs `load({ llvm: true })`. */
-  llvm?: boolean;
-  prelink?: boolean;
-  function?: string;
-  /** Each as in `f:%x=[0,1]` or `f:%x=finite`. */
-  assume?: readonly string[];
-  denormals?: string;
-  shader?: string;
-  useNative?: string;
-  /** State of the page, which the engine only carries in links. */
-  view?: Readonly<Record<string, string>>;
-}
 
 /** A function, by its name or by one of its lines. */
 export interface Place {
@@ -63,6 +48,8 @@ export interface IrlensDocument {
   explain(subject: Subject): Explanation;
   run(place: Place, inputs: string): Trace;
   outline(place: Place): Outline;
+  /** The word that touches a place: a name with its definition and nearby uses, a constant with its value. */
+  wordAt(line: number, column: number): Word | undefined;
   compare(): Comparison[];
   link(baseUrl?: string): string;
   markdown(baseUrl?: string): string;

@@ -31,7 +31,7 @@ build_wasm() {
   quietly with_emscripten cmake --build "$ROOT/build/wasm"
   need_node
   local module
-  for module in api checks; do
+  for module in api checks option-table; do
     node --no-warnings -e 'fs.writeFileSync(process.argv[2], require("node:module").stripTypeScriptTypes(fs.readFileSync(process.argv[1], "utf8")))' \
       "$ROOT/wasm/$module.ts" "$ROOT/wasm/dist/$module.js"
   done

@@ -7,68 +7,77 @@
 #include <stdlib.h>
 #include <string.h>
 
-enum { ENGINE_OPTION = 'e' };
+enum { ENGINE_OPTION = 'e', MAX_OPTIONS = 64, HELP_COLUMN = 26 };
 
-static const char help[] =
-    "Usage: irlens [OPTION]... FILE...\n"
-    "Shows what can be known about each line of LLVM IR: floating-point classes, loop\n"
-    "recurrences, DXIL shader flags and AMDGPU library-call folds. FILE may be IR text,\n"
-    "bitcode, a DXIL container or an irlens link; - is standard input.\n"
-    "\n"
-    "Output (the default is the IR with the facts as comments):\n"
-    "  --json                    print the report as JSON, one line for each file\n"
-    "  --explain=FUNCTION:VALUE  give reasons and witnesses; add :LINE for a use\n"
-    "  --run=FUNCTION:INPUTS     print every line's value for these inputs, as JSON\n"
-    "  --rewrite                 print the IR with the library calls folded\n"
-    "  --compare                 print what each repeated function gained and lost, as JSON\n"
-    "  --link, --markdown        print a link to the page, or a block for an issue\n"
-    "  --base-url=URL            where that page is published\n"
-    "  --decode=MASK             name the shader flags in a mask or a validator's message\n"
-    "  --function=NAME           report only on this function\n"
-    "  --timings                 add timings to the JSON report\n"
-    "\n"
-    "Analysis:\n"
-    "  --quick                   skip the deep pass\n"
-    "  --llvm                    add the answers of LLVM's own analyses\n"
-    "  --assume=FUNCTION:ARG=SET take an argument to be in a range or some classes\n"
-    "  --denormals=MODE          assume ieee, preserve-sign, positive-zero or dynamic\n"
-    "  --shader=PROFILE          treat the IR as a shader, such as cs_6_6\n"
-    "  --use-native=NAMES        use native math functions: all, or a list such as sin,cos\n"
-    "  --prelink                 allow library functions that the module does not define\n"
-    "\n"
-    "  --help, --version\n"
-    "\n"
-    "Exit status: 0 analysed, 1 the input has errors, 2 wrong usage.\n"
-    "\n"
-    "Examples:\n"
-    "  clang -S -emit-llvm -O1 -o - kernel.c | irlens -\n"
-    "  irlens --explain=normalise:%r --assume='normalise:%x=[0,1]' kernel.ll\n"
-    "  irlens --json --function=main shader.dxil\n"
-    "  irlens --rewrite --use-native=all --prelink kernel.ll\n";
-
-static const struct option options[] = {
-    {"json", no_argument, NULL, 'j'},
-    {"base-url", required_argument, NULL, 'b'},
-    {"help", no_argument, NULL, 'h'},
-    {"version", no_argument, NULL, 'v'},
-    {"explain", required_argument, NULL, MODE_EXPLAIN},
-    {"run", required_argument, NULL, MODE_RUN},
-    {"rewrite", no_argument, NULL, MODE_REWRITE},
-    {"compare", no_argument, NULL, MODE_COMPARE},
-    {"link", no_argument, NULL, MODE_LINK},
-    {"markdown", no_argument, NULL, MODE_MARKDOWN},
-    {"decode", required_argument, NULL, MODE_DECODE},
-    {"function", required_argument, NULL, ENGINE_OPTION},
-    {"timings", no_argument, NULL, ENGINE_OPTION},
-    {"quick", no_argument, NULL, ENGINE_OPTION},
-    {"llvm", no_argument, NULL, ENGINE_OPTION},
-    {"assume", required_argument, NULL, ENGINE_OPTION},
-    {"denormals", required_argument, NULL, ENGINE_OPTION},
-    {"shader", required_argument, NULL, ENGINE_OPTION},
-    {"use-native", required_argument, NULL, ENGINE_OPTION},
-    {"prelink", no_argument, NULL, ENGINE_OPTION},
-    {0},
+// The command's own options. The engine lists the others.
+static const struct {
+  const char *name, *value, *help;
+  int code;
+} own_options[] = {
+    {"json", "", "print the report as JSON, one line for each file", 'j'},
+    {"explain", "FUNCTION:VALUE", "give reasons and witnesses; add :LINE for a use", MODE_EXPLAIN},
+    {"run", "FUNCTION:INPUTS", "print every line's value for these inputs, as JSON", MODE_RUN},
+    {"rewrite", "", "print the IR with the library calls folded", MODE_REWRITE},
+    {"compare", "", "print what each repeated function gained and lost, as JSON", MODE_COMPARE},
+    {"link", "", "print a link to the page", MODE_LINK},
+    {"markdown", "", "print a block for an issue, with the link", MODE_MARKDOWN},
+    {"base-url", "URL", "where the page is published", 'b'},
+    {"decode", "MASK", "name the shader flags in a mask or a validator's message", MODE_DECODE},
+    {"help", "", "print this text", 'h'},
+    {"version", "", "print the versions of irlens and LLVM", 'v'},
 };
+
+// Maps are for links alone.
+static bool is_on_command_line(const IrlensOption *option) { return strcmp(option->form, "map") != 0; }
+
+static void list_options(struct option options[MAX_OPTIONS]) {
+  size_t count = 0;
+  for (; count < COUNT_OF(own_options); count++)
+    options[count] =
+        (struct option){own_options[count].name, *own_options[count].value ? required_argument : no_argument,
+                        NULL, own_options[count].code};
+  const IrlensOption *option;
+  for (size_t i = 0; count + 1 < MAX_OPTIONS && (option = irlens_option_at(i)); i++)
+    if (is_on_command_line(option))
+      options[count++] = (struct option){option->name, *option->value ? required_argument : no_argument, NULL,
+                                         ENGINE_OPTION};
+  options[count] = (struct option){0};
+}
+
+static void print_option(const char *name, const char *value, const char *help) {
+  int width = printf("  --%s%s%s", name, *value ? "=" : "", value);
+  printf("%*s %s\n", MAX(HELP_COLUMN + 1 - width, 0), "", help);
+}
+
+static void print_help(void) {
+  puts("Usage: irlens [OPTION]... FILE...\n"
+       "Shows what can be known about each line of LLVM IR: floating-point classes, loop\n"
+       "recurrences, DXIL shader flags and AMDGPU library-call folds. FILE may be IR text,\n"
+       "bitcode, a DXIL container or an irlens link; - is standard input.\n"
+       "\n"
+       "Output (the default is the IR with the facts as comments):");
+  for (size_t i = 0; i < COUNT_OF(own_options); i++)
+    print_option(own_options[i].name, own_options[i].value, own_options[i].help);
+  const char *group = "Output";
+  const IrlensOption *option;
+  for (size_t i = 0; (option = irlens_option_at(i)); i++) {
+    if (!is_on_command_line(option))
+      continue;
+    if (strcmp(group, option->group) != 0)
+      printf("\n%s:\n", group = option->group);
+    print_option(option->name, option->value, option->help);
+    if (*option->choices)
+      printf("%*s  (one of: %s)\n", HELP_COLUMN, "", option->choices);
+  }
+  puts("\n"
+       "Exit status: 0 analysed, 1 the input has errors, 2 wrong usage.\n"
+       "\n"
+       "Examples:\n"
+       "  clang -S -emit-llvm -O1 -o - kernel.c | irlens -\n"
+       "  irlens --explain=normalise:%r --assume='normalise:%x=[0,1]' kernel.ll\n"
+       "  irlens --json --function=main shader.dxil\n"
+       "  irlens --rewrite --use-native=all --prelink kernel.ll");
+}
 
 // Cuts the text at its last colon, and returns what follows; NULL if it has none.
 static char *cut_last_part(char *text) {
@@ -130,11 +139,13 @@ static bool wrong_usage(const char *problem, int *status) {
 bool parse_arguments(int argc, char **argv, IrlensDocument *document, Arguments *arguments, int *status) {
   *arguments = (Arguments){0};
   *status = STATUS_ANALYSED;
+  struct option options[MAX_OPTIONS];
+  list_options(options);
   opterr = 0; // its messages would pass a word's control characters on
   for (int option, index = 0; (option = getopt_long(argc, argv, "h", options, &index)) != -1;) {
     if (option == 'h' || option == 'v') {
       if (option == 'h')
-        fputs(help, stdout);
+        print_help();
       else
         printf("irlens %s (LLVM %s)\n", irlens_version(), irlens_llvm_version());
       return false;

@@ -4,6 +4,7 @@
 #include "irlens.h"
 #include "analysis/findings/explanation.h"
 #include "analysis/rewrites/comparison.h"
+#include "analysis/words/words.h"
 #include "support/clock.h"
 #include "support/link/link.h"
 
@@ -50,6 +51,10 @@ typedef struct {
 } Place;
 
 Place place_of(Document *document, uint32_t offset);
+// Where the token at or after this offset ends, but not past its line.
+uint32_t end_of_word(const Document *document, uint32_t offset);
+// The line must be in the text. A column past its end counts as the end.
+Word document_word(const Document *document, Place place, Arena *arena);
 // Adds a function's edits as edits to the pasted text.
 void place_edits(const Document *document, const Findings *findings, const Edits *edits, Edits *placed);
 // An edit that declares a function after this one.

@@ -9,12 +9,8 @@ static Str text_to_share(Document *document, Arena *arena) {
 }
 
 Link document_link(Document *document, Arena *arena) {
-  Link link = {str_from(irlens_version()), {0}, text_to_share(document, arena)};
-  EACH(setting, &document->options.settings) {
-    if (!str_among(setting->name, "function timings"))
-      PUSH(arena, &link.settings, *setting);
-  }
-  return link;
+  return (Link){str_from(irlens_version()), document_settings(document, "Output", arena),
+                text_to_share(document, arena)};
 }
 
 const char *irlens_open_link(Document *document, const char *address, size_t length) {

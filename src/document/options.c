@@ -7,57 +7,110 @@
 const char *irlens_version(void) { return IRLENS_VERSION; }
 const char *irlens_llvm_version(void) { return llvm_version(); }
 
+#define UNUSED __attribute__((unused))
+
+// Each setter returns NULL, or else changes nothing and says what is wrong with the value.
+typedef const char *Setter(Document *document, Str value);
+
+static const char *set_function(Document *document, Str name) {
+  str_consume(&name, "@");
+  document->options.function = name;
+  return NULL;
+}
+
+static const char *set_timings(Document *document, UNUSED Str none) {
+  document->options.wants_timings = true;
+  return NULL;
+}
+
+static const char *set_llvm(Document *document, UNUSED Str none) {
+  if (!peer_is_available())
+    return "this build of irlens leaves out LLVM's own analyses";
+  document->program.options.reading.asks_llvm = true;
+  return NULL;
+}
+
+static const char *set_quick(Document *document, UNUSED Str none) {
+  document->program.options.is_quick = true;
+  return NULL;
+}
+
+static const char *add_assumption(Document *document, Str text) {
+  Assumption assumption;
+  if (!parse_assumption(text, &assumption))
+    return "an assumption looks like f:%x=[0,1], f:%x=finite or f:%x=pzero,pnorm";
+  PUSH(&document->option_arena, &document->program.options.assumptions, assumption);
+  return NULL;
+}
+
 static const char *set_denormals(Document *document, Str mode) {
   uint8_t handling = str_is(mode, "ieee")            ? DENORMAL_KEPT
                      : str_is(mode, "preserve-sign") ? DENORMAL_SIGNED_ZERO
                      : str_is(mode, "positive-zero") ? DENORMAL_POSITIVE_ZERO
                      : str_is(mode, "dynamic")       ? DENORMAL_ANY
                                                      : 0;
-  document->program.options.reading.denormals =
-      handling ? handling : document->program.options.reading.denormals;
-  return handling ? NULL : "the mode is one of ieee, preserve-sign, positive-zero and dynamic";
+  if (!handling)
+    return "the mode is one of ieee, preserve-sign, positive-zero and dynamic";
+  document->program.options.reading.denormals = handling;
+  return NULL;
 }
 
-static const char *set_valued_option(Document *document, Str name, Str value) {
-  AnalysisOptions *options = &document->program.options;
-  Assumption assumption;
-  if (str_is(name, "denormals"))
-    return set_denormals(document, value);
-  if (str_is(name, "use-native")) {
-    if (!libcalls_can_use_native(value))
-      return "the value is all, or some of "
-             "sin,cos,sincos,tan,exp,exp2,exp10,log,log2,log10,powr,sqrt,rsqrt,divide,recip";
-    options->libcalls.use_native = value;
-  } else if (str_is(name, "function")) {
-    str_consume(&value, "@");
-    document->options.function = value;
-  } else if (str_is(name, "shader")) {
-    if (!shader_parse_profile(value, &(ShaderProfile){0}))
-      return "a profile looks like cs_6_6, ps_6_0 or lib_6_8";
-    options->shader_profile = value;
-  } else if (str_is(name, "assume")) {
-    if (!parse_assumption(value, &assumption))
-      return "an assumption looks like f:%x=[0,1], f:%x=finite or f:%x=pzero,pnorm";
-    PUSH(&document->option_arena, &options->assumptions, assumption);
-  } else if (!str_starts(name, "view-")) {
-    return "there is no such option that takes a value";
+static const char *set_shader(Document *document, Str profile) {
+  if (!shader_parse_profile(profile, &(ShaderProfile){0}))
+    return "a profile looks like cs_6_6, ps_6_0 or lib_6_8";
+  document->program.options.shader_profile = profile;
+  return NULL;
+}
+
+static const char *set_use_native(Document *document, Str names) {
+  if (!libcalls_can_use_native(names))
+    return "the value is all, or some of "
+           "sin,cos,sincos,tan,exp,exp2,exp10,log,log2,log10,powr,sqrt,rsqrt,divide,recip";
+  document->program.options.libcalls.use_native = names;
+  return NULL;
+}
+
+static const char *set_prelink(Document *document, UNUSED Str none) {
+  document->program.options.libcalls.is_prelink = true;
+  return NULL;
+}
+
+static const char *ignore(UNUSED Document *document, UNUSED Str value) { return NULL; }
+
+typedef struct {
+  IrlensOption option;
+  Setter *set;
+} OptionRow;
+
+static const OptionRow rows[] = {
+#define OPTION(setter, name, form, value, choices, group, help, ...)                                         \
+  {{name, form, value, choices, group, help}, setter},
+#include "document/options.def"
+#undef OPTION
+};
+
+const IrlensOption *irlens_option_at(size_t index) {
+  return index < COUNT_OF(rows) ? &rows[index].option : NULL;
+}
+
+static const OptionRow *row_of(Setting setting) {
+  for (const OptionRow *row = rows; row < rows + COUNT_OF(rows); row++) {
+    Str rest = setting.name, form = str_from(row->option.form);
+    if (str_consume(&rest, row->option.name) &&
+        (str_is(form, "map") ? str_starts(rest, "-") : !rest.length) &&
+        setting.has_value != str_is(form, "flag"))
+      return row;
   }
   return NULL;
 }
 
-static const char *set_plain_option(Document *document, Str name) {
-  AnalysisOptions *options = &document->program.options;
-  bool *flag = str_is(name, "quick")     ? &options->is_quick
-               : str_is(name, "timings") ? &document->options.wants_timings
-               : str_is(name, "prelink") ? &options->libcalls.is_prelink
-               : str_is(name, "llvm")    ? &options->reading.asks_llvm
-                                         : NULL;
-  if (!flag)
-    return "there is no such option that takes no value";
-  if (flag == &options->reading.asks_llvm && !peer_is_available())
-    return "this build of irlens leaves out LLVM's own analyses";
-  *flag = true;
-  return NULL;
+Settings document_settings(const Document *document, const char *omitted_groups, Arena *arena) {
+  Settings settings = {0};
+  EACH(setting, &document->options.settings) {
+    if (!str_among(str_from(row_of(*setting)->option.group), omitted_groups))
+      PUSH(arena, &settings, *setting);
+  }
+  return settings;
 }
 
 static void forget_what_options_decided(Document *document) {
@@ -76,11 +129,14 @@ const char *document_set_option(Document *document, Setting setting) {
     return "the options are longer than 1 MiB in all";
   if (str_find(setting.name, "\n") || str_find(setting.name, "=") || str_find(setting.value, "\n"))
     return "an option cannot have a line break";
+  const OptionRow *row = row_of(setting);
+  if (!row)
+    return setting.has_value ? "there is no such option that takes a value"
+                             : "there is no such option that takes no value";
   options->settings_length += (uint32_t)length;
   setting.name = str_copy(&document->option_arena, setting.name);
   setting.value = str_copy(&document->option_arena, setting.value);
-  const char *problem = setting.has_value ? set_valued_option(document, setting.name, setting.value)
-                                          : set_plain_option(document, setting.name);
+  const char *problem = row->set(document, setting.value);
   if (!problem)
     PUSH(&document->option_arena, &options->settings, setting);
   forget_what_options_decided(document);

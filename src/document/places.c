@@ -1,6 +1,7 @@
 // From places in the text that was read back to the text as it was pasted.
 #include "document/state.h"
 
+#include "read/text/lexer.h"
 #include "support/library.h"
 
 // What the lines of a listing, a quote or a diff start with. A new line needs it too.
@@ -83,4 +84,19 @@ Place place_of(Document *document, uint32_t offset) {
     start = document->column_marks.data[marks - 1];
   }
   return (Place){line, advanced(document, start, offset).column};
+}
+
+uint32_t end_of_word(const Document *document, uint32_t offset) {
+  const char *at = document->pasted.data + offset,
+             *end = str_end(document_line(document, document_line_at(document, offset)));
+  Token token = lex_peek((Lexer){MIN(at, end), end});
+  return token.kind == TOKEN_END ? offset : (uint32_t)(str_end(token.text) - document->pasted.data);
+}
+
+Word document_word(const Document *document, Place place, Arena *arena) {
+  ColumnMark mark = {document->line_starts.data[place.line], 0};
+  uint32_t end = mark.offset + document_line(document, place.line).length;
+  while (mark.column < place.column && mark.offset < end)
+    mark = advanced(document, mark, mark.offset + 1);
+  return word_at(&document->program.paste, mark.offset, arena);
 }

@@ -57,6 +57,8 @@ bool surroundings_have_changed(const Dependencies *dependencies, uint64_t hash, 
 
 // options.c
 const char *document_set_option(Document *document, Setting setting);
+// The options as they were given, but for those of some groups, which are separated by spaces.
+Settings document_settings(const Document *document, const char *omitted_groups, Arena *arena);
 
 // reading.c
 Supplier document_supplier(Document *document);

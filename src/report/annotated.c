@@ -1,9 +1,7 @@
 // The text with the facts as trailing comments, and the diagnostics as a compiler prints them.
-#include "report/output.h"
 #include "document/document.h"
-#include "analysis/findings/wording.h"
-
-#include "ir/print.h"
+#include "report/notes.h"
+#include "report/output.h"
 
 enum { WIDEST_ALIGNED_LINE = 64 };
 
@@ -16,12 +14,14 @@ typedef struct {
   VEC(Text) comments;
 } Annotator;
 
-static void comment(Annotator *annotator, uint32_t line, Str text) {
-  if (map_get(&annotator->comment_of_line, line) == NONE) {
-    map_put(&annotator->arena, &annotator->comment_of_line, line, annotator->comments.count);
+static void comment(Annotator *annotator, const Note *note) {
+  if (map_get(&annotator->comment_of_line, note->line) == NONE) {
+    map_put(&annotator->arena, &annotator->comment_of_line, note->line, annotator->comments.count);
     PUSH(&annotator->arena, &annotator->comments, (Text){.arena = &annotator->arena});
   }
-  text_join(&annotator->comments.data[map_get(&annotator->comment_of_line, line)], "; ", text);
+  Text *words = &annotator->comments.data[map_get(&annotator->comment_of_line, note->line)];
+  text_join(words, "; ", note->text);
+  text_join(words, " ", note->range);
 }
 
 // A comment would end up inside a string or a block comment that is still open at the end of the line.
@@ -65,109 +65,24 @@ static void write_lines(Annotator *annotator, uint32_t end, bool is_shown) {
   annotator->comments = (__typeof__(annotator->comments)){0};
 }
 
-static Str describe_mask(Arena *arena, const char *subject, uint64_t mask) {
-  return str_format(arena, "%s 0x%llx%s%.*s", subject, (unsigned long long)mask, mask ? ": " : "",
-                    STR_ARG(shader_flag_names(arena, mask)));
+static void comment_with(Annotator *annotator, const Notes *notes) {
+  EACH(note, &notes->list)
+    comment(annotator, note);
 }
 
-static void comment_on_classes(Annotator *annotator, uint32_t line, const Row *row) {
-  Arena *arena = &annotator->arena;
-  Text text = {.arena = arena};
-  if (row->value->op == OP_ARGUMENT && row->fact->fp.classes == FC_ALL)
-    return;
-  if (row->value->op == OP_ARGUMENT)
-    text_format(&text, "%s:", row->value->name);
-  text_join(&text, " ", describe_fact(arena, row->fact, row->type));
-  text_join(&text, " ", describe_range(arena, &row->fact->fp, row->type));
-  comment(annotator, line, text_str(&text));
-  if (row->makes)
-    comment(annotator, line,
-            str_format(arena, "may make %s",
-                       row->makes == MAKES_NAN        ? "NaN"
-                       : row->makes == MAKES_INFINITY ? "inf"
-                                                      : "NaN or inf"));
-}
-
-static void comment_on_row(Annotator *annotator, uint32_t line, const Row *row) {
-  Arena *arena = &annotator->arena;
-  if (row->value->flags & FLAG_DX_OP)
-    comment(annotator, line, dx_operation_name(row->value->index));
-  if (type_is_fp(row->type) && !row->finding.length)
-    comment_on_classes(annotator, line, row);
-  comment(annotator, line, row->finding);
-  if (row->free_flags)
-    comment(annotator, line,
-            str_format(arena, "could be %.*s", STR_ARG(ir_describe_flags(arena, row->free_flags))));
-  uint64_t masks[2] = {0};
-  for (uint32_t i = 0; i < row->cause_count; i++)
-    masks[row->causes[i].is_inherited] |= flag_bit(row->causes[i].flag);
-  for (int i = 0; i < 2; i++)
-    if (masks[i])
-      comment(
-          annotator, line,
-          str_format(arena, "%s %.*s", i ? "inherits" : "sets", STR_ARG(shader_flag_names(arena, masks[i]))));
-  if (row->libcall)
-    comment(annotator, line, describe_libcall(arena, row->libcall));
-}
-
-static void comment_on_recurrence(Annotator *annotator, const Findings *findings,
-                                  const Recurrence *recurrence) {
-  Arena *arena = &annotator->arena;
-  const IrValue *phi = ir_value(findings->ir, recurrence->phi);
-  Text text = {.arena = arena};
-  if (phi->flags & FLAG_SYNTHETIC)
-    text_format(&text, "%.*s: ", STR_ARG(ir_describe_value(arena, phi)));
-  if (recurrence->category == CATEGORY_REDUCTION || recurrence->category == CATEGORY_INDUCTION ||
-      recurrence->category == CATEGORY_FIXED_ORDER)
-    text_format(&text, "%s: ", category_name(recurrence->category));
-  text_add(&text, describe_recurrence(arena, recurrence, ", "));
-  if (recurrence->cause.length && recurrence->category != CATEGORY_FIXED_ORDER)
-    text_format(&text, " (%.*s)", STR_ARG(recurrence->cause));
-  if (recurrence->fix.flags)
-    text_format(&text, " (fix: add %s)", recurrence->fix.flags);
-  if (recurrence->llvm_obstacle.length && !llvm_agrees(recurrence, peer_answer(findings, recurrence->phi)))
-    text_format(&text, " (not for LLVM 22: %.*s)", STR_ARG(recurrence->llvm_obstacle));
-  comment(annotator, line_of_recurrence(findings, recurrence), text_str(&text));
-}
-
-static void comment_on_function(Annotator *annotator, Findings *findings) {
-  Arena *arena = &annotator->arena;
-  if (!findings->ir)
-    comment(annotator, findings->item.line, STR("not analysed: it has an error"));
-  if (findings->shader)
-    comment(annotator, findings->item.line, describe_mask(arena, "shader flags", findings->shader->mask));
-  Row row;
-  for (ValueId id = 0; findings->ir && id < findings->ir->instruction_end; id++)
-    if (row_for(findings, id, &row)) {
-      const PeerAnswer *answer = peer_answer(findings, id);
-      comment_on_row(annotator, line_of(findings, id), &row);
-      if (answer && answer->has_classes && answer->classes != row.fact->fp.classes) {
-        FpSet theirs = fp_of_classes(format_of(row.type), answer->classes);
-        comment(annotator, line_of(findings, id),
-                str_format(arena, "LLVM: %.*s", STR_ARG(describe_classes(arena, &theirs, row.type))));
-      }
-    }
-  for (uint32_t i = 0; findings->ir && i < findings->ir->loops.count; i++) {
-    const TripCount *trips = &findings->recurrences.trip_counts[i];
-    if (trips->count.length)
-      comment(
-          annotator, findings->item.line + ir_block(findings->ir, findings->ir->loops.data[i].header)->line,
-          str_format(arena, "trip count %s%.*s", trips->is_exact ? "" : "at most ", STR_ARG(trips->count)));
-  }
-  EACH(recurrence, &findings->recurrences.entries)
-    comment_on_recurrence(annotator, findings, recurrence);
+static void comment_on_function(Annotator *annotator, const Findings *findings) {
+  Notes notes = {.arena = &annotator->arena, .style = STYLE_COMMENT, .last_line = NONE};
+  note_function(&notes, findings);
+  comment_with(annotator, &notes);
 }
 
 static void write_with_records(Annotator *annotator, uint32_t end, bool is_shown) {
-  const Shader *shader = document_shader(annotator->document);
-  for (uint32_t i = 0; shader && i < shader->causes.count; i++) {
-    const Cause *cause = &shader->causes.data[i];
-    if (cause->line >= annotator->next_line && cause->line < end)
-      comment(annotator, cause->line,
-              str_format(&annotator->arena, "%s %s",
-                         shader->copied & flag_bit(cause->flag) ? "declares" : "sets",
-                         shader_flags[cause->flag].name));
-  }
+  Notes notes = {.arena = &annotator->arena,
+                 .style = STYLE_COMMENT,
+                 .first_line = annotator->next_line,
+                 .last_line = end - 1};
+  note_records(&notes, document_shader(annotator->document));
+  comment_with(annotator, &notes);
   write_lines(annotator, end, is_shown);
 }
 

@@ -2,7 +2,7 @@
 
 enum { SCHEMA_VERSION = 1, MAX_DIAGNOSTICS_IN_VIEW = 500 };
 
-static void write_place(const Report *report, const char *line_key, const char *column_key, uint32_t offset) {
+void write_place(const Report *report, const char *line_key, const char *column_key, uint32_t offset) {
   Place place = place_of(report->document, offset);
   json_line(report->json, line_key, place.line);
   json_integer(report->json, column_key, (int64_t)place.column + 1);
@@ -36,6 +36,7 @@ static void write_function(const Report *report, Findings *findings) {
   }
   write_values(report, findings);
   write_recurrences(report, findings);
+  write_notes(report, findings);
   json_end_object(json);
 }
 
@@ -50,6 +51,10 @@ static void write_diagnostics(const Report *report, const Diagnostics *diagnosti
     json_begin_object(json, NULL);
     json_string(json, "severity", str_from(severity_name(diagnostic->severity)));
     write_place(report, "line", "column", diagnostic->offset);
+    if (report->is_view)
+      json_integer(
+          json, "endColumn",
+          (int64_t)place_of(report->document, end_of_word(report->document, diagnostic->offset)).column + 1);
     json_string(json, "message", diagnostic->message);
     json_if_any(json, "suggestion", diagnostic->suggestion);
     json_if_any(json, "llvmMessage", diagnostic->llvm_message);

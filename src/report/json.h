@@ -1,4 +1,4 @@
-// The parts of the JSON report. docs/cli.md describes its fields.
+// The parts of the JSON report. docs/report.schema.json describes its fields.
 #pragma once
 
 #include "document/document.h"
@@ -26,10 +26,24 @@ static inline void json_line(Json *json, const char *key, uint32_t line) {
   json_integer(json, key, (int64_t)line + 1);
 }
 
-void write_classes(Json *json, const char *key, unsigned classes);                    // json_values.c
-void write_values(const Report *report, Findings *findings);                          // json_values.c
-void write_recurrences(const Report *report, const Findings *findings);               // json_loops.c
-void write_shader(const Report *report, const Shader *shader);                        // json_shader.c
-void write_mask(const Report *report, uint64_t mask);                                 // json_shader.c
-void write_edits(const Report *report, const Edits *edits);                           // json.c
-void write_trace(const Report *report, const Findings *findings, const Trace *trace); // json_run.c
+// json.c
+void write_place(const Report *report, const char *line_key, const char *column_key, uint32_t offset);
+void write_edits(const Report *report, const Edits *edits);
+
+// json_values.c
+void write_classes(Json *json, const char *key, unsigned classes);
+void write_number(Json *json, const char *key, double number); // as a string, since it may not be finite
+void write_values(const Report *report, Findings *findings);
+
+// json_loops.c
+void write_recurrences(const Report *report, const Findings *findings);
+
+// json_shader.c
+void write_shader(const Report *report, const Shader *shader);
+void write_mask(const Report *report, uint64_t mask);
+
+// json_notes.c: those of a function, or with NULL those of the module's metadata. Only a view has any.
+void write_notes(const Report *report, const Findings *findings);
+
+// json_run.c
+void write_trace(const Report *report, const Findings *findings, const Trace *trace);

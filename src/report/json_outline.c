@@ -57,6 +57,7 @@ const char *irlens_write_outline(Document *document, IrlensSink sink, const Irle
     json_string(report.json, "name", str_from(ir_value(findings.ir, id)->name));
     json_string(report.json, "type", ir_value(findings.ir, id)->type->text);
     json_bool(report.json, "number", type_is_number(ir_value(findings.ir, id)->type));
+    json_bool(report.json, "integer", type_is_int(ir_value(findings.ir, id)->type));
     json_end_object(report.json);
   }
   json_end_array(report.json);

@@ -1,6 +1,7 @@
 // A concrete run: its inputs, and the value on each line.
 #include "report/json.h"
 
+#include "report/notes.h"
 #include "run/inputs.h"
 
 enum { MAX_TRACED_VALUES = 2000 };
@@ -35,8 +36,10 @@ void write_trace(const Report *report, const Findings *findings, const Trace *tr
     json_begin_object(json, NULL);
     json_line(json, "line", line_of(findings, id));
     json_string(json, "name", str_from(value->name ? value->name : "ret"));
-    json_string(json, "value", describe_datum(report->arena, type, &trace->values[id]));
+    Str shown = describe_datum(report->arena, type, &trace->values[id]);
+    json_string(json, "value", shown);
     json_integer(json, "times", trace->times[id]);
+    json_string(json, "label", describe_traced(report->arena, shown, trace->times[id]));
     json_end_object(json);
   }
   json_end_array(json);

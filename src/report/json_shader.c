@@ -73,6 +73,7 @@ void write_shader(const Report *report, const Shader *shader) {
     if (anywhere & flag_bit(flag))
       write_flag(report, shader, flag);
   json_end_array(json);
+  write_notes(report, NULL);
   json_end_object(json);
 }
 

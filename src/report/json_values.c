@@ -11,14 +11,16 @@ void write_classes(Json *json, const char *key, unsigned classes) {
   json_end_array(json);
 }
 
+void write_number(Json *json, const char *key, double number) {
+  char digits[SHORTEST_DOUBLE_SIZE];
+  json_string(json, key,
+              isnan(number) ? STR("nan") : (Str){digits, (uint32_t)format_shortest(number, digits)});
+}
+
 static void write_numbers(Json *json, const char *key, const double *numbers, uint32_t count) {
   json_begin_array(json, key);
-  for (uint32_t i = 0; i < count; i++) {
-    char digits[SHORTEST_DOUBLE_SIZE];
-    json_string(json, NULL,
-                isnan(numbers[i]) ? STR("nan")
-                                  : (Str){digits, (uint32_t)format_shortest(numbers[i], digits)});
-  }
+  for (uint32_t i = 0; i < count; i++)
+    write_number(json, NULL, numbers[i]);
   json_end_array(json);
 }
 

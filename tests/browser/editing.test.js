@@ -160,7 +160,8 @@ pageTest("hover help, hex floats, uses and definitions", async (user) => {
   }
   await user.page.mouse.move(0, 0);
   await user.point("%safe_unit = fdiv", "  %safe_unit = fdiv float %x, %le".length);
-  assert.equal(await user.page.locator(".same-name").count(), 2);
+  await user.page.locator(".same-name").nth(1).waitFor();
+  assert.deepEqual(await user.page.locator(".same-name").allTextContents(), ["%length", "%length"]);
   await user.page.keyboard.press("F12");
   await user.sees(user.page.locator(".cm-activeLine"), "float %padded)");
   await user.point("%padded = fadd", "  %padded = fa".length);

@@ -3,13 +3,12 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
-import Ajv from "ajv";
 import { seeds } from "../soundness/execute.js";
 import { moduleOf, richProgram } from "../soundness/programs.js";
 import { analyse, irlens, loadWasm, ROOT, SAMPLES } from "../support/irlens.js";
+import { assertFits } from "../support/schema.js";
 
 const [lean, full] = await Promise.all([loadWasm(), loadWasm({ llvm: true })]);
-const fitsSchema = new Ajv().compile(JSON.parse(readFileSync(join(ROOT, "docs/report.schema.json"), "utf8")));
 const inputs = [
   ...SAMPLES.map((file) => [file, readFileSync(file)]),
   ["generated", moduleOf(seeds(0, 300).map(richProgram), "plain")],
@@ -20,7 +19,7 @@ test("reports are identical, and fit the schema", () => {
     assert.deepEqual(lean.analyse(input), analyse(input), name);
     const report = analyse(input, "--llvm", "--prelink", "--use-native=all");
     assert.deepEqual(full.analyse(input, { llvm: true, prelink: true, useNative: "all" }), report, name);
-    assert.ok(fitsSchema(report), `${name}: ${JSON.stringify(fitsSchema.errors)}`);
+    assertFits("report", report, name);
   }
 });
 

@@ -67,9 +67,7 @@ static void compare_with_llvm(Explanation *explanation) {
   explanation->has_llvm = true;
   explanation->llvm_classes = answer->classes;
   explanation->contradicts_llvm = explanation->witnessed & ~(unsigned)answer->classes;
-  // What rests on the user's assumptions or on other functions is not for LLVM's analysis to find.
-  if (!findings->facts->arguments && !findings->program->options.reading.denormals)
-    explanation->missed_by_llvm = answer->classes & ~(unsigned)explanation->fact.fp.classes;
+  explanation->missed_by_llvm = gap_to_llvm(findings, explanation->id).only_we_exclude;
   unsigned wrong = explanation->contradicts_llvm;
   if (wrong && findings->program->options.reading.denormals)
     explanation->excuse = STR("The witness assumes another denormal mode than the one that LLVM was given.");

@@ -128,6 +128,18 @@ const PeerAnswer *peer_answer(const Findings *findings, ValueId id) {
              : NULL;
 }
 
+LlvmGap gap_to_llvm(const Findings *findings, ValueId id) {
+  const Program *program = findings->program;
+  const PeerAnswer *answer = peer_answer(findings, id);
+  if (!answer || !answer->has_classes || program->options.reading.denormals)
+    return (LlvmGap){0};
+  const Facts *general = function_at(program, findings->index)->analysis.general[!program->options.is_quick];
+  unsigned theirs = answer->classes, shown = fact_of(findings->facts, id)->fp.classes;
+  // Narrower arguments may still leave a loop with wider facts.
+  unsigned ours = shown | fact_of(general, id)->fp.classes;
+  return (LlvmGap){.only_we_exclude = theirs & ~ours, .only_llvm_excludes = shown & ~theirs};
+}
+
 bool llvm_agrees(const Recurrence *recurrence, const PeerAnswer *answer) {
   if (!answer || recurrence->category == CATEGORY_UNKNOWN)
     return recurrence->llvm_agrees;

@@ -46,6 +46,14 @@ unsigned classes_of_part(const ValueFact *value, uint32_t index);
 // NULL unless LLVM was asked, and the value is a written instruction.
 const PeerAnswer *peer_answer(const Findings *findings, ValueId id);
 
+typedef struct {
+  unsigned only_we_exclude, only_llvm_excludes;
+} LlvmGap;
+
+// The classes of a value on which irlens and LLVM differ, when both start from the same text: without the
+// user's assumptions, the callers' arguments or another denormal mode.
+LlvmGap gap_to_llvm(const Findings *findings, ValueId id);
+
 // By its own answer if there is one, and otherwise by its rules.
 bool llvm_agrees(const Recurrence *recurrence, const PeerAnswer *answer);
 

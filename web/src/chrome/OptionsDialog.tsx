@@ -1,71 +1,64 @@
+import { OPTIONS } from "../../../wasm/option-table.ts";
 import { analysisOptions, changeOptions } from "../state/options.ts";
 import { theme } from "../state/preferences.ts";
 import { isProjector, isQuiz } from "../state/view.ts";
 import { Check, Section } from "../ui/controls.tsx";
 import { OptionField } from "./OptionField.tsx";
 
-export function DenormalsField() {
+type Row = (typeof OPTIONS)[number];
+
+function Control({ row: { key, form, label, hint, choices } }: { row: Row }) {
+  const options = analysisOptions.value;
+  if (form === "flag")
+    return (
+      <Check
+        label={label}
+        hint={hint}
+        checked={Boolean(options[key])}
+        onChange={(on) => changeOptions({ [key]: on })}
+      />
+    );
+  if (form !== "text") return null;
+  if (!choices.length)
+    return (
+      <OptionField label={label} placeholder={hint} value={options[key]} toOptions={(text) => ({ [key]: text })} />
+    );
   return (
     <label class="field">
-      <span>Denormal mode</span>
-      <select
-        value={analysisOptions.value.denormals ?? ""}
-        onChange={(event) => changeOptions({ denormals: event.currentTarget.value })}
-      >
-        <option value="">as the IR says</option>
-        {["ieee", "preserve-sign", "positive-zero", "dynamic"].map((mode) => (
-          <option>{mode}</option>
+      <span>{label}</span>
+      <select value={options[key] ?? ""} onChange={(event) => changeOptions({ [key]: event.currentTarget.value })}>
+        <option value="">{hint}</option>
+        {choices.map((choice) => (
+          <option>{choice}</option>
         ))}
       </select>
     </label>
   );
 }
 
-export function ShaderField() {
+function Controls({ where }: { where(row: Row): boolean }) {
   return (
-    <OptionField
-      label="Shader profile"
-      placeholder="such as cs_6_6"
-      value={analysisOptions.value.shader}
-      toOptions={(shader) => ({ shader })}
-    />
+    <>
+      {OPTIONS.filter((row) => row.label && where(row)).map((row) => (
+        <Control row={row} />
+      ))}
+    </>
   );
 }
 
+export const DenormalsField = () => <Controls where={({ key }) => key === "denormals"} />;
+export const ShaderField = () => <Controls where={({ key }) => key === "shader"} />;
+
+const GROUPS = [...new Set(OPTIONS.filter((row) => row.label).map((row) => row.group))];
+
 export function OptionsDialog() {
-  const options = analysisOptions.value;
   return (
     <>
-      <Section title="Analysis">
-        <Check
-          label="Show LLVM's own answers"
-          hint="downloads its analyses"
-          checked={Boolean(options.llvm)}
-          onChange={(llvm) => changeOptions({ llvm })}
-        />
-        <Check
-          label="Quick pass only"
-          hint="proves less"
-          checked={Boolean(options.quick)}
-          onChange={(quick) => changeOptions({ quick })}
-        />
-        <DenormalsField />
-        <ShaderField />
-      </Section>
-      <Section title="AMDGPU library calls">
-        <OptionField
-          label="Use native"
-          placeholder="all, or sin,cos"
-          value={options.useNative}
-          toOptions={(useNative) => ({ useNative })}
-        />
-        <Check
-          label="Prelink"
-          hint="allow functions that the module does not define"
-          checked={Boolean(options.prelink)}
-          onChange={(prelink) => changeOptions({ prelink })}
-        />
-      </Section>
+      {GROUPS.map((title) => (
+        <Section title={title}>
+          <Controls where={({ group }) => group === title} />
+        </Section>
+      ))}
       <Section title="Display">
         <Check
           label="Quiz"

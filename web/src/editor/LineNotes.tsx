@@ -1,41 +1,38 @@
-import { CLASSES } from "../help/classes.ts";
 import { NumberLine } from "../ui/NumberLine.tsx";
-import type { ChipNote, ClassesNote, Note } from "./notes.ts";
+import type { Note } from "./notes.ts";
 
-function Classes({ note }: { note: ClassesNote }) {
-  const makes = note.makes?.map((name) => (name === "nan" ? "NaN" : "∞")).join(", ");
+function Classes({ note: { classes = [], text, range, quiet, remarks = [] } }: { note: Note }) {
   return (
-    <span class="classes" data-irlens="classes" data-unknown={note.classes.length === CLASSES.length && !note.range}>
-      <NumberLine classes={note.classes} />
+    <span class="classes" data-irlens="classes" data-unknown={Boolean(quiet)}>
+      <NumberLine classes={classes} />
       <span class="words">
-        {note.name && `${note.name}: `}
-        {note.label} {note.range && <span class="range">{note.range}</span>}{" "}
-        {makes && (
-          <span class="makes" title={`${makes} can first arise on this line`}>
-            ▲ may make {makes}
-          </span>
-        )}{" "}
-        {note.versusLlvm && (
-          <span class={`versus ${note.versusLlvm}`}>
-            {note.versusLlvm === "more" ? "sharper than LLVM" : "LLVM claims more"}
-          </span>
-        )}
+        {text} {range && <span class="range">{range}</span>}
+        {remarks.map((remark) => (
+          <>
+            {" "}
+            <span class={`remark ${remark.kind}`}>{remark.text}</span>
+          </>
+        ))}
       </span>
     </span>
   );
 }
 
-const SPOKEN = { recurrence: "recurrence", flags: "shader flag", libcall: "library call" };
+const SPOKEN: Partial<Record<Note["kind"], string>> = {
+  recurrence: "recurrence",
+  flags: "shader flag",
+  libcall: "library call",
+  advice: "advice",
+};
 
-function Chip({ note }: { note: ChipNote }) {
-  const spoken = Object.entries(SPOKEN).find(([layer]) => layer === note.layer)?.[1];
+function Chip({ note: { kind, text, tint, quiet } }: { note: Note }) {
   return (
     <span
-      class={`chip ${note.layer} tone-${note.tone ?? "plain"}`}
-      data-irlens={spoken && note.layer}
-      data-spoken={spoken}
+      class={`chip ${kind} tone-${quiet ? "quiet" : (tint ?? "plain")}`}
+      data-irlens={SPOKEN[kind] && kind}
+      data-spoken={SPOKEN[kind]}
     >
-      {note.text}
+      {text}
     </span>
   );
 }
@@ -47,5 +44,5 @@ export function LineNotes({ notes, onReveal }: { notes: Note[]; onReveal?: () =>
         ? reveal
       </button>
     );
-  return <>{notes.map((note) => (note.layer === "classes" ? <Classes note={note} /> : <Chip note={note} />))}</>;
+  return <>{notes.map((note) => (note.classes ? <Classes note={note} /> : <Chip note={note} />))}</>;
 }

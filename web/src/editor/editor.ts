@@ -14,7 +14,7 @@ import {
   type ViewUpdate,
 } from "@codemirror/view";
 import { batch, effect, untracked } from "@preact/signals";
-import type { Edit } from "irlens";
+import type { Edit, Report } from "irlens";
 import { fault, sendEdit, sendOptions, sendText } from "../engine/client.ts";
 import { invalidate, view as latest, revision, showLines } from "../engine/refresh.ts";
 import { cursor, revealed, trace } from "../state/focus.ts";
@@ -22,13 +22,13 @@ import { analysisOptions } from "../state/options.ts";
 import { isEmbedded, isQuiz, layers } from "../state/view.ts";
 import { annotations, showReport } from "./annotations.tsx";
 import { hoverHelp } from "./hover.tsx";
-import { llvmLanguage, NAME } from "./language.ts";
-import { matchAt, names } from "./names.ts";
+import { llvmLanguage, nameAt } from "./language.ts";
+import { names } from "./names.ts";
 import { pasting } from "./pasting.ts";
 import { markProblems, positionOf } from "./problems.tsx";
 import { scrollTo, scrollToFirstFunction } from "./scrolling.ts";
 
-const NOTHING = { schema: 1 as const, functions: [], diagnostics: [] };
+const NOTHING: Report = { schema: 1, functions: [], diagnostics: [] };
 const MIN_CODE_COLUMNS = 40;
 
 const editor = new EditorView({
@@ -42,12 +42,14 @@ function linesInView(): [number, number] {
   return [state.doc.lineAt(viewport.from).number, state.doc.lineAt(viewport.to).number];
 }
 
-/** The notes' column starts after the longest line seen. It only moves right, so that it is calm while scrolling. */
+/** The notes' column starts after the longest line of code seen. It only moves right, so that it is calm while scrolling. */
 function placeNotes(): void {
   const [first, last] = linesInView();
-  for (const line of editor.state.doc.iterLines(first, last + 1))
-    if (!/^(?:attributes|target|@)/.test(line))
-      codeColumns = Math.max(codeColumns, Math.ceil((line.length + 2) / 8) * 8);
+  const { functions, shaderFlags } = latest.peek()?.report ?? NOTHING;
+  const records = (shaderFlags?.notes ?? []).map(({ line }) => ({ line, endLine: line }));
+  for (const { line, endLine } of [...functions, ...records])
+    for (let number = Math.max(line, first); number <= Math.min(endLine, last); number++)
+      codeColumns = Math.max(codeColumns, Math.ceil((editor.state.doc.line(number).length + 2) / 8) * 8);
   editor.scrollDOM.style.setProperty("--code-columns", String(codeColumns));
 }
 
@@ -55,7 +57,7 @@ function trackCursor(state: EditorState): void {
   const { head } = state.selection.main;
   const line = state.doc.lineAt(head);
   // A click on a line's notes lands at its end, and means the line rather than its last operand.
-  const name = head === line.to ? undefined : matchAt(state, head, NAME)?.text;
+  const name = head === line.to ? undefined : nameAt(state, head);
   cursor.value = { line: line.number, column: head - line.from + 1, name };
 }
 
@@ -161,6 +163,7 @@ export function mountEditor(parent: HTMLElement, editHandler: typeof onEdit): vo
     const [quiz, given] = [isQuiz.value, revealed.value];
     const shown = { layers: layers.value, trace: trace.value, isHidden: (line: number) => quiz && !given.has(line) };
     if (!report || (!fault.value && latest.value?.revision !== revision.peek())) return;
+    placeNotes();
     untracked(() =>
       editor.dispatch(setDiagnostics(editor.state, markProblems(currentText(), report.diagnostics)), {
         effects: showReport.of({ ...shown, report, lines: linesInView() }),

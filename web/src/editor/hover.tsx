@@ -3,20 +3,18 @@ import { activateHover, closeHoverTooltips, hoverTooltip, keymap } from "@codemi
 import { render } from "preact";
 import { helpFor } from "../help/glossary.ts";
 import { Prose } from "../ui/Prose.tsx";
-import { matchAt } from "./names.ts";
-
-const WORD = /[%@!]?[-\w$.]+/;
+import { rangeOf, wordAt } from "./names.ts";
 
 export const hoverHelp = [
   hoverTooltip(
-    (view, position) => {
-      const word = matchAt(view.state, position, WORD);
-      const before = word && view.state.sliceDoc(view.state.doc.lineAt(position).from, word.from).slice(-200);
-      const help = word && helpFor(word.text, before ?? "");
+    async (view, position) => {
+      const word = await wordAt(view, position);
+      const help = word && helpFor(word);
       if (!help) return null;
       const dom = Object.assign(document.createElement("div"), { className: "help", role: "tooltip" });
       render(<Prose text={`\`${word.text}\`: ${help}`} />, dom);
-      return { pos: word.from, end: word.to, above: true, create: () => ({ dom }) };
+      const { from, to } = rangeOf(view.state.doc, word.span);
+      return { pos: from, end: to, above: true, create: () => ({ dom }) };
     },
     { hideOnChange: true },
   ),

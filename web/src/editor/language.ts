@@ -2,14 +2,24 @@
 import { EditorState } from "@codemirror/state";
 import { Decoration, MatchDecorator, ViewPlugin, type ViewUpdate } from "@codemirror/view";
 
-/** A local or global name, an attribute group or a metadata node. */
-export const NAME = /[%@](?:"[^"]*"|[-\w$.]+)|[#!]\d+/;
+const LOCAL = /%(?:"[^"]*"|[-\w$.]+)/g;
+const NEARBY_CHARACTERS = 2000;
+
+/** The word that is coloured as a local at this position. It looks only nearby, since a line may be huge. */
+export function nameAt(state: EditorState, position: number): string | undefined {
+  const line = state.doc.lineAt(position);
+  const start = Math.max(line.from, position - NEARBY_CHARACTERS);
+  const nearby = state.sliceDoc(start, Math.min(line.to, position + NEARBY_CHARACTERS));
+  for (const { index, 0: word } of nearby.matchAll(LOCAL))
+    if (start + index <= position && position <= start + index + word.length) return word;
+  return undefined;
+}
 
 const TOKENS: [RegExp, colour?: string][] = [
   [/;.*|[#!][-\w$.]*/, "comment"],
   // A long table is left plain, since thousands of coloured numbers are slow to lay out.
   [/\[.{600,}/],
-  [/%(?:"[^"]*"|[-\w$.]+)/],
+  [LOCAL],
   [/@(?:"[^"]*"|[-\w$.]+)|[-\w$.]{1,200}:(?=\s*(?:;|$))/, "global"],
   [/c?"[^"]*"?/, "constant"],
   [

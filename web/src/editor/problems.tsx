@@ -12,12 +12,9 @@ export function positionOf(doc: Text, line: number, column: number): number {
 /** A note marks only the gutter; the others also underline the word that they point at. */
 export function markProblems(doc: Text, diagnostics: Diagnostic[]): Marked[] {
   return diagnostics.map((problem) => {
-    const start = positionOf(doc, problem.line, problem.column);
-    const [, space = "", word = ""] = /^( *)([^\s,]*)/.exec(doc.sliceString(start, start + 200)) ?? [];
-    const from = start + space.length;
     return {
-      from,
-      to: from + word.length,
+      from: positionOf(doc, problem.line, problem.column),
+      to: positionOf(doc, problem.line, problem.endColumn ?? problem.column),
       severity: problem.severity === "note" ? "info" : problem.severity,
       message: problem.message,
       renderMessage() {

@@ -34,6 +34,7 @@ const questions = {
   explain: (subject: Subject) => document.explain(subject),
   run: (place: Place, inputs: string) => document.run(place, inputs),
   outline: (place: Place) => document.outline(place),
+  wordAt: (line: number, column: number) => document.wordAt(line, column),
   compare: () => document.compare(),
   rewritten: () => document.rewritten(),
   readLink: (address: string) => irlens.readLink(address),

@@ -11,14 +11,14 @@ import { Section } from "../ui/controls.tsx";
 
 const MAX_ARGUMENTS = 12;
 
-function AssumptionField({ functionName, name, type }: { functionName: string; name: string; type: string }) {
+function AssumptionField({ functionName, name, integer }: { functionName: string; name: string; integer: boolean }) {
   const prefix = `${functionName}:${name}=`;
   const all = analysisOptions.value.assume ?? [];
   const others = all.filter((assumption) => !assumption.startsWith(prefix));
   return (
     <OptionField
       label={`Assume ${name} is`}
-      placeholder={/\bi\d/.test(type) ? "such as [0,100]" : "such as [0,1] or finite"}
+      placeholder={integer ? "such as [0,100]" : "such as [0,1] or finite"}
       value={all.find((assumption) => assumption.startsWith(prefix))?.slice(prefix.length)}
       toOptions={(text) => ({ assume: text ? [...others, prefix + text] : others })}
     />
@@ -69,7 +69,7 @@ export function WhatIf({ holder: { name, line } }: { holder: FunctionReport }) {
           key={`${name} ${argument.name}`}
           functionName={name}
           name={argument.name}
-          type={argument.type}
+          integer={argument.integer}
         />
       ))}
       <DenormalsField />

@@ -1,0 +1,27 @@
+// Each row of the table of options reaches the command, the package, links and the manual.
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { test } from "node:test";
+import { OPTIONS } from "../../wasm/option-table.ts";
+import { irlens, loadWasm, ROOT } from "../support/irlens.js";
+
+const engine = await loadWasm({ llvm: true });
+const EXAMPLES = { function: "f", assume: "f:%x=finite", shader: "cs_6_6", useNative: "sin" };
+
+for (const { key, name, form, choices, group } of OPTIONS.filter((row) => row.form !== "map"))
+  test(`--${name}`, () => {
+    assert.match(irlens("", "--help").stdout, new RegExp(`^ {2}--${name}[ =]`, "m"));
+    assert.ok(readFileSync(join(ROOT, "docs/cli.md"), "utf8").includes(`\`--${name}`));
+    for (const value of form === "flag" ? [true] : choices.length ? choices : [EXAMPLES[key]]) {
+      const options = { [key]: form === "list" ? [value] : value };
+      const { stdout } = irlens(
+        "define void @f() {\n  ret void\n}\n",
+        "--link",
+        form === "flag" ? `--${name}` : `--${name}=${value}`,
+      );
+      assert.deepEqual(engine.readLink(stdout).options, group === "Output" ? {} : options);
+      engine.open("", options).close();
+      assert.throws(() => engine.open("", { [key]: 1 }), { name: "IrlensError" });
+    }
+  });

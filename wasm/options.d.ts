@@ -1,0 +1,25 @@
+// Written by scripts/generate from src/document/options.def.
+
+/** The command's options, by the same names. */
+export interface Options {
+  /** Report only on this function (NAME). */
+  function?: string;
+  /** Add timings to the JSON report. */
+  timings?: boolean;
+  /** Add the answers of LLVM's own analyses. */
+  llvm?: boolean;
+  /** Skip the deep pass. */
+  quick?: boolean;
+  /** Take an argument to be in a range or some classes (FUNCTION:ARG=SET). */
+  assume?: readonly string[];
+  /** Assume this mode for every function (ieee, preserve-sign, positive-zero, dynamic). */
+  denormals?: string;
+  /** Treat the IR as a shader, such as cs_6_6 (PROFILE). */
+  shader?: string;
+  /** Use native math functions: all, or a list such as sin,cos (NAMES). */
+  useNative?: string;
+  /** Allow library functions that the module does not define. */
+  prelink?: boolean;
+  /** State of the page, which the engine only carries in links. */
+  view?: Readonly<Record<string, string>>;
+}
