@@ -88,10 +88,17 @@ const char *irlens_write_outline(IrlensDocument *document, IrlensSink sink, cons
 // The facts gained and lost between each function and its earlier version, as JSON.
 void irlens_write_comparison(IrlensDocument *document, IrlensSink sink);
 
+// A function with all that its facts rest on, as JSON: the text, the options, where the subject's line and
+// this column have gone, and the facts that change all the same. Returns NULL, or a static message.
+const char *irlens_write_excerpt(IrlensDocument *document, IrlensSink sink, const IrlensSubject *subject,
+                                 uint32_t column);
+
+// With the function option, a link and a block hold an excerpt, and each fact that changes becomes a warning
+// among the diagnostics.
 // A link holds the text and the options. `base_url` may be NULL for the default, which is set at build time.
 const char *irlens_default_base_url(void);
 void irlens_write_link(IrlensDocument *document, IrlensSink sink, const char *base_url);
-// The annotated text, the version and the link, ready for an issue.
+// The annotated text with what its facts assume, the version and the link, ready for an issue.
 void irlens_write_markdown(IrlensDocument *document, IrlensSink sink, const char *base_url);
 // Each returns NULL, or else does nothing and returns a static message that says why.
 // Sets the document's text, and adds the link's options.

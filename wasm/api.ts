@@ -150,6 +150,11 @@ function newDocument({ call, fill, request, text, json }: ReturnType<typeof bind
       json("write_word", self(), checked(line, shapes.count, "line"), checked(column, shapes.count, "column")) ??
       undefined,
     compare: () => json("write_comparison", self()),
+    excerpt(place) {
+      checked(place, shapes.cursor, "place");
+      const excerpt = json("write_excerpt", self(), place.function, place.line, place.column);
+      return { ...excerpt, options: toOptions(excerpt.options) };
+    },
     link: (baseUrl) => text("write_link", self(), checked(baseUrl, optional(shapes.text), "baseUrl")),
     markdown: (baseUrl) => text("write_markdown", self(), checked(baseUrl, optional(shapes.text), "baseUrl")),
     close() {

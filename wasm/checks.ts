@@ -59,6 +59,7 @@ export const shapes = {
   loadOptions: record({ llvm: optional(flag) }),
   // A subject is a place too.
   place: record({ ...placeFields, value: optional(text) }),
+  cursor: record({ ...placeFields, column: optional(count) }),
   subject: record({ ...placeFields, value: text }),
 };
 

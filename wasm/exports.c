@@ -55,6 +55,11 @@ EXPORTED const char *write_outline(IrlensDocument *document, const char *functio
   return irlens_write_outline(document, fresh_sink(), &(IrlensSubject){function, NULL, line});
 }
 
+EXPORTED const char *write_excerpt(IrlensDocument *document, const char *function, uint32_t line,
+                                   uint32_t column) {
+  return irlens_write_excerpt(document, fresh_sink(), &(IrlensSubject){function, NULL, line}, column);
+}
+
 EXPORTED const char *write_word(IrlensDocument *document, uint32_t line, uint32_t column) {
   return irlens_write_word(document, fresh_sink(), line, column);
 }

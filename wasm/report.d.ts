@@ -11,8 +11,10 @@ export type Column = number;
 export type RunEnd = "returned" | "stopped" | "undefined";
 /** What `--compare` prints. */
 export type Comparisons = Comparison[];
+/** Each is a name, and perhaps a value. */
+export type Settings = [string] | [string, string][];
 
-/** What `irlens --json` prints, and with more fields what a view holds. The definitions also cover every other output: explanation, trace, outline, comparisons, word, linkContent and decodedMask. Later versions may add fields. */
+/** What `irlens --json` prints, and with more fields what a view holds. The definitions also cover every other output: explanation, trace, outline, comparisons, word, excerpt, linkContent and decodedMask. Later versions may add fields. */
 export interface Report {
   schema: 1;
   shaderFlags?: ModuleFlags;
@@ -368,9 +370,25 @@ export interface Word {
   /** Of an FP constant in hexadecimal. */
   value?: string;
 }
+/** What `irlens_write_excerpt` writes. */
+export interface StoredExcerpt {
+  options: Settings;
+  text: string;
+  /** Its name in the text, which for a fragment may be new. */
+  function?: string;
+  /** Where the given place is in the text. */
+  line: number;
+  column: Column;
+  /** The lines of the original whose facts are not the same in the excerpt. */
+  changes: {
+    line: Line;
+    before: string;
+    after: string;
+  }[];
+}
 /** What `irlens_write_link_content` writes. */
 export interface StoredLink {
   version?: string;
-  options: [string] | [string, string][];
+  options: Settings;
   text: string;
 }

@@ -1,7 +1,7 @@
 // The JavaScript API of irlens. Lines and columns count from 1; columns are in UTF-16 units.
 
 import type { Options } from "./options.d.ts";
-import type { Comparison, DecodedMask, Explanation, Outline, Report, Trace, Word } from "./report.d.ts";
+import type { Comparison, DecodedMask, Explanation, Outline, Report, StoredExcerpt, Trace, Word } from "./report.d.ts";
 
 export type * from "./report.d.ts";
 export type { Options };
@@ -25,6 +25,11 @@ export interface LinkContent {
   version?: string;
   options: Options;
   text: string;
+}
+
+/** A function with what its facts rest on. Open its text with its options to make a link or a block of it. */
+export interface Excerpt extends Omit<StoredExcerpt, "options"> {
+  options: Options;
 }
 
 /** Text that is analysed as it changes. Methods throw an `IrlensError` for a request that has no answer. */
@@ -51,6 +56,9 @@ export interface IrlensDocument {
   /** The word that touches a place: a name with its definition and nearby uses, a constant with its value. */
   wordAt(line: number, column: number): Word | undefined;
   compare(): Comparison[];
+  /** The function at this place. A line tells the versions of a repeated function apart. */
+  excerpt(place: Place & { column?: number }): Excerpt;
+  /** With the `function` option, this and `markdown` hold an excerpt of the functions of that name. */
   link(baseUrl?: string): string;
   markdown(baseUrl?: string): string;
   /** Frees the document's memory. */

@@ -18,6 +18,8 @@ uint32_t document_line_count(const Document *document);
 char *document_reserve_text(Document *document, uint32_t length);
 
 // options.c
+// The options as they were given, but for those of some groups, which are separated by spaces.
+Settings document_settings(const Document *document, const char *omitted_groups, Arena *arena);
 bool document_wants(const Document *document, uint32_t function);
 bool document_wants_all(const Document *document);
 // NULL unless they were asked for.
@@ -36,11 +38,16 @@ const Item *document_item(const Document *document, uint32_t function);
 // The first that starts below this line, or else their count.
 uint32_t document_function_after(const Document *document, uint32_t line);
 Findings document_findings(Document *document, uint32_t function, Arena *arena);
+// Returns NULL, or says why there is none.
+const char *document_find_function(const Document *document, const IrlensSubject *subject,
+                                   uint32_t *function);
 // Returns NULL, or else takes nothing from the arena and says why there are no findings.
 const char *document_subject(Document *document, const IrlensSubject *subject, Arena *arena,
                              Findings *findings);
 // False only if the function, which must have been read, has neither a call to fold nor an analysis note.
 bool document_may_fold(const Document *document, uint32_t function);
+// Whether its facts, which must have been found, take its callers here to be all that it has.
+bool document_assumes_callers(const Document *document, uint32_t function);
 const Shader *document_shader(Document *document); // NULL unless it is a shader
 VersionPairs document_versions(const Document *document, Arena *arena);
 
@@ -70,6 +77,22 @@ void document_clear_notes(Document *document);
 void document_keep_notes(Document *document, const Findings *findings);
 const Diagnostics *document_kept_notes(const Document *document);
 
-// links.c
-// What a link to the document holds.
-Link document_link(Document *document, Arena *arena);
+// excerpts.c
+typedef struct {
+  uint32_t line; // of the original
+  Str before, after;
+} LineChange;
+
+typedef VEC(LineChange) LineChanges;
+
+typedef struct {
+  Document *document; // for the caller to delete; NULL if the functions are past a limit on input
+  uint32_t function;  // what became of the first subject, or NONE
+  Place place;        // and of the place in it
+  LineChanges changes;
+} Excerpt;
+
+// The subjects with what their facts rest on, under the options that bear on them.
+Excerpt document_excerpt(Document *document, IndexVec subjects, Place place, Arena *arena);
+// Adds them to the kept notes.
+void document_warn_of_changes(Document *document, const LineChanges *changes);

@@ -23,8 +23,8 @@ Findings document_findings(Document *document, uint32_t function, Arena *arena) 
   return gather_findings(&document->program, function, arena);
 }
 
-const char *document_subject(Document *document, const IrlensSubject *subject, Arena *arena,
-                             Findings *findings) {
+const char *document_find_function(const Document *document, const IrlensSubject *subject,
+                                   uint32_t *function) {
   Str name = str_from(subject->function ? subject->function : "");
   str_consume(&name, "@");
   if (subject->line > document_line_count(document))
@@ -36,10 +36,24 @@ const char *document_subject(Document *document, const IrlensSubject *subject, A
     bool holds_line = subject->line > item->line && (!next || subject->line <= next->line);
     if ((name.length && !str_equal(name, item->name)) || (subject->line && !holds_line))
       continue;
-    *findings = document_findings(document, index, arena);
-    return findings->ir ? NULL : "that function has an error, so it is not analysed";
+    *function = index;
+    return NULL;
   }
   return "there is no such function";
+}
+
+const char *document_subject(Document *document, const IrlensSubject *subject, Arena *arena,
+                             Findings *findings) {
+  uint32_t function;
+  const char *problem = document_find_function(document, subject, &function);
+  if (problem)
+    return problem;
+  *findings = document_findings(document, function, arena);
+  return findings->ir ? NULL : "that function has an error, so it is not analysed";
+}
+
+bool document_assumes_callers(const Document *document, uint32_t function) {
+  return function_at(&document->program, function)->analysis.assumes_callers;
 }
 
 bool document_may_fold(const Document *document, uint32_t function) {

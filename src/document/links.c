@@ -1,17 +1,5 @@
-// A document into a link, and back.
+// Opens a link in a document.
 #include "document/state.h"
-
-static Str text_to_share(Document *document, Arena *arena) {
-  for (uint32_t i = 0; document->options.function.length && i < document->program.functions.count; i++)
-    if (document_wants(document, i))
-      return function_as_module(&document->program, i, NULL, (Str){0}, arena);
-  return text_str(&document->pasted);
-}
-
-Link document_link(Document *document, Arena *arena) {
-  return (Link){str_from(irlens_version()), document_settings(document, "Output", arena),
-                text_to_share(document, arena)};
-}
 
 const char *irlens_open_link(Document *document, const char *address, size_t length) {
   Arena arena = {0};

@@ -93,10 +93,14 @@ uint32_t end_of_word(const Document *document, uint32_t offset) {
   return token.kind == TOKEN_END ? offset : (uint32_t)(str_end(token.text) - document->pasted.data);
 }
 
-Word document_word(const Document *document, Place place, Arena *arena) {
+uint32_t offset_of_place(const Document *document, Place place) {
   ColumnMark mark = {document->line_starts.data[place.line], 0};
   uint32_t end = mark.offset + document_line(document, place.line).length;
   while (mark.column < place.column && mark.offset < end)
     mark = advanced(document, mark, mark.offset + 1);
-  return word_at(&document->program.paste, mark.offset, arena);
+  return mark.offset;
+}
+
+Word document_word(const Document *document, Place place, Arena *arena) {
+  return word_at(&document->program.paste, offset_of_place(document, place), arena);
 }

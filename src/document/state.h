@@ -55,10 +55,11 @@ uint64_t hash_shared_items(const Document *document);
 uint64_t hash_surroundings(const Dependencies *dependencies, const Source *source);
 bool surroundings_have_changed(const Dependencies *dependencies, uint64_t hash, const Source *source);
 
+// places.c
+uint32_t offset_of_place(const Document *document, Place place);
+
 // options.c
 const char *document_set_option(Document *document, Setting setting);
-// The options as they were given, but for those of some groups, which are separated by spaces.
-Settings document_settings(const Document *document, const char *omitted_groups, Arena *arena);
 
 // reading.c
 Supplier document_supplier(Document *document);

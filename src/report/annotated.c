@@ -1,6 +1,6 @@
 // The text with the facts as trailing comments, and the diagnostics as a compiler prints them.
 #include "document/document.h"
-#include "report/notes.h"
+#include "analysis/findings/notes.h"
 #include "report/output.h"
 
 enum { WIDEST_ALIGNED_LINE = 64 };
@@ -19,9 +19,7 @@ static void comment(Annotator *annotator, const Note *note) {
     map_put(&annotator->arena, &annotator->comment_of_line, note->line, annotator->comments.count);
     PUSH(&annotator->arena, &annotator->comments, (Text){.arena = &annotator->arena});
   }
-  Text *words = &annotator->comments.data[map_get(&annotator->comment_of_line, note->line)];
-  text_join(words, "; ", note->text);
-  text_join(words, " ", note->range);
+  add_note_to(&annotator->comments.data[map_get(&annotator->comment_of_line, note->line)], note);
 }
 
 // A comment would end up inside a string or a block comment that is still open at the end of the line.

@@ -1,6 +1,6 @@
 #include "report/json.h"
 
-#include "report/notes.h"
+#include "analysis/findings/notes.h"
 
 // An editor can turn each layer off. A note without one always shows.
 static const struct {

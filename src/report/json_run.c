@@ -1,7 +1,7 @@
 // A concrete run: its inputs, and the value on each line.
 #include "report/json.h"
 
-#include "report/notes.h"
+#include "analysis/findings/notes.h"
 #include "run/inputs.h"
 
 enum { MAX_TRACED_VALUES = 2000 };

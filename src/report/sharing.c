@@ -1,10 +1,11 @@
-// Links, and Markdown for an issue.
+// Links, Markdown for an issue, and the excerpts that they may hold.
 #include "report/json.h"
 
 #include "report/output.h"
 
-static Str make_link(Document *document, const char *base_url, Arena *arena) {
-  Link link = document_link(document, arena);
+static Str make_link(const Document *document, const char *base_url, Arena *arena) {
+  Link link = {str_from(irlens_version()), document_settings(document, "Output", arena),
+               document_text(document)};
   Str base = str_from(base_url ? base_url : IRLENS_BASE_URL);
   Str page = str_split(&base, '#'), fragment = link_encode(arena, &link);
   return str_format(arena, "%.*s%.*s", STR_ARG(page), STR_ARG(fragment));
@@ -12,28 +13,81 @@ static Str make_link(Document *document, const char *base_url, Arena *arena) {
 
 const char *irlens_default_base_url(void) { return IRLENS_BASE_URL; }
 
+// Of every function that the options ask for. It has no document if they ask for all, or for none that is
+// here.
+static Excerpt wanted_excerpt(Document *document, Arena *arena) {
+  IndexVec wanted = {0};
+  for (uint32_t i = 0; !document_wants_all(document) && i < document_function_count(document); i++)
+    if (document_wants(document, i))
+      PUSH(arena, &wanted, i);
+  Excerpt excerpt = wanted.count ? document_excerpt(document, wanted, (Place){0}, arena) : (Excerpt){0};
+  document_clear_notes(document);
+  document_warn_of_changes(document, &excerpt.changes);
+  return excerpt;
+}
+
 void irlens_write_link(Document *document, IrlensSink sink, const char *base_url) {
   Arena arena = {0};
-  Str link = make_link(document, base_url, &arena);
+  Excerpt excerpt = wanted_excerpt(document, &arena);
+  Str link = make_link(excerpt.document ? excerpt.document : document, base_url, &arena);
   sink.write(sink.user, link.data, link.length);
+  irlens_document_delete(excerpt.document);
   arena_free(&arena);
+}
+
+// All that the facts rest on beyond the text, as comments. Each function must have been analysed.
+static void write_premises(const Document *document, Output *output) {
+  StrVec premises = {0};
+  Arena *arena = &output->arena;
+  Settings settings = document_settings(document, "Output Page", arena);
+  EACH(setting, &settings)
+    PUSH(arena, &premises,
+         str_format(arena, "--%.*s%s%.*s", STR_ARG(setting->name), setting->has_value ? "=" : "",
+                    STR_ARG(setting->value)));
+  for (uint32_t i = 0; i < document_function_count(document); i++)
+    if (document_assumes_callers(document, i))
+      PUSH(arena, &premises,
+           str_format(arena, "@%.*s has no callers but these", STR_ARG(document_item(document, i)->name)));
+  output_raw(output, premises.count ? STR("; The facts below assume:\n") : STR(""));
+  EACH(premise, &premises) {
+    output_raw(output, STR(";   "));
+    output_name(output, *premise);
+    output_raw(output, STR("\n"));
+  }
+}
+
+static Str make_block(Document *document, Arena *arena) {
+  Text annotated = {.arena = arena}, block = {.arena = arena};
+  irlens_write_annotated(document, (IrlensSink){text_collect, &annotated}, false);
+  Output output;
+  output_start(&output, (IrlensSink){text_collect, &block}, false);
+  write_premises(document, &output);
+  output_raw(&output, text_str(&annotated));
+  output_finish(&output);
+  return text_str(&block);
+}
+
+// Only a longer run of backticks than any inside is sure to hold the code.
+static Str fence_for(Str code, Arena *arena) {
+  uint32_t run = 0, longest = 2;
+  for (uint32_t i = 0; i < code.length; i++) {
+    run = code.data[i] == '`' ? run + 1 : 0;
+    longest = MAX(longest, run);
+  }
+  Text fence = {.arena = arena};
+  text_repeat(&fence, '`', longest + 1);
+  return text_str(&fence);
 }
 
 void irlens_write_markdown(Document *document, IrlensSink sink, const char *base_url) {
   Output output;
   output_start(&output, sink, false);
-  Text annotated = {.arena = &output.arena}, fence = {.arena = &output.arena};
-  irlens_write_annotated(document, (IrlensSink){text_collect, &annotated}, false);
-  // Only a longer run of backticks than any inside is sure to hold the code.
-  uint32_t run = 0, longest = 2;
-  EACH(c, &annotated) {
-    run = *c == '`' ? run + 1 : 0;
-    longest = MAX(longest, run);
-  }
-  text_repeat(&fence, '`', longest + 1);
-  text_format(&output.buffer, "%.*sllvm\n%.*s%.*s\n\n[Open in irlens %s](<", STR_ARG(text_str(&fence)),
-              STR_ARG(text_str(&annotated)), STR_ARG(text_str(&fence)), irlens_version());
-  Str link = make_link(document, base_url, &output.arena);
+  Excerpt excerpt = wanted_excerpt(document, &output.arena);
+  Document *shared = excerpt.document ? excerpt.document : document;
+  Str block = make_block(shared, &output.arena), fence = fence_for(block, &output.arena);
+  text_format(&output.buffer, "%.*sllvm\n%.*s%.*s\n\n[Open in irlens %s](<", STR_ARG(fence), STR_ARG(block),
+              STR_ARG(fence), irlens_version());
+  Str link = make_link(shared, base_url, &output.arena);
   for (uint32_t i = 0; i < link.length; i++) {
     unsigned char c = (unsigned char)link.data[i];
     if (c <= ' ' || c == '<' || c == '>' || c == '\\')
@@ -42,7 +96,61 @@ void irlens_write_markdown(Document *document, IrlensSink sink, const char *base
       text_add_char(&output.buffer, (char)c);
   }
   text_format(&output.buffer, ">), which reads IR with LLVM %s.\n", irlens_llvm_version());
+  irlens_document_delete(excerpt.document);
   output_finish(&output);
+}
+
+static void write_content(Json *json, const Settings *settings, Str text) {
+  json_begin_array(json, "options");
+  EACH(setting, settings) {
+    json_begin_array(json, NULL);
+    json_string(json, NULL, setting->name);
+    if (setting->has_value)
+      json_string(json, NULL, setting->value);
+    json_end_array(json);
+  }
+  json_end_array(json);
+  json_string(json, "text", text);
+}
+
+static void write_excerpt(Json *json, const Excerpt *excerpt, Arena *arena) {
+  Settings settings = document_settings(excerpt->document, "Output", arena);
+  json_begin_object(json, NULL);
+  write_content(json, &settings, document_text(excerpt->document));
+  if (excerpt->function != NONE)
+    json_string(json, "function", document_item(excerpt->document, excerpt->function)->name);
+  json_line(json, "line", excerpt->place.line);
+  json_integer(json, "column", (int64_t)excerpt->place.column + 1);
+  json_begin_array(json, "changes");
+  EACH(change, &excerpt->changes) {
+    json_begin_object(json, NULL);
+    json_line(json, "line", change->line);
+    json_string(json, "before", change->before);
+    json_string(json, "after", change->after);
+    json_end_object(json);
+  }
+  json_end_array(json);
+  json_end_object(json);
+}
+
+const char *irlens_write_excerpt(Document *document, IrlensSink sink, const IrlensSubject *subject,
+                                 uint32_t column) {
+  uint32_t function;
+  const char *problem = document_find_function(document, subject, &function);
+  if (problem)
+    return problem;
+  Arena arena = {0};
+  Place place = {MAX(subject->line, 1) - 1, subject->line ? MAX(column, 1) - 1 : 0};
+  Excerpt excerpt = document_excerpt(document, (IndexVec){&function, 1, 1}, place, &arena);
+  if (excerpt.document) {
+    Json *json = json_open(sink.write, sink.user);
+    write_excerpt(json, &excerpt, &arena);
+    json_close(json);
+  }
+  problem = excerpt.document ? NULL : "that function is past a limit on input, so it cannot be cut out";
+  irlens_document_delete(excerpt.document);
+  arena_free(&arena);
+  return problem;
 }
 
 const char *irlens_write_link_content(IrlensSink sink, const char *address, size_t length) {
@@ -53,16 +161,7 @@ const char *irlens_write_link_content(IrlensSink sink, const char *address, size
     Json *json = json_open(sink.write, sink.user);
     json_begin_object(json, NULL);
     json_if_any(json, "version", link.version);
-    json_begin_array(json, "options");
-    EACH(setting, &link.settings) {
-      json_begin_array(json, NULL);
-      json_string(json, NULL, setting->name);
-      if (setting->has_value)
-        json_string(json, NULL, setting->value);
-      json_end_array(json);
-    }
-    json_end_array(json);
-    json_string(json, "text", link.text);
+    write_content(json, &link.settings, link.text);
     json_end_object(json);
     json_close(json);
   }

@@ -36,6 +36,4 @@ const char *explain_value(const Findings *findings, const char *name, uint32_t l
 WitnessQuestion question_about(const Findings *findings, ValueId value, ValueId user);
 
 // reproducer.c
-// The function and all that it names, as a module of its own. If `probe` is set, it goes in before `place`.
-Str function_as_module(Program *program, uint32_t function, const IrValue *place, Str probe, Arena *arena);
 Str make_reproducer(const Explanation *explanation);

@@ -4,6 +4,12 @@
 #include "domain/fp/transfer.h"
 #include "read/text/lexer.h"
 
+static const IrFunction *find_library_function(void *context, Str name) {
+  Findings *findings = context;
+  PUSH(findings->arena, &findings->library_functions, name);
+  return program_definition(findings->program, name);
+}
+
 static Findings find_all(Program *program, uint32_t index, Arena *arena) {
   Findings findings = {
       .program = program, .arena = arena, .index = index, .facts = program_facts(program, index)};
@@ -19,8 +25,8 @@ static Findings find_all(Program *program, uint32_t index, Arena *arena) {
                         &program->paste.source,
                         &program->outside.module,
                         program->options.libcalls,
-                        program_definition,
-                        program};
+                        find_library_function,
+                        &findings};
   findings.libcalls = find_libcalls(&input, arena);
   return findings;
 }

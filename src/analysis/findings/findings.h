@@ -34,6 +34,7 @@ typedef struct {
   const ShaderFunction *shader;
   Recurrences recurrences;
   Libcalls libcalls;
+  StrVec library_functions; // those whose definitions the folds looked for
   uint32_t next_cause, next_libcall;
 } Findings;
 

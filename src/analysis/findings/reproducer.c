@@ -1,36 +1,7 @@
 // Small modules for bug reports.
 #include "analysis/findings/explanation.h"
 
-#include "analysis/calls/program.h"
-#include "read/text/unit.h"
-
-// A unit has blanks where it leaves things out.
-static Str without_blanks(Arena *arena, Str text) {
-  Text tidy = {.arena = arena};
-  while (text.length) {
-    Str line = str_split(&text, '\n'), code = str_trim(line);
-    if (!code.length || str_find(code, "@" OMITTED_CALLEE "("))
-      continue;
-    if (str_starts(code, "define") && tidy.count)
-      text_add_char(&tidy, '\n');
-    text_add(&tidy, str_between(line.data, str_end(code)));
-    text_add_char(&tidy, '\n');
-  }
-  return text_str(&tidy);
-}
-
-Str function_as_module(Program *program, uint32_t index, const IrValue *place, Str probe, Arena *arena) {
-  program_read(program, index, index + 1);
-  Function *function = function_at(program, index);
-  Item item = function_item(program, function);
-  if (place)
-    item.text = str_format(arena, "%.*s%.*s%.*s", (int)place->offset, item.text.data, STR_ARG(probe),
-                           STR_ARG(str_skip(item.text, place->offset)));
-  Unit unit = unit_build(arena, &(UnitRequest){.source = &program->paste.source,
-                                               .owners = {&(const Item *){&item}, 1, 1},
-                                               .prelude = function->reading.prelude});
-  return unit.refusal.length ? item.text : without_blanks(arena, unit.text);
-}
+#include "analysis/findings/excerpt.h"
 
 Str make_reproducer(const Explanation *explanation) {
   const Findings *findings = &explanation->findings;
@@ -59,6 +30,8 @@ Str make_reproducer(const Explanation *explanation) {
     if (explanation->contradicts_llvm >> witness->class & 1)
       text_format(&text, ";   %.*s\n", STR_ARG(witness->inputs));
   }
-  text_add(&text, function_as_module(findings->program, findings->index, place, probe, arena));
+  uint32_t subject = findings->index;
+  Needs needs = find_needs(findings->program, (IndexVec){&subject, 1, 1}, false, arena);
+  text_add(&text, excerpt_as_read(findings->program, &needs, place, probe, arena));
   return text_str(&text);
 }

@@ -4,11 +4,14 @@
 
 #include <stdlib.h>
 
-uint32_t add_piece(Builder *builder, const Item *item, bool is_owner) {
+uint32_t add_piece(Builder *builder, const Item *item, PieceRole role) {
   uint32_t piece = map_get(&builder->piece_of_item, item->index);
   if (piece != NONE)
     return piece;
-  bool is_declared = item->kind == ITEM_DEFINE && !is_owner && builder->request->fidelity == UNIT_CUT;
+  bool is_owner = role == PIECE_OWNER;
+  bool is_declared =
+      item->kind == ITEM_DEFINE && !is_owner &&
+      (builder->request->fidelity == UNIT_CUT || (builder->request->is_excerpt && role != PIECE_ALIASED));
   map_put(builder->arena, &builder->piece_of_item, item->index, builder->pieces.count);
   PUSH(builder->arena, &builder->pieces,
        (Piece){
@@ -72,43 +75,67 @@ static void add_made_up(Builder *builder, Text *text, Str made_up) {
   text_add(text, made_up);
 }
 
+static void place_piece(Builder *builder, Text *text, Piece *piece) {
+  EACH(segment, &piece->segments)
+    PUSH(builder->arena, &builder->unit.segments, (Segment){text->count + segment->start, segment->origin});
+  piece->placed.text = (Str){text->data + text->count, piece->text.count};
+  text_add(text, text_str(&piece->text));
+  PUSH(builder->arena, &builder->unit.pieces, piece->placed);
+}
+
 static void add_pieces(Builder *builder, Text *text, ItemKind first, ItemKind last) {
   EACH(piece, &builder->pieces) {
-    if (piece->placed.kind < first || piece->placed.kind > last)
-      continue;
-    EACH(segment, &piece->segments)
-      PUSH(builder->arena, &builder->unit.segments, (Segment){text->count + segment->start, segment->origin});
-    piece->placed.text = (Str){text->data + text->count, piece->text.count};
-    text_add(text, text_str(&piece->text));
-    PUSH(builder->arena, &builder->unit.pieces, piece->placed);
+    if (piece->placed.kind >= first && piece->placed.kind <= last)
+      place_piece(builder, text, piece);
   }
+}
+
+static int compare_places(const void *left, const void *right) {
+  return (int)((const Piece *)left)->placed.item->index - (int)((const Piece *)right)->placed.item->index;
+}
+
+// A blank line sets off each definition, and each run of items of one kind.
+static void lay_out_excerpt(Builder *builder, Text *text) {
+  qsort(builder->pieces.data, builder->pieces.count, sizeof(Piece), compare_places);
+  add_made_up(builder, text, builder->request->prelude);
+  EACH(piece, &builder->pieces) {
+    if (piece > builder->pieces.data &&
+        (piece->placed.kind == ITEM_DEFINE || piece->placed.kind != piece[-1].placed.kind))
+      add_made_up(builder, text, STR("\n"));
+    place_piece(builder, text, piece);
+  }
+  add_made_up(builder, text, text_str(&builder->stand_ins));
+}
+
+static void lay_out_by_kind(Builder *builder, Text *text) {
+  if (builder->pieces.data)
+    qsort(builder->pieces.data, builder->pieces.count, sizeof(Piece), compare_pieces);
+  add_pieces(builder, text, ITEM_TARGET, ITEM_TYPE);
+  add_made_up(builder, text, builder->request->prelude);
+  builder->unit.types = text_str(text);
+  add_made_up(builder, text, text_str(&builder->stand_ins));
+  add_pieces(builder, text, ITEM_GLOBAL, ITEM_DEFINE);
 }
 
 static void join_pieces(Builder *builder) {
   Text text = {.arena = builder->arena};
   uint32_t size = builder->stand_ins.count + builder->request->prelude.length;
   EACH(piece, &builder->pieces)
-    size += piece->text.count;
+    size += piece->text.count + 1;
   VEC_RESERVE(builder->arena, &text, size);
   VEC_RESERVE(builder->arena, &builder->unit.pieces, builder->pieces.count);
-  if (builder->pieces.data)
-    qsort(builder->pieces.data, builder->pieces.count, sizeof(Piece), compare_pieces);
-  add_pieces(builder, &text, ITEM_TARGET, ITEM_TYPE);
-  add_made_up(builder, &text, builder->request->prelude);
-  builder->unit.types = text_str(&text);
-  add_made_up(builder, &text, text_str(&builder->stand_ins));
-  add_pieces(builder, &text, ITEM_GLOBAL, ITEM_DEFINE);
+  (builder->request->is_excerpt ? lay_out_excerpt : lay_out_by_kind)(builder, &text);
   builder->unit.text = text_str(&text);
 }
 
 Unit unit_build(Arena *arena, const UnitRequest *request) {
   Builder builder = {.arena = arena, .request = request, .source = request->source, .stand_ins.arena = arena};
   EACH(owner, &request->owners)
-    add_piece(&builder, *owner, true);
+    add_piece(&builder, *owner, PIECE_OWNER);
   EACH(entry, &builder.source->targets.entries) {
     const Item *target = &builder.source->items.data[entry->value];
     if (!is_excluded(&builder, target))
-      add_piece(&builder, target, false);
+      add_piece(&builder, target, PIECE_NAMED);
   }
   for (uint32_t i = 0; i < builder.pieces.count && !builder.unit.refusal.length; i++)
     copy_piece(&builder, i);

@@ -63,6 +63,10 @@ typedef struct {
   bool is_for_syntax;  // the owners are copied as they are, and each piece is to be parsed alone
   const Map *excluded; // items that LLVM refused, to be treated as missing; may be NULL
   Str prelude;         // types that a repair supplies
+  // A whole unit for people to read. Items keep their order, hints leave no blanks, and only the owners and
+  // what aliases name keep their bodies.
+  bool is_excerpt;
+  bool keeps_gaps; // what the paste lacks gets no stand-in
 } UnitRequest;
 
 // A call to a debug intrinsic becomes one to this, without arguments, and is erased after parsing.

@@ -37,14 +37,16 @@ typedef struct {
 } Copier;
 
 // unit.c
-uint32_t add_piece(Builder *builder, const Item *item, bool is_owner);
+typedef enum { PIECE_NAMED, PIECE_ALIASED, PIECE_OWNER } PieceRole;
+
+uint32_t add_piece(Builder *builder, const Item *item, PieceRole role);
 bool is_excluded(const Builder *builder, const Item *item);
 void refuse(Builder *builder, ItemPosition at, const char *what, int limit);
 
 // unit_copy.c
 void copy_piece(Builder *builder, uint32_t index);
 ItemPosition position_of(const Copier *copier, const char *at);
-// Each takes the text from `start` to the lexer. Spaces keep the offsets of all else.
+// Each takes the text from `start` to the lexer. Spaces keep the offsets of all else, but for in an excerpt.
 void blank_from(Copier *copier, const char *start);
 void replace_from(Copier *copier, const char *start, Str replacement);
 

@@ -17,8 +17,22 @@ static void copy_until(Copier *copier, const char *end) {
   copier->copied = end;
 }
 
+// The blanks before it go too, and so does its line if nothing else is on it.
+static void remove_from(Copier *copier, const char *start) {
+  while (start > copier->copied && is_blank(start[-1]))
+    start--;
+  Str rest = str_between(copier->lexer.at, copier->lexer.end);
+  if (start > copier->copied && start[-1] == '\n' && !str_trim(str_split(&rest, '\n')).length)
+    start -= 1 + (start - 1 > copier->copied && start[-2] == '\r');
+  replace_from(copier, start, STR(""));
+}
+
 // The breaking of a long line may have copied past `start` already.
 void blank_from(Copier *copier, const char *start) {
+  if (copier->builder->request->is_excerpt) {
+    remove_from(copier, start);
+    return;
+  }
   copy_until(copier, copier->lexer.at);
   for (char *end = copier->piece.text.data + copier->piece.text.count, *at = end - (copier->copied - start);
        at < end; at++)
@@ -56,6 +70,8 @@ static void copy_attachment(Copier *copier, Token kind) {
     blank_with_comma(copier, kind);
     return;
   }
+  if (copier->builder->request->keeps_gaps)
+    return;
   // An unknown tolerance must not be read as none.
   claim_stand_in(copier, node, node.text, NULL);
   replace_from(copier, node.text.data, STR("!{float 0x47EFFFFFE0000000}"));
@@ -210,7 +226,8 @@ void copy_piece(Builder *builder, uint32_t index) {
       refuse(builder, (ItemPosition){item->index, 0}, "instructions in one function", LIMIT_INSTRUCTIONS);
     if (builder->unit.refusal.length)
       return;
-    if (at > copier.copied && (at[-1] == '\r' || (at - line_start > LONGEST_LINE && is_blank(at[-1])))) {
+    if (!builder->request->is_excerpt && at > copier.copied &&
+        (at[-1] == '\r' || (at - line_start > LONGEST_LINE && is_blank(at[-1])))) {
       copy_until(&copier, at);
       LAST(&copier.piece.text) = '\n';
       line_start = at;

@@ -7,7 +7,7 @@ static const Item *find_usable(const Builder *builder, const NameMap *names, Tok
 }
 
 static void follow_chain(Copier *copier, const Item *item) {
-  uint32_t piece = add_piece(copier->builder, item, false);
+  uint32_t piece = add_piece(copier->builder, item, PIECE_NAMED);
   PUSH(copier->builder->arena, &copier->piece.names, piece);
 }
 
@@ -26,7 +26,7 @@ bool claim_stand_in(Copier *copier, Token token, Str spelling, const Item *item)
   Unit *unit = &copier->builder->unit;
   if (copier->piece.placed.is_owner && names_get(&copier->builder->stood_in, spelling) != copier->item->index)
     mention(copier, item ? &unit->unusable : &unit->missing, token, token.text);
-  return is_first_stand_in(copier, spelling);
+  return is_first_stand_in(copier, spelling) && !copier->builder->request->keeps_gaps;
 }
 
 void copy_local(Copier *copier, Token token) {
@@ -57,9 +57,29 @@ bool is_hidden_intrinsic(Str name) {
          (str_consume(&name, "vector.splice") && !str_starts(name, ".left") && !str_starts(name, ".right"));
 }
 
-// The call itself stays, so whatever stands before and after it still fits.
+// False unless the call starts its line, and only attributes and attachments follow it there.
+static bool remove_line_of_call(Copier *copier, Token callee) {
+  const char *start = callee.text.data;
+  while (start > copier->copied && start[-1] != '\n')
+    start--;
+  Str lead = str_trim(str_between(start, callee.text.data)),
+      rest = str_between(copier->lexer.at, copier->lexer.end);
+  Lexer tail = lexer_over(str_split(&rest, '\n'));
+  for (Token token; (token = lex(&tail)).kind != TOKEN_END;)
+    if (token.kind != TOKEN_ATTRIBUTE && token.kind != TOKEN_METADATA && !is_mark(token, ','))
+      return false;
+  if (!str_is(lead, "call void") && !str_is(lead, "tail call void"))
+    return false;
+  copier->lexer.at = tail.end;
+  blank_from(copier, lead.data);
+  return true;
+}
+
+// As a rule the call itself stays, so that whatever stands before and after it still fits.
 static void omit_debug_call(Copier *copier, Token callee) {
   skip_optional_group(&copier->lexer, '(');
+  if (copier->builder->request->is_excerpt && remove_line_of_call(copier, callee))
+    return;
   replace_from(copier, callee.text.data, STR("@" OMITTED_CALLEE "()"));
   if (is_first_stand_in(copier, STR(OMITTED_CALLEE)))
     text_add(&copier->builder->stand_ins, STR("declare void @" OMITTED_CALLEE "()\n"));
@@ -162,7 +182,10 @@ void copy_global(Copier *copier, Token token) {
     return;
   bool is_usable = item && !item->is_contested && !is_excluded(builder, item);
   if (is_usable && (item->kind != ITEM_GLOBAL || builder->request->fidelity != UNIT_CUT))
-    add_piece(builder, item, false);
+    add_piece(builder, item,
+              copier->item->kind == ITEM_GLOBAL && builder->request->is_excerpt && item_is_alias(copier->item)
+                  ? PIECE_ALIASED
+                  : PIECE_NAMED);
   else if (!is_called || !str_starts(name, "llvm.")) // LLVM declares an intrinsic itself
     stand_in_for_global(copier, token, spelling, item, is_usable || is_hidden);
 }
@@ -216,7 +239,7 @@ void copy_node_reference(Copier *copier, Token token) {
 void copy_group_reference(Copier *copier, Token token) {
   const Item *group = find_usable(copier->builder, &copier->builder->source->attributes, token);
   if (group && !group->is_contested)
-    add_piece(copier->builder, group, false);
+    add_piece(copier->builder, group, PIECE_NAMED);
   else
     claim_stand_in(copier, token, token.text, NULL);
 }

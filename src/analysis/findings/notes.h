@@ -44,6 +44,8 @@ typedef struct {
 void note_function(Notes *notes, const Findings *findings);
 // Of the metadata that sets a shader's flags. `shader` may be NULL.
 void note_records(Notes *notes, const Shader *shader);
+// As a comment has it, after what the line already says.
+void add_note_to(Text *words, const Note *note);
 // As in "shader flags 0x4: Doubles".
 Str describe_mask(Arena *arena, const char *subject, uint64_t mask);
 

@@ -1,4 +1,4 @@
-#include "report/notes.h"
+#include "analysis/findings/notes.h"
 
 #include "analysis/findings/wording.h"
 #include "ir/print.h"
@@ -21,6 +21,11 @@ static void say(Notes *notes, uint32_t line, NoteKind kind, Str text) {
 
 static void say_quietly(Notes *notes, uint32_t line, NoteKind kind, Str text) {
   add(notes, (Note){.line = line, .kind = kind, .text = text, .is_quiet = true});
+}
+
+void add_note_to(Text *words, const Note *note) {
+  text_join(words, "; ", note->text);
+  text_join(words, " ", note->range);
 }
 
 Str describe_mask(Arena *arena, const char *subject, uint64_t mask) {
