@@ -1,9 +1,11 @@
 # The tests that are written in C: units against exact arithmetic, and the fuzzers.
 file(GLOB unit_tests CONFIGURE_DEPENDS unit/*_test.c)
+add_library(oracle OBJECT unit/oracle.c)
+target_link_libraries(oracle PRIVATE irlens_settings)
 foreach(source IN LISTS unit_tests)
   cmake_path(GET source STEM name)
-  add_executable(${name} ${source} unit/oracle.c)
-  target_link_libraries(${name} PRIVATE irlens irlens_settings cmocka mpfr)
+  add_executable(${name} ${source})
+  target_link_libraries(${name} PRIVATE oracle irlens irlens_settings cmocka mpfr)
   add_test(NAME ${name} COMMAND ${name})
 endforeach()
 

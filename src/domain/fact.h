@@ -38,7 +38,8 @@ static inline bool fact_equal(const Fact *a, const Fact *b, const IrType *type) 
   return a->taint == b->taint && fact_has_same_values(a, b, type);
 }
 
+// Whether its parts agree with each other, as every operation on sets leaves them.
+bool fact_is_well_formed(const Fact *fact, const IrType *type);
 void fact_join(Fact *into, const Fact *other, const IrType *type);
 void fact_meet(Fact *into, const Fact *other, const IrType *type);
-// Applies nofpclass, range and noundef.
-void fact_apply_promise(Fact *fact, const IrType *type, const Promise *promise, uint32_t flags);
+void fact_apply_limits(Fact *fact, const IrType *type, const Limits *limits);

@@ -1,5 +1,5 @@
 // Calls to functions that the paste defines.
-#include "flow/flow.h"
+#include "flow/solver.h"
 
 // A callee up to this size is analysed again for the arguments of each call. The depth bounds the recursion.
 enum { QUICK_CALLEE_SIZE = 24, DEEP_CALLEE_SIZE = 200, MAX_CALL_DEPTH = 3, MAX_STEPS_BEFORE_CALL = 20000 };
@@ -24,34 +24,44 @@ static void record_arguments(Flow *flow, const IrValue *call) {
     (*arguments)[i] = *flow_operand(flow, call, i);
 }
 
-static void analyse_for_call(Flow *flow, const IrValue *call, const Facts *summary, Answer *answer) {
+static Reply analyse_for_call(const Facts *summary, const ValueFact *const *arguments, uint32_t depth) {
   const IrFunction *callee = summary->function;
   Arena arena = {0};
-  const ValueFact **arguments = NEW_RAW(&arena, const ValueFact *, call->operand_count);
-  for (uint32_t i = 0; i < call->operand_count; i++)
-    arguments[i] = flow->facts[call->operands[i]];
   Flow inner;
-  flow_start(&inner, summary, flow->world, arguments, &arena);
-  inner.call_depth = flow->call_depth + 1;
+  flow_start(&inner, summary, &summary->world, arguments, &arena);
+  inner.call_depth = depth + 1;
   flow_run(&inner, 0, callee->order.count - 1);
-  answer->value = flow_result(&inner);
-  answer->steps = (uint32_t)inner.steps + callee->values.count;
+  Reply reply = {.value = flow_result(&inner),
+                 .steps = MIN(inner.steps + callee->values.count, MAX_REPLY_STEPS)};
   arena_free(&arena);
+  return reply;
 }
 
+enum { REMEMBERED_ARGUMENTS = 4 };
+
+typedef struct {
+  const Facts *summary;
+  uintptr_t depth;
+  const ValueFact *arguments[REMEMBERED_ARGUMENTS];
+} CallKey;
+
+static Reply answer_call(FactPool *pool, CallKey key) {
+  CHECK(pool == key.summary->world.pool);
+  return analyse_for_call(key.summary, key.arguments, (uint32_t)key.depth);
+}
+
+REMEMBERED(ask_call, CallKey, answer_call)
+
 static const ValueFact *result_for_call(Flow *flow, const IrValue *call, const Facts *summary) {
-  enum { FIRST_ARGUMENT_WORD = 2 };
-  Answer fresh = {.question = {{ASK_CALL | flow->call_depth << QUESTION_KIND_BITS, word_of(summary)}}};
-  bool fits = call->operand_count <= QUESTION_WORDS - FIRST_ARGUMENT_WORD;
-  for (uint32_t i = 0; fits && i < call->operand_count; i++)
-    fresh.question.words[FIRST_ARGUMENT_WORD + i] = word_of(flow->facts[call->operands[i]]);
-  Answer *answer = fits ? pool_slot(flow->pool, &fresh.question) : &fresh;
-  if (!fits || !is_answer_to(answer, &fresh.question)) {
-    analyse_for_call(flow, call, summary, &fresh);
-    *answer = fresh;
-  }
-  flow->steps += answer->steps;
-  return answer->value;
+  CallKey key = {.summary = summary, .depth = flow->call_depth};
+  bool fits = call->operand_count <= REMEMBERED_ARGUMENTS;
+  const ValueFact **arguments =
+      fits ? key.arguments : NEW_RAW(flow->arena, const ValueFact *, call->operand_count);
+  for (uint32_t i = 0; i < call->operand_count; i++)
+    arguments[i] = flow->facts[call->operands[i]];
+  Reply reply = fits ? ask_call(flow->pool, key) : analyse_for_call(summary, arguments, flow->call_depth);
+  flow->steps += reply.steps;
+  return reply.value;
 }
 
 const ValueFact *flow_evaluate_call(Flow *flow, const IrValue *call) {

@@ -1,8 +1,8 @@
 // The deep pass. It splits the set of a value that several others depend on, reruns those dependants for each
 // part, and joins the results. A part is split further while it shows a class that no single point has shown.
-#include "flow/flow.h"
+#include "flow/solver.h"
 
-#include "domain/fp/conversions.h"
+#include "domain/fp/bits.h"
 
 // Budgets count steps, never time, so that every machine gives the same answer.
 enum {
@@ -44,7 +44,7 @@ static bool may_depend(const Deep *deep, const IrValue *user) {
   bool is_above = user->op == OP_PHI && user->block == ir_value(function, deep->pivot)->block;
   if (position < deep->first_position || position > deep->last_position || is_above || user->op == OP_STORE)
     return false;
-  return !deep->type->lanes || user->op == OP_PHI || user->op == OP_RET || flow_is_lanewise(function, user);
+  return !deep->type->lanes || user->op == OP_PHI || user->op == OP_RET || ir_is_lanewise(function, user);
 }
 
 static void activate_later_phis(Deep *deep, uint32_t after_position) {
@@ -307,7 +307,7 @@ void flow_deepen(Flow *flow) {
   bool has_fp = false;
   for (ValueId id = function->argument_count; id < function->instruction_end; id++)
     has_fp |= type_is_fp(ir_value(function, id)->type);
-  if (!has_fp || function->irreducible_entry != NONE || function->has_gaps)
+  if (!has_fp || function->irreducible_entry != NONE || ir_has_gaps(function))
     return;
   Deep deep = {
       flow,

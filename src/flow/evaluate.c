@@ -1,60 +1,54 @@
 // The fact of one instruction, from the facts of its operands.
-#include "flow/flow.h"
+#include "flow/solver.h"
 
-static uint32_t tolerance_word(const Flow *flow, const IrValue *value) {
-  uint32_t word;
-  memcpy(&word, &ir_promise(flow->function, value)->ulps, sizeof word);
-  return word;
-}
+typedef struct {
+  Step step;
+  const IrType *type;
+  const ValueFact *operands[3];
+} LaneKey;
 
-static void answer_lane(Flow *flow, const IrValue *value, const ValueFact *const operands[3],
-                        Answer *answer) {
-  const Fact *wholes[] = {&operands[0]->whole, &operands[1]->whole, &operands[2]->whole};
+static Reply answer_lane(FactPool *pool, LaneKey key) {
+  LaneStep lane = lane_step(key.step, key.type, key.operands);
   Fact result;
-  answer->notes = flow_evaluate_lane(flow, value, wholes, &result);
-  answer->value = value_of(flow->pool, value->type, &result);
+  uint8_t notes = evaluate_lane(&lane, &result);
+  return (Reply){.value = value_of(pool, key.type, &result), .notes = notes};
 }
 
-static inline const ValueFact *evaluate_lane(Flow *flow, const IrValue *value,
-                                             const ValueFact *const operands[3], uint8_t *notes) {
-  Question question = {{flow_rule_word(flow, value, ASK_LANE),
-                        (uint64_t)value->operand_count << 32 | tolerance_word(flow, value),
-                        word_of(value->type->scalar), word_of(operands[0]), word_of(operands[1]),
-                        word_of(operands[2])}};
-  Answer *answer = pool_slot(flow->pool, &question);
-  if (!is_answer_to(answer, &question)) {
-    answer->question = question;
-    answer_lane(flow, value, operands, answer);
-  }
-  *notes |= answer->notes;
-  return answer->value;
+REMEMBERED(ask_lane, LaneKey, answer_lane)
+
+static inline LaneKey key_for(const Flow *flow, const IrValue *value) {
+  LaneKey key = {.step = step_of(flow->function, value), .type = value->type->scalar};
+  flow_three_operands(flow, value, key.operands);
+  return key;
 }
 
-static const ValueFact *evaluate_each_lane(Flow *flow, const IrValue *value,
-                                           const ValueFact *const vectors[3], uint8_t *notes) {
-  const ValueFact *operands[3], *lanes[MAX_PARTS];
+static const ValueFact *evaluate_each_lane(Flow *flow, const IrValue *value, uint8_t *notes) {
+  const ValueFact *lanes[MAX_PARTS];
+  LaneKey whole = key_for(flow, value), key = whole;
   for (uint32_t lane = 0; lane < value->type->lanes; lane++) {
-    for (uint32_t i = 0; i < 3; i++)
-      operands[i] = value_part(flow->pool, vectors[i], lane);
-    lanes[lane] = evaluate_lane(flow, value, operands, notes);
+    key.operands[0] = value_part(flow->pool, whole.operands[0], lane);
+    key.operands[1] = value_part(flow->pool, whole.operands[1], lane);
+    key.operands[2] = value_part(flow->pool, whole.operands[2], lane);
+    Reply reply = ask_lane(flow->pool, key);
+    lanes[lane] = reply.value;
+    *notes |= reply.notes;
   }
   flow->steps += value->type->lanes;
   return value_of_parts(flow->pool, value->type, lanes, value->type->lanes);
 }
 
 static const ValueFact *evaluate_lanewise(Flow *flow, const IrValue *value, uint8_t *notes) {
-  const ValueFact *operands[3];
-  flow_three_operands(flow, value, operands);
+  LaneKey key = key_for(flow, value);
   if (value->type->lanes && !flow->is_tentative &&
-      (operands[0]->parts || operands[1]->parts || operands[2]->parts))
-    return evaluate_each_lane(flow, value, operands, notes);
-  return evaluate_lane(flow, value, operands, notes);
+      (key.operands[0]->parts || key.operands[1]->parts || key.operands[2]->parts))
+    return evaluate_each_lane(flow, value, notes);
+  Reply reply = ask_lane(flow->pool, key);
+  *notes |= reply.notes;
+  return reply.value;
 }
 
 const ValueFact *flow_evaluate_whole(Flow *flow, const IrValue *value) {
-  const ValueFact *operands[3];
-  flow_three_operands(flow, value, operands);
-  return evaluate_lane(flow, value, operands, &(uint8_t){0});
+  return ask_lane(flow->pool, key_for(flow, value)).value;
 }
 
 // What an arm can be when it is chosen, or NULL if it never is. For a vector this holds of the chosen lanes.
@@ -73,20 +67,27 @@ static const ValueFact *chosen_arm(Flow *flow, const IrValue *select, bool truth
   return arm;
 }
 
-// An arm is NULL if it is never chosen. Only the wholes are looked at.
+typedef struct {
+  const IrType *type;
+  const ValueFact *test;
+  const ValueFact *arms[2]; // NULL if never chosen
+} Choice;
+
+// Only the wholes are looked at.
+static Reply answer_choice(FactPool *pool, Choice choice) {
+  Fact chosen = fact_empty(choice.type);
+  chosen.taint = choice.test->whole.taint;
+  for (int truth = 0; truth < 2; truth++)
+    if (choice.arms[truth] && int_may_be(&choice.test->whole.integer, truth))
+      fact_join(&chosen, &choice.arms[truth]->whole, choice.type);
+  return (Reply){.value = value_of(pool, choice.type, &chosen)};
+}
+
+REMEMBERED(ask_choice, Choice, answer_choice)
+
 static const ValueFact *choose(FactPool *pool, const IrType *type, const ValueFact *test,
                                const ValueFact *const arms[2]) {
-  Question question = {{ASK_SELECT, word_of(type), word_of(test), word_of(arms[0]), word_of(arms[1])}};
-  Answer *answer = pool_slot(pool, &question);
-  if (is_answer_to(answer, &question))
-    return answer->value;
-  Fact chosen = fact_empty(type);
-  chosen.taint = test->whole.taint;
-  for (int truth = 0; truth < 2; truth++)
-    if (arms[truth] && int_may_be(&test->whole.integer, truth))
-      fact_join(&chosen, &arms[truth]->whole, type);
-  *answer = (Answer){question, .value = value_of(pool, type, &chosen)};
-  return answer->value;
+  return ask_choice(pool, (Choice){type, test, {arms[0], arms[1]}}).value;
 }
 
 static const ValueFact *evaluate_select(Flow *flow, const IrValue *select) {
@@ -111,41 +112,37 @@ static const ValueFact *evaluate_select(Flow *flow, const IrValue *select) {
   return value_of_parts(pool, type, parts, part_count(type));
 }
 
-static const ValueFact *finish(FactPool *pool, const ValueFact *value, const Promise *promise,
-                               uint32_t flags);
+typedef struct {
+  Limits limits;
+  const ValueFact *value;
+  uintptr_t flags;
+} Finish;
 
-static const ValueFact *finish_anew(FactPool *pool, const ValueFact *value, const Promise *promise,
-                                    uint32_t flags) {
-  uint32_t count = value->parts ? value->part_count : part_count(value->type);
+static Reply answer_finish(FactPool *pool, Finish key);
+REMEMBERED(ask_finish, Finish, answer_finish)
+
+static Reply answer_finish(FactPool *pool, Finish key) {
+  const ValueFact *value = key.value, *parts[MAX_PARTS];
+  uint32_t count = value->parts ? value->part_count : part_count(value->type), flags = (uint32_t)key.flags;
   if (!count) {
     Fact whole = value->whole;
     if (type_is_fp(value->type) && fp_apply_flags(&whole.fp, format_of(value->type), flags))
       whole.taint |= MAY_BE_POISON;
-    fact_apply_promise(&whole, value->type, promise, flags);
-    return value_with_whole(pool, value, &whole);
+    fact_apply_limits(&whole, value->type, &key.limits);
+    whole.taint = flags & FLAG_NOUNDEF ? 0 : whole.taint;
+    return (Reply){.value = value_with_whole(pool, value, &whole)};
   }
-  const ValueFact *parts[MAX_PARTS];
-  for (uint32_t i = 0; i < count; i++)
-    parts[i] = finish(pool, value_part(pool, value, i), promise, flags);
-  return value_of_parts(pool, value->type, parts, count);
-}
-
-static const ValueFact *finish(FactPool *pool, const ValueFact *value, const Promise *promise,
-                               uint32_t flags) {
-  Question question = {{ASK_FINISH, word_of(value), flags,
-                        promise->excluded_classes * 2U + promise->has_range, promise->range_first,
-                        promise->range_last}};
-  Answer *answer = pool_slot(pool, &question);
-  if (!is_answer_to(answer, &question))
-    *answer = (Answer){question, .value = finish_anew(pool, value, promise, flags)};
-  return answer->value;
+  for (uint32_t i = 0; i < count; i++) {
+    key.value = value_part(pool, value, i);
+    parts[i] = ask_finish(pool, key).value;
+  }
+  return (Reply){.value = value_of_parts(pool, value->type, parts, count)};
 }
 
 const ValueFact *flow_finish(Flow *flow, const IrValue *value, const ValueFact *fact) {
-  const IrFunction *function = flow->function;
-  uint32_t promise = value->op == OP_RET ? function->return_promise : value->promise;
-  uint32_t flags = fp_effective_flags(function, value) & (FLAG_NNAN | FLAG_NINF | FLAG_NSZ | FLAG_NOUNDEF);
-  return promise || flags ? finish(flow->pool, fact, &function->promises.data[promise], flags) : fact;
+  const Limits *limits = &ir_promise(flow->function, value)->limits;
+  uint32_t flags = effective_flags(flow->function, value) & (FLAG_NNAN | FLAG_NINF | FLAG_NSZ | FLAG_NOUNDEF);
+  return value->promise || flags ? ask_finish(flow->pool, (Finish){*limits, fact, flags}).value : fact;
 }
 
 static const ValueFact *evaluate_other(Flow *flow, const IrValue *value) {
@@ -168,7 +165,7 @@ const ValueFact *flow_evaluate(Flow *flow, const IrValue *value, uint8_t *notes)
   } else if (value->op == OP_COPY || fact_type(flow->function, value) != value->type) {
     result = flow->facts[value->operands[0]];
     result = flow->is_tentative ? value_unsplit(flow->pool, result) : result;
-  } else if (flow_is_lanewise(flow->function, value)) {
+  } else if (ir_is_lanewise(flow->function, value)) {
     result = evaluate_lanewise(flow, value, notes);
   } else {
     result = evaluate_other(flow, value);

@@ -1,5 +1,5 @@
 // Runs the passes, and keeps what the report and the other analyses need of them.
-#include "flow/flow.h"
+#include "flow/solver.h"
 
 static void keep_call_arguments(const Flow *flow, Arena *arena, Facts *facts) {
   const IrFunction *function = flow->function;
@@ -23,6 +23,8 @@ void flow_solve(Flow *flow, const Facts *premises, const FlowWorld *world, Arena
   flow_run(flow, 0, function->order.count - 1);
   if (flow->has_narrowed_argument)
     flow_run(flow, 0, function->order.count - 1);
+  if (IS_CHECKED)
+    flow_check_fixpoint(flow);
   if (world->is_deep)
     flow_deepen(flow);
   flow->is_solved = true;
@@ -32,13 +34,14 @@ void flow_analyse(Facts *facts, const FlowWorld *world, Arena *arena, Arena *scr
   const IrFunction *function = facts->function;
   Flow flow;
   flow_solve(&flow, facts, world, scratch);
+  facts->world = *world;
   facts->values = NEW_RAW(arena, const ValueFact *, function->values.count);
   for (ValueId id = 0; id < function->values.count; id++)
     facts->values[id] = value_keep(arena, flow.facts[id]);
   facts->notes = arena_copy(arena, flow.notes, function->values.count);
   facts->is_reached = NEW_RAW(arena, bool, function->blocks.count);
   for (BlockId id = 0; id < function->blocks.count; id++)
-    facts->is_reached[id] = flow.blocks[id].is_live || function->is_partial;
+    facts->is_reached[id] = flow.blocks[id].is_live || ir_is_partial(function);
   facts->trip_bounds = NEW_RAW(arena, uint64_t, function->loops.count);
   for (uint32_t loop = 0; loop < function->loops.count; loop++)
     facts->trip_bounds[loop] = flow.loops[loop].trip_bound;

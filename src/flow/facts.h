@@ -1,11 +1,15 @@
 // The dataflow that finds FP classes and integer ranges together, since each feeds the other.
 #pragma once
 
+#include "domain/notes.h"
 #include "flow/value.h"
 #include "ir/module.h"
 
-// Of an instruction: what its FP operands may be, and what it may make from ordinary numbers.
-enum { TAKES_NAN = 1, TAKES_INFINITY = 2, MAKES_NAN = 4, MAKES_INFINITY = 8 };
+typedef struct {
+  const IrModule *module;
+  FactPool *pool; // serves one flow at a time
+  bool is_deep;
+} FlowWorld;
 
 // Within one module, the facts follow from the first three fields alone.
 typedef struct Facts Facts;
@@ -15,6 +19,7 @@ struct Facts {
   const Facts *const *callees;
   const Fact *arguments; // NULL for any
 
+  FlowWorld world; // in which they were found
   // Of every value. A ret has the fact of what it returns, and a branch or switch that of what it tests.
   const ValueFact **values;
   const uint8_t *notes;
@@ -24,19 +29,7 @@ struct Facts {
   const ValueFact *result;
 };
 
-typedef struct {
-  const IrModule *module;
-  FactPool *pool; // serves one flow at a time
-  bool is_deep;
-} FlowWorld;
-
 // Fills in all but the first three fields, in `arena`.
 void flow_analyse(Facts *facts, const FlowWorld *world, Arena *arena, Arena *scratch);
 
 static inline const Fact *fact_of(const Facts *facts, ValueId id) { return &facts->values[id]->whole; }
-
-// The type that an instruction's fact describes.
-static inline const IrType *fact_type(const IrFunction *function, const IrValue *value) {
-  bool shows_operand = value->op >= OP_RET && value->op <= OP_SWITCH && value->operand_count;
-  return shows_operand ? ir_operand(function, value, 0)->type : value->type;
-}

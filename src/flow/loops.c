@@ -1,5 +1,5 @@
 // The phis of a loop's header: how they grow from pass to pass, and what makes them settle.
-#include "flow/flow.h"
+#include "flow/solver.h"
 
 #include "ir/counter.h"
 
@@ -116,7 +116,8 @@ static void bound_sum(const Flow *flow, const IrLoop *loop, ValueId id, uint64_t
   const IrValue *phi = ir_value(function, id);
   const FpFormat *format = format_of(phi->type);
   ValueId next_id = phi_next(function, loop, phi);
-  if (next_id == NONE || format->is_wide || phi->type->kind == TYPE_BFLOAT || function->is_dxil)
+  if (next_id == NONE || format->is_wide || phi->type->kind == TYPE_BFLOAT ||
+      function->env.fp.arithmetic == ARITHMETIC_DXIL)
     return;
   const IrValue *next = ir_value(function, next_id);
   bool is_fused = next->op == OP_FMA || next->op == OP_FMULADD;

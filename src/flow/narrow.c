@@ -1,6 +1,6 @@
 // Carries a condition back to the values that it tests, and then forwards again to those that follow from
 // them.
-#include "flow/flow.h"
+#include "flow/solver.h"
 
 // Each bounds a recursion, and the work for one condition.
 enum { NARROWING_STEPS = 24, QUICK_RECONSIDER_DEPTH = 2, DEEP_RECONSIDER_DEPTH = 3 };
@@ -21,14 +21,19 @@ static const ValueFact *narrowed_to(Flow *flow, ValueId id, const ValueFact *bou
   return value_narrowed(flow->pool, flow->facts[id], bound);
 }
 
+typedef struct {
+  const ValueFact *condition;
+  uintptr_t truth;
+} Verdict;
+
+static Reply answer_truth(FactPool *pool, Verdict key) {
+  return (Reply){.value = value_within(pool, key.condition, &(Fact){.integer = int_constant(1, key.truth)})};
+}
+
+REMEMBERED(ask_truth, Verdict, answer_truth)
+
 static const ValueFact *narrowed_to_truth(Flow *flow, ValueId id, bool truth) {
-  const ValueFact *condition = flow->facts[id];
-  Question question = {{ASK_TRUTH, word_of(condition), truth}};
-  Answer *answer = pool_slot(flow->pool, &question);
-  if (!is_answer_to(answer, &question))
-    *answer = (Answer){
-        question, .value = value_within(flow->pool, condition, &(Fact){.integer = int_constant(1, truth)})};
-  return answer->value;
+  return ask_truth(flow->pool, (Verdict){flow->facts[id], truth}).value;
 }
 
 void flow_refine(Flow *flow, const Refinement *refinement) {
@@ -49,20 +54,27 @@ static bool narrow_select(Flow *flow, const IrValue *select, const ValueFact *re
   return true;
 }
 
+typedef struct {
+  Step step;
+  const ValueFact *result, *operands[3];
+} OperandKey;
+
+static Reply answer_operand(FactPool *pool, OperandKey key) {
+  LaneStep lane = lane_step(key.step, key.result->type, key.operands);
+  Fact bound;
+  bool is_bound = bound_operand(&lane, &key.result->whole, &bound);
+  return (Reply){.value = is_bound ? value_within(pool, key.operands[key.step.asked_operand], &bound) : NULL};
+}
+
+REMEMBERED(ask_operand, OperandKey, answer_operand)
+
 // NULL if the result says nothing of the operand.
 static const ValueFact *narrowed_operand(Flow *flow, const IrValue *value, const ValueFact *result,
                                          uint32_t index) {
-  const ValueFact *operands[3];
-  flow_three_operands(flow, value, operands);
-  Question question = {{flow_rule_word(flow, value, ASK_OPERAND), value->operand_count * 4 + index,
-                        word_of(result), word_of(operands[0]), word_of(operands[1]), word_of(operands[2])}};
-  Answer *answer = pool_slot(flow->pool, &question);
-  Fact bound;
-  if (!is_answer_to(answer, &question))
-    *answer = (Answer){question, .value = flow_bound_operand(flow, value, &result->whole, index, &bound)
-                                              ? value_within(flow->pool, operands[index], &bound)
-                                              : NULL};
-  return answer->value;
+  OperandKey key = {.step = step_of(flow->function, value), .result = result};
+  key.step.asked_operand = (uint8_t)index;
+  flow_three_operands(flow, value, key.operands);
+  return ask_operand(flow->pool, key).value;
 }
 
 static bool narrow_operands(Flow *flow, const IrValue *value, const ValueFact *result) {
@@ -88,7 +100,7 @@ static bool narrow(Flow *flow, ValueId id, const ValueFact *narrowed) {
   if (value_is_empty(narrowed))
     return false;
   const IrValue *value = ir_value(flow->function, id);
-  return !changed || !flow_is_lanewise(flow->function, value) || narrow_operands(flow, value, narrowed);
+  return !changed || !ir_is_lanewise(flow->function, value) || narrow_operands(flow, value, narrowed);
 }
 
 static bool start_narrowing(Flow *flow, ValueId id, const ValueFact *narrowed) {
@@ -110,7 +122,7 @@ static bool reconsider(Flow *flow, ValueId id, int depth) {
   const IrValue *value = ir_value(flow->function, id);
   if (flow->narrowed_in[id] == flow->narrowing)
     return true;
-  if (!depth || value->block == NONE || !flow_is_lanewise(flow->function, value))
+  if (!depth || value->block == NONE || !ir_is_lanewise(flow->function, value))
     return false;
   bool has_news = false;
   for (uint32_t i = 0; i < value->operand_count; i++)

@@ -1,7 +1,7 @@
 // Constants, and the instructions that move or combine the lanes of vectors and the members of aggregates.
-#include "flow/flow.h"
+#include "flow/solver.h"
 
-#include "domain/fp/conversions.h"
+#include "domain/fp/bits.h"
 
 static const ValueFact *poison(Flow *flow, const IrType *type) {
   return value_empty(flow->pool, type, MAY_BE_POISON);
@@ -36,21 +36,24 @@ static const ValueFact *evaluate_composite(Flow *flow, const IrValue *value) {
   return assembled(flow, value->type, parts);
 }
 
-static const ValueFact *evaluate_number(FactPool *pool, const IrValue *constant) {
-  const IrType *type = constant->type;
-  Question question = {{ASK_CONSTANT, word_of(type), constant->index, constant->bits, constant->bits >> 32}};
-  Answer *answer = pool_slot(pool, &question);
-  if (!is_answer_to(answer, &question)) {
-    Fact fact = type_is_fp(type) ? (Fact){.fp = fp_of_constant(constant)}
-                                 : (Fact){.integer = int_constant(type->bits, constant->bits)};
-    *answer = (Answer){question, .value = value_of(pool, type, &fact)};
-  }
-  return answer->value;
+typedef struct {
+  uint64_t bits;
+  const IrType *type;
+  uintptr_t tag;
+} Number;
+
+static Reply answer_number(FactPool *pool, Number key) {
+  Fact fact = type_is_fp(key.type)
+                  ? (Fact){.fp = fp_of_constant(format_of(key.type), key.bits, (uint32_t)key.tag)}
+                  : (Fact){.integer = int_constant(key.type->bits, key.bits)};
+  return (Reply){.value = value_of(pool, key.type, &fact)};
 }
+
+REMEMBERED(ask_number, Number, answer_number)
 
 const ValueFact *flow_evaluate_constant(Flow *flow, const IrValue *value) {
   if (value->op == OP_CONSTANT && (type_is_fp(value->type) || ir_is_int_constant(value)))
-    return evaluate_number(flow->pool, value);
+    return ask_number(flow->pool, (Number){value->bits, value->type, value->index}).value;
   if (value->op == OP_COMPOSITE)
     return evaluate_composite(flow, value);
   if (value->op == OP_POISON)
@@ -153,7 +156,7 @@ static const ValueFact *regroup_bits(Flow *flow, const IrValue *value) {
   const IrType *from = ir_operand(flow->function, value, 0)->type, *to = value->type;
   const ValueFact *source = operand(flow, value, 0), *lanes[MAX_PARTS];
   if (!type_is_number(from) || !type_is_number(to) || from->bits > 64 || to->bits > 64 ||
-      flow->function->is_big_endian || (to->lanes && !part_count(to)) ||
+      !flow->function->env.is_little_endian || (to->lanes && !part_count(to)) ||
       MAX(from->bits, to->bits) % MIN(from->bits, to->bits))
     return NULL;
   for (uint32_t lane = 0; lane < MAX(to->lanes, 1); lane++) {
@@ -183,12 +186,10 @@ static const ValueFact *regroup_bits(Flow *flow, const IrValue *value) {
 }
 
 static const ValueFact *evaluate_pair(Flow *flow, const IrValue *value) {
-  static const Op halves[][2] = {
-      {OP_FREXP_PART, OP_EXPONENT}, {OP_MODF_PART, OP_FTRUNC}, {OP_SIN, OP_COS}, {OP_SINPI, OP_COSPI}};
   const ValueFact *members[2];
   for (uint32_t i = 0; i < 2; i++) {
     IrValue half = *value;
-    half.op = (uint8_t)halves[value->op - OP_FREXP][i];
+    half.op = operations[value->op].parts[i];
     half.type = value->type->members[i];
     members[i] = flow_evaluate_whole(flow, &half);
     // The exponent of a NaN or an infinity is unspecified.
@@ -207,9 +208,9 @@ const ValueFact *flow_evaluate_parts(Flow *flow, const IrValue *value) {
   case OP_BITCAST: return regroup_bits(flow, value);
   case OP_EXTRACT_VALUE:
   case OP_INSERT_VALUE: return value->index == NONE ? NULL : access_member(flow, value);
-  default: break;
+  default:
+    return op_family(value->op) == FAMILY_REDUCTION ? flow_evaluate_reduction(flow, value)
+           : op_family(value->op) == FAMILY_PAIR    ? evaluate_pair(flow, value)
+                                                    : NULL;
   }
-  if (value->op == OP_DOT || (value->op >= OP_REDUCE_FADD && value->op <= OP_REDUCE_MAXIMUM))
-    return flow_evaluate_reduction(flow, value);
-  return value->op >= OP_FREXP && value->op <= OP_SINCOSPI ? evaluate_pair(flow, value) : NULL;
 }

@@ -58,6 +58,7 @@ static uint64_t hash_fact(const Fact *fact, const IrType *type) {
 
 static const ValueFact *intern(FactPool *pool, const IrType *type, const Fact *whole,
                                const ValueFact *const *parts, uint32_t part_count) {
+  CHECK(fact_is_well_formed(whole, type));
   uint64_t hash =
       hash_fact(whole, type) + hash_words((uint64_t[QUESTION_WORDS]){word_of((const void *)parts)});
   uint32_t index = (uint32_t)(hash >> (64 - FACT_INDEX_BITS));
@@ -112,4 +113,20 @@ const ValueFact *value_share(FactPool *pool, const ValueFact *value) {
   for (uint32_t i = 0; i < value->part_count; i++)
     parts[i] = value_share(pool, value->parts[i]);
   return value_split(pool, value->type, &value->whole, parts, value->part_count);
+}
+
+bool value_equal(const ValueFact *a, const ValueFact *b) {
+  if (a == b)
+    return true;
+  if (a->part_count != b->part_count || !fact_equal(&a->whole, &b->whole, a->type))
+    return false;
+  for (uint32_t i = 0; i < a->part_count; i++)
+    if (!value_equal(a->parts[i], b->parts[i]))
+      return false;
+  return true;
+}
+
+bool replies_agree(Reply a, Reply b) {
+  return a.steps == b.steps && a.notes == b.notes &&
+         (a.value && b.value ? value_equal(a.value, b.value) : a.value == b.value);
 }

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "domain/fact.h"
+#include "support/check.h"
 
 // A fact for the whole value, and one for each lane or member where they differ.
 typedef struct ValueFact ValueFact;
@@ -17,35 +18,20 @@ struct ValueFact {
   uint32_t part_count;
 };
 
-typedef enum {
-  ASK_ANY = 1,
-  ASK_EMPTY,
-  ASK_CONSTANT,
-  ASK_PARTS,
-  ASK_JOIN,
-  ASK_MEET,
-  ASK_NARROWED,
-  ASK_TRUTH,
-  ASK_LANE,
-  ASK_SELECT,
-  ASK_FINISH,
-  ASK_OPERAND,
-  ASK_TABLE,
-  ASK_CALL,
-} QuestionKind;
-
-enum { QUESTION_KIND_BITS = 4, QUESTION_WORDS = 6 };
-
-// Everything that an answer depends on. The kind is in the low bits of the first word.
-typedef struct {
-  uint64_t words[QUESTION_WORDS];
-} Question;
+enum { QUESTION_WORDS = 6, MAX_REPLY_STEPS = (1 << 24) - 1 };
 
 typedef struct {
-  _Alignas(64) Question question;
   const ValueFact *value;
-  uint32_t steps; // that it took, which count against the budgets each time that it is given
-  uint8_t notes;
+  uint32_t steps : 24; // that it took, which count against the budgets each time that it is given
+  uint32_t notes : 8;
+} Reply;
+
+// It fills one cache line.
+typedef struct {
+  _Alignas(64) uint64_t question[QUESTION_WORDS];
+  const ValueFact *value;
+  uint32_t steps : 24, notes : 8;
+  uint32_t asker; // the low half of the address of the function that gave it
 } Answer;
 
 enum { ANSWER_INDEX_BITS = 12, FACT_INDEX_BITS = 12 };
@@ -71,15 +57,51 @@ static inline uint64_t hash_words(const uint64_t words[QUESTION_WORDS]) {
 }
 
 // Where the answer is, if the pool has it; otherwise where it goes.
-static inline Answer *pool_slot(const FactPool *pool, const Question *question) {
-  return &pool->answers[hash_words(question->words) >> (64 - ANSWER_INDEX_BITS)];
+static inline Answer *pool_slot(const FactPool *pool, uint32_t asker,
+                                const uint64_t question[QUESTION_WORDS]) {
+  return &pool->answers[(hash_words(question) + asker * UINT64_C(0x94d049bb133111eb)) >>
+                        (64 - ANSWER_INDEX_BITS)];
 }
 
-static inline bool is_answer_to(const Answer *answer, const Question *question) {
-  const uint64_t *a = answer->question.words, *b = question->words;
-  return a[0] == b[0] && a[1] == b[1] && a[2] == b[2] && a[3] == b[3] && a[4] == b[4] && a[5] == b[5];
+static inline bool is_answer_to(const Answer *answer, uint32_t asker,
+                                const uint64_t question[QUESTION_WORDS]) {
+  const uint64_t *a = answer->question, *b = question;
+  return a[0] == b[0] && a[1] == b[1] && a[2] == b[2] && a[3] == b[3] && a[4] == b[4] && a[5] == b[5] &&
+         answer->asker == asker;
 }
 
+static inline void pool_remember(Answer *answer, uint32_t asker, const uint64_t question[QUESTION_WORDS],
+                                 Reply reply) {
+  memcpy(answer->question, question, sizeof answer->question);
+  answer->value = reply.value;
+  answer->steps = reply.steps;
+  answer->notes = reply.notes;
+  answer->asker = asker;
+}
+
+bool replies_agree(Reply a, Reply b);
+
+// Defines `Reply name(FactPool *, Key)`, which gives what `Reply answer(FactPool *, Key)` does, but remembers
+// it. The whole key is the question and `answer` is given nothing else, so no input can be left out. Padding
+// in a key would only make the pool forget.
+#define REMEMBERED(name, Key, answer)                                                                        \
+  __attribute__((always_inline)) static inline Reply name(FactPool *pool, Key key) {                         \
+    uint64_t question[QUESTION_WORDS] = {0};                                                                 \
+    _Static_assert(sizeof key <= sizeof question, "the key needs more QUESTION_WORDS");                      \
+    memcpy(question, (const void *)&key, sizeof key);                                                        \
+    uint32_t asker = (uint32_t)(uintptr_t)(answer);                                                          \
+    Answer *slot = pool_slot(pool, asker, question);                                                         \
+    if (is_answer_to(slot, asker, question)) {                                                               \
+      Reply known = {slot->value, slot->steps, slot->notes};                                                 \
+      CHECK(replies_agree(known, (answer)(pool, key)));                                                      \
+      return known;                                                                                          \
+    }                                                                                                        \
+    Reply reply = (answer)(pool, key);                                                                       \
+    pool_remember(slot, asker, question, reply);                                                             \
+    return reply;                                                                                            \
+  }
+
+bool value_equal(const ValueFact *a, const ValueFact *b);
 const ValueFact *value_of(FactPool *pool, const IrType *type, const Fact *whole);
 // The same parts, under another fact for the whole.
 const ValueFact *value_with_whole(FactPool *pool, const ValueFact *value, const Fact *whole);

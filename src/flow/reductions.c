@@ -1,10 +1,11 @@
 // FP operations that combine many terms, in an order that may not be fixed.
-#include "flow/flow.h"
+#include "flow/solver.h"
 
 // One FP operation under the instruction's flags and modes.
 static FpSet compute(Flow *flow, const IrValue *value, const IrType *type, Op op, const FpSet *a,
                      const FpSet *b, const FpSet *c) {
-  FpStep step = fp_step_for(flow->function, value, type, type);
+  Step whole = step_of(flow->function, value);
+  FpStep step = fp_step_for(&whole, type, type);
   step.op = op;
   step.operands[0] = a;
   step.operands[1] = b;
@@ -30,8 +31,7 @@ static FpSet in_any_order(Flow *flow, const IrValue *value, Op op, FpSet terms, 
 }
 
 static FpSet reduce(Flow *flow, const IrValue *value) {
-  static const Op steps[] = {OP_FADD, OP_FMUL, OP_MINNUM, OP_MAXNUM, OP_MINIMUM, OP_MAXIMUM};
-  Op op = steps[value->op - OP_REDUCE_FADD];
+  Op op = operations[value->op].parts[0];
   const IrType *vector = ir_operand(flow->function, value, value->operand_count - 1)->type;
   const ValueFact *source = flow->facts[value->operands[value->operand_count - 1]];
   bool has_start = value->operand_count == 2;

@@ -1,5 +1,5 @@
 // Sets up the state of a run, and carries its facts over when the pool is renewed.
-#include "flow/flow.h"
+#include "flow/solver.h"
 
 enum { FIRST_UNDO_CAPACITY = 64 };
 
@@ -32,24 +32,18 @@ static void prepare_block(Flow *flow, BlockId id) {
     prepare_phi(flow, *phi);
 }
 
-static uint32_t modes_of(const IrFunction *function) {
-  DenormalMode all = function->denormals, floats = function->float_denormals;
-  return (uint32_t)(all.input | all.output << 3 | floats.input << 6 | floats.output << 9 |
-                    function->is_dxil << 12);
-}
-
 // Elsewhere an instruction is always evaluated before its uses are.
 static void start_unordered_instructions(Flow *flow) {
   const IrFunction *function = flow->function;
-  if (function->order.count == function->blocks.count && !function->is_partial)
+  if (function->order.count == function->blocks.count && !ir_is_partial(function))
     return;
   EACH(block, &function->blocks) {
-    if (block->position != NONE && !function->is_partial)
+    if (block->position != NONE && !ir_is_partial(function))
       continue;
     EACH(id, &block->instructions) {
       const IrType *type = fact_type(function, ir_value(function, *id));
-      flow->facts[*id] = function->is_partial ? value_any(flow->pool, type, MAY_BE_POISON)
-                                              : value_empty(flow->pool, type, 0);
+      flow->facts[*id] = ir_is_partial(function) ? value_any(flow->pool, type, MAY_BE_POISON)
+                                                 : value_empty(flow->pool, type, 0);
     }
   }
 }
@@ -63,7 +57,6 @@ void flow_start(Flow *flow, const Facts *premises, const FlowWorld *world, const
                  .world = world,
                  .pool = world->pool,
                  .arena = arena,
-                 .modes = modes_of(function),
                  .facts = NEW(arena, const ValueFact *, count),
                  .notes = NEW(arena, uint8_t, count),
                  .blocks = NEW(arena, BlockState, function->blocks.count),

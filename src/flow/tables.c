@@ -1,7 +1,7 @@
 // Loads from constant globals.
-#include "flow/flow.h"
+#include "flow/solver.h"
 
-#include "domain/fp/conversions.h"
+#include "domain/fp/bits.h"
 
 // Offsets are taken modulo 2^32, which is right for 32-bit and 64-bit pointers alike.
 enum { OFFSET_BITS = 32, MAX_GEP_CHAIN = 8, MAX_ELEMENTS_READ = 4096 };
@@ -68,26 +68,30 @@ static Fact element_at(const ConstantTable *table, uint64_t offset, const IrType
 
 // The offsets from `first` to `last`, `spacing` apart, that are also in a set.
 typedef struct {
+  const ConstantTable *table;
+  const IrType *type;
   const ValueFact *offsets;
-  uint32_t first, last, spacing;
+  uint32_t first, last, spacing, taint;
 } Stretch;
 
-static const ValueFact *read_stretch(FactPool *pool, const ConstantTable *table, const IrType *type,
-                                     Stretch stretch, uint8_t taint) {
+static Reply read_stretch(FactPool *pool, Stretch stretch) {
+  const IrType *type = stretch.type;
   const ValueFact *lanes[MAX_PARTS];
   uint32_t count = MAX(type->lanes, 1);
   for (uint32_t lane = 0; lane < count; lane++) {
     Fact joined = fact_empty(type);
     for (uint64_t offset = stretch.first; offset <= stretch.last; offset += stretch.spacing)
       if (int_contains(&stretch.offsets->whole.integer, offset)) {
-        Fact element = element_at(table, offset + (uint64_t)lane * type->bits / 8, type);
+        Fact element = element_at(stretch.table, offset + (uint64_t)lane * type->bits / 8, type);
         fact_join(&joined, &element, type);
       }
-    joined.taint = taint;
+    joined.taint = (uint8_t)stretch.taint;
     lanes[lane] = value_of(pool, type, &joined);
   }
-  return value_of_parts(pool, type, lanes, count);
+  return (Reply){.value = value_of_parts(pool, type, lanes, count)};
 }
+
+REMEMBERED(ask_stretch, Stretch, read_stretch)
 
 // Reading outside the table is undefined behaviour, so only the offsets within it count.
 const ValueFact *flow_evaluate_load(Flow *flow, const IrValue *load) {
@@ -108,13 +112,12 @@ const ValueFact *flow_evaluate_load(Flow *flow, const IrValue *load) {
     return NULL;
   flow->steps += (uint64_t)((last - first) / spacing) * lanes / 4;
 
-  Stretch stretch = {value_of(flow->pool, &offset_type, &(Fact){.integer = reach.offsets}), (uint32_t)first,
-                     (uint32_t)last, (uint32_t)spacing};
-  uint8_t taint = flow_operand(flow, load, 0)->taint & MAY_BE_UNDEF;
-  Question question = {{ASK_TABLE | taint << QUESTION_KIND_BITS, word_of(table), word_of(type),
-                        word_of(stretch.offsets), stretch.first, stretch.spacing}};
-  Answer *answer = pool_slot(flow->pool, &question);
-  if (!is_answer_to(answer, &question))
-    *answer = (Answer){question, .value = read_stretch(flow->pool, table, type, stretch, taint)};
-  return answer->value;
+  Stretch stretch = {.table = table,
+                     .type = type,
+                     .offsets = value_of(flow->pool, &offset_type, &(Fact){.integer = reach.offsets}),
+                     .first = (uint32_t)first,
+                     .last = (uint32_t)last,
+                     .spacing = (uint32_t)spacing,
+                     .taint = flow_operand(flow, load, 0)->taint & MAY_BE_UNDEF};
+  return ask_stretch(flow->pool, stretch).value;
 }

@@ -1,24 +1,30 @@
 #include "flow/value.h"
 
+typedef struct {
+  const IrType *type;
+  uintptr_t taint;
+} TypeKey;
+
+static Reply make_any(FactPool *pool, TypeKey key) {
+  Fact any = fact_any(key.type, (uint8_t)key.taint);
+  return (Reply){.value = value_of(pool, key.type, &any)};
+}
+
+static Reply make_empty(FactPool *pool, TypeKey key) {
+  Fact empty = fact_empty(key.type);
+  empty.taint = (uint8_t)key.taint;
+  return (Reply){.value = value_of(pool, key.type, &empty)};
+}
+
+REMEMBERED(ask_any, TypeKey, make_any)
+REMEMBERED(ask_empty, TypeKey, make_empty)
+
 const ValueFact *value_any(FactPool *pool, const IrType *type, uint8_t taint) {
-  Question question = {{ASK_ANY, word_of(type), taint}};
-  Answer *answer = pool_slot(pool, &question);
-  if (!is_answer_to(answer, &question)) {
-    Fact any = fact_any(type, taint);
-    *answer = (Answer){question, .value = value_of(pool, type, &any)};
-  }
-  return answer->value;
+  return ask_any(pool, (TypeKey){type, taint}).value;
 }
 
 const ValueFact *value_empty(FactPool *pool, const IrType *type, uint8_t taint) {
-  Question question = {{ASK_EMPTY, word_of(type), taint}};
-  Answer *answer = pool_slot(pool, &question);
-  if (!is_answer_to(answer, &question)) {
-    Fact empty = fact_empty(type);
-    empty.taint = taint;
-    *answer = (Answer){question, .value = value_of(pool, type, &empty)};
-  }
-  return answer->value;
+  return ask_empty(pool, (TypeKey){type, taint}).value;
 }
 
 const ValueFact *value_member(FactPool *pool, const ValueFact *aggregate, uint32_t index) {
@@ -53,10 +59,12 @@ const ValueFact *value_of_parts(FactPool *pool, const IrType *type, const ValueF
   uint64_t hash = 0;
   for (uint32_t i = 0; i < count; i++)
     hash = hash * 33 + word_of(parts[i]);
-  Question question = {{ASK_PARTS, word_of(type->scalar), count, hash}};
-  Answer *answer = pool_slot(pool, &question);
-  if (!is_answer_to(answer, &question) || !is_made_of(answer->value, parts, count))
-    *answer = (Answer){question, .value = assemble(pool, type, parts, count)};
+  uint64_t question[QUESTION_WORDS] = {word_of(type->scalar), count, hash};
+  uint32_t asker = (uint32_t)(uintptr_t)assemble;
+  Answer *answer = pool_slot(pool, asker, question);
+  if (!is_answer_to(answer, asker, question) || !is_made_of(answer->value, parts, count))
+    pool_remember(answer, asker, question, (Reply){.value = assemble(pool, type, parts, count)});
+  CHECK(value_equal(answer->value, assemble(pool, type, parts, count)));
   return answer->value;
 }
 
@@ -72,46 +80,54 @@ const ValueFact *value_tainted(FactPool *pool, const ValueFact *value, uint8_t m
   return value_with_whole(pool, value, &whole);
 }
 
-static const ValueFact *combine_anew(FactPool *pool, QuestionKind kind, const ValueFact *a,
-                                     const ValueFact *b) {
-  uint32_t count = MAX(a->part_count, b->part_count);
-  if (!count && kind == ASK_MEET)
-    return value_within(pool, a, &b->whole);
-  if (!count) {
-    Fact whole = a->whole;
-    fact_join(&whole, &b->whole, a->type);
-    return value_with_whole(pool, a, &whole);
-  }
+typedef struct {
+  const ValueFact *a, *b;
+} Pair;
+
+static const ValueFact *combine_parts(FactPool *pool, Pair pair,
+                                      const ValueFact *(*combine)(FactPool *, const ValueFact *,
+                                                                  const ValueFact *)) {
   const ValueFact *parts[MAX_PARTS];
+  uint32_t count = MAX(pair.a->part_count, pair.b->part_count);
   for (uint32_t i = 0; i < count; i++)
-    parts[i] =
-        (kind == ASK_JOIN ? value_join : value_meet)(pool, value_part(pool, a, i), value_part(pool, b, i));
-  return value_of_parts(pool, a->type, parts, count);
+    parts[i] = combine(pool, value_part(pool, pair.a, i), value_part(pool, pair.b, i));
+  return value_of_parts(pool, pair.a->type, parts, count);
 }
 
-static inline const ValueFact *combine(FactPool *pool, QuestionKind kind, const ValueFact *a,
-                                       const ValueFact *b) {
-  Question question = {{kind, word_of(a), word_of(b)}};
-  Answer *answer = pool_slot(pool, &question);
-  if (!is_answer_to(answer, &question))
-    *answer = (Answer){question, .value = kind == ASK_NARROWED ? value_within(pool, a, &b->whole)
-                                                               : combine_anew(pool, kind, a, b)};
-  return answer->value;
+static Reply join(FactPool *pool, Pair pair) {
+  if (pair.a->parts || pair.b->parts)
+    return (Reply){.value = combine_parts(pool, pair, value_join)};
+  Fact whole = pair.a->whole;
+  fact_join(&whole, &pair.b->whole, pair.a->type);
+  return (Reply){.value = value_with_whole(pool, pair.a, &whole)};
 }
+
+static Reply narrow(FactPool *pool, Pair pair) {
+  return (Reply){.value = value_within(pool, pair.a, &pair.b->whole)};
+}
+
+static Reply meet(FactPool *pool, Pair pair) {
+  return pair.a->parts || pair.b->parts ? (Reply){.value = combine_parts(pool, pair, value_meet)}
+                                        : narrow(pool, pair);
+}
+
+REMEMBERED(ask_join, Pair, join)
+REMEMBERED(ask_narrowed, Pair, narrow)
+REMEMBERED(ask_meet, Pair, meet)
 
 const ValueFact *value_join(FactPool *pool, const ValueFact *a, const ValueFact *b) {
-  return combine(pool, ASK_JOIN, a, b);
+  return ask_join(pool, (Pair){a, b}).value;
 }
 
 const ValueFact *value_meet(FactPool *pool, const ValueFact *a, const ValueFact *b) {
   // The deep pass does this to each new fact, so the pool would seldom have the answer.
   if (!a->parts && !b->parts && type_is_fp(a->type))
     return value_within(pool, a, &b->whole);
-  return combine(pool, ASK_MEET, a, b);
+  return ask_meet(pool, (Pair){a, b}).value;
 }
 
 const ValueFact *value_narrowed(FactPool *pool, const ValueFact *value, const ValueFact *bound) {
-  return combine(pool, ASK_NARROWED, value, bound);
+  return ask_narrowed(pool, (Pair){value, bound}).value;
 }
 
 const ValueFact *value_within(FactPool *pool, const ValueFact *value, const Fact *bound) {
@@ -120,15 +136,4 @@ const ValueFact *value_within(FactPool *pool, const ValueFact *value, const Fact
   Fact whole = value->whole;
   fact_meet(&whole, bound, value->type);
   return value_with_whole(pool, value, &whole);
-}
-
-bool value_equal(const ValueFact *a, const ValueFact *b) {
-  if (a == b)
-    return true;
-  if (a->part_count != b->part_count || !fact_equal(&a->whole, &b->whole, a->type))
-    return false;
-  for (uint32_t i = 0; i < a->part_count; i++)
-    if (!value_equal(a->parts[i], b->parts[i]))
-      return false;
-  return true;
 }

@@ -3,16 +3,6 @@
 
 #include "flow/pool.h"
 
-static inline uint32_t part_count(const IrType *type) {
-  if (type->lanes)
-    return type->lanes <= MAX_PARTS && !type->is_scalable ? type->lanes : 0;
-  return type->kind == TYPE_AGGREGATE ? type->member_count : 0;
-}
-
-static inline const IrType *part_type(const IrType *type, uint32_t index) {
-  return type->kind == TYPE_AGGREGATE ? type->members[index] : type->scalar;
-}
-
 const ValueFact *value_any(FactPool *pool, const IrType *type, uint8_t taint);
 const ValueFact *value_empty(FactPool *pool, const IrType *type, uint8_t taint);
 
@@ -36,7 +26,6 @@ const ValueFact *value_meet(FactPool *pool, const ValueFact *a, const ValueFact 
 // Narrows only the whole. If that changes nothing, the result is `value` itself.
 const ValueFact *value_narrowed(FactPool *pool, const ValueFact *value, const ValueFact *bound);
 const ValueFact *value_within(FactPool *pool, const ValueFact *value, const Fact *bound);
-bool value_equal(const ValueFact *a, const ValueFact *b);
 
 static inline bool value_is_empty(const ValueFact *value) {
   return fact_is_empty(&value->whole, value->type);

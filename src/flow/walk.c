@@ -1,5 +1,5 @@
 // Visits blocks in order, with what the branches above each block imply, and repeats loops until they settle.
-#include "flow/flow.h"
+#include "flow/solver.h"
 
 static void push_context(Flow *flow, BlockId id) {
   BlockState *state = &flow->blocks[id];
@@ -24,6 +24,17 @@ void flow_move_above(Flow *flow, BlockId id) {
   flow->steps += depth - kept;
 }
 
+void flow_enter_block(Flow *flow, BlockId id) {
+  flow_move_above(flow, id);
+  PUSH(flow->arena, &flow->path, id);
+  push_context(flow, id);
+}
+
+void flow_leave_blocks(Flow *flow) {
+  flow_undo(flow, 0);
+  flow->path.count = 0;
+}
+
 static void save_refinements(Flow *flow, uint32_t mark, Refinements *into) {
   VEC_RESERVE(flow->arena, into, into->count + flow->undo.count - mark);
   for (uint32_t i = mark; i < flow->undo.count; i++) {
@@ -35,8 +46,8 @@ static void save_refinements(Flow *flow, uint32_t mark, Refinements *into) {
 static const ValueFact *evaluate_phi(Flow *flow, ValueId id, const IrValue *phi, bool is_header) {
   const ValueFact *result = flow->inputs[id][phi->operand_count];
   bool has_unseen_edge =
-      flow->blocks[phi->block].is_irreducible_entry || (is_header && flow->function->has_gaps);
-  for (uint32_t i = 0; flow->function->is_partial && i < phi->operand_count; i++)
+      flow->blocks[phi->block].is_irreducible_entry || (is_header && ir_has_gaps(flow->function));
+  for (uint32_t i = 0; ir_is_partial(flow->function) && i < phi->operand_count; i++)
     has_unseen_edge |= ir_block(flow->function, phi->incoming[i])->position == NONE;
   if (has_unseen_edge)
     result = value_any(flow->pool, phi->type, MAY_BE_POISON | MAY_BE_UNDEF);
@@ -75,7 +86,7 @@ static bool evaluate_instructions(Flow *flow, BlockId block_id, bool is_header) 
   bool is_live = flow->blocks[block_id].is_live;
   ValueId first_sure_to_arrive = 0;
   bool may_assume = function->has_assumptions &&
-                    (!function->is_partial || (function->blocks.count == 1 && !function->has_gaps));
+                    (!ir_is_partial(function) || (function->blocks.count == 1 && !ir_has_gaps(function)));
   EACH(id, &ir_block(function, block_id)->instructions) {
     if (!may_assume && !flow_is_active(flow, *id))
       continue;
@@ -119,7 +130,7 @@ static void sort_cases(Flow *flow, const IrValue *terminator, const IndexVec *su
 }
 
 static bool assume_edge(Flow *flow, const IrValue *terminator, const IndexVec *successors, uint32_t edge) {
-  bool is_trusted = !flow->function->is_partial;
+  bool is_trusted = !ir_is_partial(flow->function);
   if (is_trusted && terminator->op == OP_SWITCH)
     return flow_assume(flow, terminator->operands[0],
                        &(Fact){.integer = *flow->blocks[successors->data[edge]].cases});
@@ -155,7 +166,7 @@ static void follow_edges(Flow *flow, BlockId id, bool reaches_end) {
     flow->blocks[*target].first_feed = NONE;
   for (uint32_t i = state->feeds.count; i-- > 0;)
     flow->blocks[ir_value(function, state->feeds.data[i].phi)->block].first_feed = i;
-  if (terminator->op == OP_SWITCH && reaches_end && !function->is_partial)
+  if (terminator->op == OP_SWITCH && reaches_end && !ir_is_partial(function))
     sort_cases(flow, terminator, &block->successors);
 
   for (uint32_t edge = 0; edge < block->successors.count; edge++) {
@@ -182,11 +193,9 @@ static void visit_block(Flow *flow, BlockId id, bool repeats_loop) {
   const IrBlock *block = ir_block(flow->function, id);
   BlockState *state = &flow->blocks[id];
   bool is_header = block->loop != NONE && flow->function->loops.data[block->loop].header == id;
-  flow_move_above(flow, id);
   state->assumed.count = 0;
   state->is_live = id == 0 || state->live_edges || state->is_irreducible_entry;
-  PUSH(flow->arena, &flow->path, id);
-  push_context(flow, id);
+  flow_enter_block(flow, id);
   if (is_header && !repeats_loop)
     flow_enter_loop(flow, block->loop);
   follow_edges(flow, id, evaluate_instructions(flow, id, is_header));
@@ -209,24 +218,7 @@ void flow_run(Flow *flow, uint32_t first_position, uint32_t last_position) {
       loop = loops[loop].parent;
     position = repeats ? loops[loop].first_position : position + 1;
   }
-  flow_undo(flow, 0);
-  flow->path.count = 0;
-}
-
-void flow_move_before(Flow *flow, ValueId instruction) {
-  flow_undo(flow, 0);
-  flow->path.count = 0;
-  const IrValue *value = instruction == NONE ? NULL : ir_value(flow->function, instruction);
-  if (!value || !ir_is_reachable(flow->function, value))
-    return;
-  flow_move_above(flow, value->block);
-  const BlockState *state = &flow->blocks[value->block];
-  EACH(refinement, &state->on_entry)
-    flow_refine(flow, refinement);
-  for (const ValueId *id = ir_block(flow->function, value->block)->instructions.data; *id != instruction;
-       id++)
-    if (ir_value(flow->function, *id)->op == OP_ASSUME && state->assumed.count)
-      flow_assume_truth(flow, ir_value(flow->function, *id)->operands[0], true);
+  flow_leave_blocks(flow);
 }
 
 const ValueFact *flow_result(const Flow *flow) {

@@ -1,8 +1,6 @@
 #include "ir/evaluate.h"
 
-#include "support/musl.h"
-
-#include <math.h>
+#include "musl.h"
 
 // Each step before the multiplication by pi is exact, so whole and half turns give exact results.
 static double sin_pi(double x) {
@@ -34,36 +32,57 @@ static double root(double x, double n) {
   return is_odd ? copysign(size, x) : size;
 }
 
-double math_evaluate(Op op, double x, double y) {
-  // musl's acosh gives numbers for some large negative arguments.
-  if (op == OP_ACOSH && x < 1)
-    return NAN;
+double sum_rounded_to_odd(double a, double b) {
+  double sum = a + b, from_b = sum - a, error = (a - (sum - from_b)) + (b - from_b);
+  if (!isfinite(sum) || error == 0 || (double_bits(sum) & 1))
+    return sum;
+  return double_from_bits(double_bits(sum) + ((error > 0) == (sum > 0) ? 1 : UINT64_MAX));
+}
+
+static double fused(const FpFormat *format, double x, double y, double z) {
+  return format->precision >= DBL_MANT_DIG ? fma(x, y, z) : sum_rounded_to_odd(x * y, z);
+}
+
+static double rounded(const FpFormat *format, double x) {
+  return isnan(x) ? NAN : copysign(format_round(format, fabs(x)), x);
+}
+
+// These order the zeros and ignore a NaN.
+static double lesser(double x, double y) { return isnan(y) || x < y || (x == y && signbit(x)) ? x : y; }
+static double greater(double x, double y) { return -lesser(-x, -y); }
+
+static double scaled(double x, double exponent) { return ldexp(x, (int)MIN(MAX(exponent, -5000), 5000)); }
+static double mantissa(double x) { return frexp(x, &(int){0}); }
+static double fraction(double x) { return modf(x, &(double){0}); }
+static double binary_exponent(double x) { return x == 0 ? 0 : exponent_of(fabs(x)) + 1; }
+
+static double half_from_bits(double integer) {
+  return format_value(&fp_formats[FORMAT_HALF], (uint64_t)(int64_t)fmod(integer, 0x1p16) & UINT16_MAX);
+}
+
+// Where the target may choose, there is a result only if the choice makes no difference.
+static double either(const FpFormat *format, double one, double other, bool *is_known) {
+  *is_known = double_bits(rounded(format, one)) == double_bits(rounded(format, other));
+  return one;
+}
+
+static double unknown(bool *is_known) {
+  *is_known = false;
+  return NAN;
+}
+
+bool evaluate_operation(Op op, const FpFormat *format, const double operands[3], double *result) {
+  double x = operands[0], y = operands[1], z = operands[2];
+  bool is_known = true;
+#define EITHER(one, other) either(format, one, other, &is_known)
+#define UNKNOWN unknown(&is_known)
+#define EVALUATE(name, evaluator)                                                                            \
+  case OP_##name: *result = (evaluator); return is_known;
+#define ARITHMETIC(name, signature, traits, rule, accuracy, nans, evaluator, ...) EVALUATE(name, evaluator)
+#define DERIVED(name, signature, traits, rule, nans, evaluator, ...) EVALUATE(name, evaluator)
+#define TO_INTEGER(name, signature, traits, rule, evaluator, ...) EVALUATE(name, evaluator)
   switch (op) {
-#define CALL(op, name)                                                                                       \
-  case OP_##op: return irlens_##name(x);
-    MUSL_FUNCTIONS(CALL)
-  case OP_SQRT: return sqrt(x);
-  case OP_RSQRT: return 1 / sqrt(x);
-  case OP_RECIPROCAL: return 1 / x;
-  case OP_SINPI: return sin_pi(x);
-  case OP_COSPI: return cos_pi(x);
-  case OP_TANPI: return sin_pi(x) / cos_pi(x);
-  case OP_ASINPI: return irlens_asin(x) / PI;
-  case OP_ACOSPI: return irlens_acos(x) / PI;
-  case OP_ATANPI: return irlens_atan(x) / PI;
-  case OP_ATAN2: return irlens_atan2(x, y);
-  case OP_HYPOT: return irlens_hypot(x, y);
-  case OP_POW:
-  case OP_POWI:
-  case OP_POWN: return irlens_pow(x, y);
-  case OP_POWR: return pow_positive(x, y);
-  case OP_ROOTN: return root(x, y);
-  case OP_FLOOR: return floor(x);
-  case OP_CEIL: return ceil(x);
-  case OP_FTRUNC: return trunc(x);
-  case OP_ROUND: return round(x);
-  case OP_ROUNDEVEN:
-  case OP_RINT: return rint(x);
-  default: return NAN;
+#include "ir/operations.def" // NOLINT(bugprone-branch-clone): some rows share an evaluator
+  default: *result = UNKNOWN; return false;
   }
 }

@@ -1,9 +1,21 @@
-// Math functions on doubles, with the same bits in native and in wasm.
+// The values of FP operations, with the same bits in native and in wasm.
 #pragma once
 
 #include "ir/operations.h"
+#include "support/format.h"
 
 #define PI 3.14159265358979323846
 
-// The value of a function of one or two real numbers, within a few ulps. NaN for any other operation.
-double math_evaluate(Op op, double x, double y);
+// The evaluator of the operation's row: a double that rounds to the result in `format`, exactly for IEEE's
+// operations and otherwise within a few ulps. False if the operation leaves the result to the target.
+bool evaluate_operation(Op op, const FpFormat *format, const double operands[3], double *result);
+
+// The value of a function that is defined for all doubles.
+static inline double math_evaluate(Op op, double x, double y) {
+  double result;
+  evaluate_operation(op, &fp_formats[FORMAT_DOUBLE], (double[3]){x, y}, &result);
+  return result;
+}
+
+// Rounding to odd keeps enough of what was lost for a second rounding, to a narrower type, to be right.
+double sum_rounded_to_odd(double a, double b);

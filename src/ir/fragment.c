@@ -17,7 +17,7 @@ static void add_edges_to_phis(IrFunction *function, Arena *arena, Arena *scratch
         continue;
       map_put(scratch, &edges, edge_key(phi->incoming[i], phi->block), 0);
       PUSH(arena, &function->blocks.data[phi->incoming[i]].successors, phi->block);
-      function->has_gaps = true;
+      function->env.extent = EXTENT_PIECES;
     }
   }
 }
@@ -80,18 +80,20 @@ void ir_settle_fragment(IrFunction *function, Arena *arena) {
       PUSH(arena, &function->values, unknown);
     }
   }
-  EACH(loop, &function->loops)
-    function->has_gaps |= function->is_partial && has_several_entries(function, loop);
+  EACH(loop, &function->loops) {
+    if (ir_is_partial(function) && has_several_entries(function, loop))
+      function->env.extent = EXTENT_PIECES;
+  }
 }
 
 // A missing block may lead back into the loop, but only to a block that does not list its predecessors.
 bool ir_loop_is_whole(const IrFunction *function, const IrLoop *loop) {
-  for (uint32_t position = loop->first_position + 1; function->is_partial && position <= loop->last_position;
-       position++) {
+  for (uint32_t position = loop->first_position + 1;
+       ir_is_partial(function) && position <= loop->last_position; position++) {
     const IrBlock *block = ir_block(function, function->order.data[position]);
     if (ir_value(function, block->instructions.data[0])->op != OP_PHI &&
         block->listed_predecessors != block->predecessors.count)
       return false;
   }
-  return !function->has_gaps;
+  return !ir_has_gaps(function);
 }

@@ -1,11 +1,12 @@
 // The engine's dense IR of one function. It outlives the LLVM module that it was imported from.
 #pragma once
 
+#include "ir/env.h"
 #include "ir/operations.h"
-#include "ir/type.h"
 
 typedef uint32_t ValueId;
 typedef uint32_t BlockId;
+__extension__ typedef __int128 Wide;
 
 enum {
   // The fast-math flags, numbered as in LLVM-C.
@@ -57,25 +58,23 @@ static inline unsigned predicate_swapped(unsigned predicate) {
          (predicate & CMP_LESS) >> 1;
 }
 
-typedef enum { ROUND_NEAREST, ROUND_DOWN, ROUND_UP, ROUND_TO_ZERO, ROUND_TIES_AWAY, ROUND_DYNAMIC } Rounding;
-
-// What may become of a subnormal, as a set: "dynamic" is all three.
-enum { DENORMAL_KEPT = 1, DENORMAL_SIGNED_ZERO = 2, DENORMAL_POSITIVE_ZERO = 4, DENORMAL_ANY = 7 };
-
-typedef struct {
-  uint8_t output, input;
-} DenormalMode;
-
 // Beside the class in `index`: the constant is of a wide format, and `bits` holds it rounded towards zero to
 // a double.
 enum { CONSTANT_IS_ROUNDED = 1 << 10 };
 
-// What attributes and metadata say of a value.
+// A value outside these is poison.
 typedef struct {
-  uint16_t excluded_classes; // nofpclass
-  bool has_range;
-  float ulps;                       // !fpmath
   uint64_t range_first, range_last; // inclusive; may wrap around
+  uint32_t has_range;
+  uint32_t excluded_classes; // nofpclass
+} Limits;
+
+static inline bool has_limits(const Limits *limits) { return limits->has_range || limits->excluded_classes; }
+
+// What attributes and metadata say of a value. A ret has the promise of the function's result.
+typedef struct {
+  Limits limits;
+  float ulps; // !fpmath
 } Promise;
 
 // A GEP adds `offset`, and each index times its stride; constant indices have stride 0.
@@ -145,17 +144,22 @@ typedef struct {
   VEC(IrLoop) loops;
   BlockId irreducible_entry; // a block where a cycle without a header is entered, or NONE
 
-  DenormalMode denormals, float_denormals;
-  Str shader_stage; // the hlsl.shader attribute
-  bool is_internal, is_replaceable, is_vararg;
-  bool is_strictfp, is_optnone, is_minsize, is_nobuiltin;
-  bool assumes_no_nans, assumes_no_signed_zeros; // the old function-wide attributes
-  bool has_unknown_attributes;
-  bool is_partial; // the paste has only part of it, so other edges may lead into any block
-  bool has_gaps;   // and lines may be missing between those that it has
-  bool is_big_endian, is_dxil;
+  Env env;
+  bool is_internal, is_vararg;
   bool has_assumptions; // calls to llvm.assume
+
+  // Attributes as they are written, for telling what LLVM does. Facts rest on `env` alone.
+  Str shader_stage; // hlsl.shader
+  bool is_strictfp, is_optnone, is_minsize, is_nobuiltin;
+  bool assumes_no_nans, assumes_no_signed_zeros;
 } IrFunction;
+
+static inline bool ir_is_partial(const IrFunction *function) { return function->env.extent != EXTENT_WHOLE; }
+static inline bool ir_has_gaps(const IrFunction *function) { return function->env.extent == EXTENT_PIECES; }
+// Whether a call may be taken to do what this body does.
+static inline bool ir_stands_for_calls(const IrFunction *function) {
+  return function->env.is_final && !ir_is_partial(function);
+}
 
 // About what a function takes, apart from its array of values.
 static inline size_t ir_usual_size(uint32_t instructions, uint32_t blocks) {
@@ -185,6 +189,28 @@ static inline const ValueId *ir_written_operands(const IrFunction *function, Val
   return function->written_operands ? function->written_operands[id] : ir_value(function, id)->operands;
 }
 
+// The type of the value that an instruction stands for: a ret what it returns, a branch or switch what it
+// tests.
+static inline const IrType *fact_type(const IrFunction *function, const IrValue *value) {
+  bool shows_operand = op_family(value->op) == FAMILY_TERMINATOR && value->operand_count;
+  return shows_operand ? ir_operand(function, value, 0)->type : value->type;
+}
+
+// Whether each lane of the result follows from the same lane of one to three operands.
+static inline bool ir_is_lanewise(const IrFunction *function, const IrValue *value) {
+  enum {
+    LANEWISE_FAMILIES = 1 << FAMILY_MOVE | 1 << FAMILY_COMPARE | 1 << FAMILY_CLASS_TEST |
+                        1 << FAMILY_INTEGER | 1 << FAMILY_ARITHMETIC | 1 << FAMILY_DERIVED |
+                        1 << FAMILY_TO_INTEGER
+  };
+  if (!type_is_number(value->type))
+    return false;
+  if (value->op == OP_BITCAST)
+    return ir_operand(function, value, 0)->type->lanes == value->type->lanes &&
+           type_is_number(ir_operand(function, value, 0)->type);
+  return LANEWISE_FAMILIES >> op_family(value->op) & 1;
+}
+
 static inline bool ir_is_reachable(const IrFunction *function, const IrValue *instruction) {
   return ir_block(function, instruction->block)->position != NONE;
 }
@@ -194,6 +220,8 @@ static inline bool ir_is_int_constant(const IrValue *value) {
 }
 
 static inline uint64_t bit_mask(uint32_t bits) { return bits >= 64 ? UINT64_MAX : (UINT64_C(1) << bits) - 1; }
+
+static inline uint64_t sign_bit(uint32_t bits) { return UINT64_C(1) << (MIN(bits, 64) - 1); }
 
 static inline int64_t sign_extend(uint64_t value, uint32_t bits) {
   return bits >= 64 ? (int64_t)value : (int64_t)(value << (64 - bits)) >> (64 - bits);

@@ -1,21 +1,22 @@
 #include "ir/operations.h"
 
-typedef enum { COLUMN_INTRINSIC, COLUMN_LIBM, COLUMN_OPENCL, COLUMN_AMDGCN, COLUMN_DX, COLUMN_COUNT } Column;
+#include "support/format.h"
 
-static const struct {
-  const char *signature, *names[COLUMN_COUNT];
-  uint32_t dx_opcode;
-} operations[OP_COUNT] = {
-#define OPERATION(name, signature, intrinsic, libm, opencl, amdgcn, dx, dx_opcode)                           \
-  [OP_##name] = {signature, {intrinsic, libm, opencl, amdgcn, dx}, dx_opcode},
+#define IN_LIBRARIES(name) .libm = (name), .opencl = (name)
+#define EVERYWHERE(name) .intrinsic = (name), IN_LIBRARIES(name)
+
+const Operation operations[OP_COUNT] = {
+#define OPERATION(op, kin, types, properties, ...)                                                           \
+  [OP_##op] = {#op, types, .traits = (properties), .family = FAMILY_##kin, __VA_ARGS__},
 #include "ir/operations.def"
-#undef OPERATION
 };
 
-static Op find(Column column, Str name) {
+#define FIND(column, ...) find(offsetof(Operation, column), __VA_ARGS__)
+
+static Op find(size_t column, Str name) {
   for (Op op = 0; op < OP_COUNT && name.length; op++) {
-    const char *names = operations[op].names[column];
-    if (names && *names && strchr(names, *name.data) && str_among(name, names))
+    const char *names = *(const char *const *)((const char *)&operations[op] + column);
+    if (names && strchr(names, *name.data) && str_among(name, names))
       return op;
   }
   return OP_CALL;
@@ -55,43 +56,36 @@ Spelling operation_named(Str callee) {
   if (str_consume(&callee, "llvm.")) {
     callee = without_type_suffixes(callee);
     if (str_consume(&callee, "experimental.constrained."))
-      return (Spelling){find(COLUMN_INTRINSIC, callee), DIALECT_CONSTRAINED};
+      return (Spelling){FIND(intrinsic, callee), DIALECT_CONSTRAINED};
     if (str_consume(&callee, "amdgcn."))
-      return (Spelling){find(COLUMN_AMDGCN, callee), DIALECT_AMDGCN};
+      return (Spelling){FIND(amdgcn, callee), DIALECT_AMDGCN};
     if (str_consume(&callee, "dx."))
-      return (Spelling){str_among(callee, "dot2 dot3 dot4") ? OP_DOT : find(COLUMN_DX, callee), DIALECT_DXIL};
-    return (Spelling){find(COLUMN_INTRINSIC, callee), DIALECT_INTRINSIC};
+      return (Spelling){FIND(dx, callee), DIALECT_DXIL};
+    return (Spelling){FIND(intrinsic, callee), DIALECT_INTRINSIC};
   }
   if (str_starts(callee, "dx.op."))
     return (Spelling){OP_CALL, DIALECT_DXIL};
   if (split_mangled_name(callee, &base_name, &parameters)) {
     // A name that takes a class is C++ that happens to share it.
     bool takes_numbers = parameters.length && strchr("fdD", *parameters.data);
-    return (Spelling){takes_numbers ? find(COLUMN_OPENCL, base_name) : OP_CALL, DIALECT_OPENCL};
+    return (Spelling){takes_numbers ? FIND(opencl, base_name) : OP_CALL, DIALECT_OPENCL};
   }
-  Op op = find(COLUMN_LIBM, callee);
+  Op op = FIND(libm, callee);
   if (op == OP_CALL && (str_ends(callee, "f") || str_ends(callee, "l")))
-    op = find(COLUMN_LIBM, (Str){callee.data, callee.length - 1});
+    op = FIND(libm, (Str){callee.data, callee.length - 1});
   return (Spelling){op, DIALECT_LIBM};
 }
 
-Op operation_of_opencl(Str base_name) { return find(COLUMN_OPENCL, base_name); }
+Op operation_of_opencl(Str base_name) { return FIND(opencl, base_name); }
 
 Op operation_of_dx_opcode(uint32_t opcode) {
-  enum { FIRST_DOT = 54, LAST_DOT = 56, FIRST_BITCAST = 124, LAST_BITCAST = 129 };
-  if (opcode >= FIRST_DOT && opcode <= LAST_DOT)
-    return OP_DOT;
-  if (opcode >= FIRST_BITCAST && opcode <= LAST_BITCAST)
-    return OP_BITCAST;
-  for (Op op = 0; op < OP_COUNT && opcode; op++)
-    if (operations[op].dx_opcode == opcode)
+  for (Op op = 0; op < OP_COUNT; op++)
+    if (operations[op].dx_opcode && opcode - operations[op].dx_opcode <= operations[op].dx_variants)
       return op;
   return OP_CALL;
 }
 
-const char *operation_signature(Op op) { return operations[op].signature ? operations[op].signature : "*:*"; }
-
 Str operation_intrinsic(Op op) {
-  Str names = str_from(operations[op].signature ? operations[op].names[COLUMN_INTRINSIC] : "");
+  Str names = str_from(operations[op].intrinsic ? operations[op].intrinsic : "");
   return str_split(&names, ' ');
 }

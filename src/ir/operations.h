@@ -4,57 +4,79 @@
 #include "support/str.h"
 
 typedef enum {
-  OP_OTHER, // an instruction or constant that no analysis looks into
-  OP_ARGUMENT,
-  OP_CONSTANT,  // a number; in a vector, the same in every lane
-  OP_COMPOSITE, // a constant vector or aggregate, with its elements as operands
-  OP_UNDEF,
-  OP_POISON,
-  OP_GLOBAL,
-
-  OP_PHI,
-  OP_SELECT,
-  OP_FREEZE,
-  OP_CALL, // to a function that is not in operations.def
-  OP_ALLOCA,
-  OP_LOAD,
-  OP_STORE,
-  OP_ATOMIC,
-  OP_GEP,
-  OP_BITCAST,
-  OP_EXTRACT_ELEMENT,
-  OP_INSERT_ELEMENT,
-  OP_SHUFFLE,
-  OP_EXTRACT_VALUE,
-  OP_INSERT_VALUE,
-  OP_RET,
-  OP_BRANCH, // with its condition as the operand, if it has one
-  OP_SWITCH, // operands: the value, then the constant for each successor after the default
-  OP_UNREACHABLE,
-
-  OP_ADD,
-  OP_SUB,
-  OP_MUL,
-  OP_UDIV,
-  OP_SDIV,
-  OP_UREM,
-  OP_SREM,
-  OP_SHL,
-  OP_LSHR,
-  OP_ASHR,
-  OP_AND,
-  OP_OR,
-  OP_XOR,
-  OP_TRUNC,
-  OP_ZEXT,
-  OP_SEXT,
-  OP_ICMP,
-
 #define OPERATION(name, ...) OP_##name,
 #include "ir/operations.def"
-#undef OPERATION
   OP_COUNT
 } Op;
+
+typedef enum {
+  FAMILY_OPAQUE, // no rule for sets applies: its result is anything, unless an analysis knows it by name
+  FAMILY_TERMINATOR,
+  FAMILY_MOVE,  // gives the bits of an operand
+  FAMILY_PARTS, // moves lanes or members
+  FAMILY_COMPARE,
+  FAMILY_CLASS_TEST,
+  FAMILY_INTEGER,
+  FAMILY_ARITHMETIC, // rounds a real result to an FP one
+  FAMILY_DERIVED,    // gives an FP result that other operations define, or that needs no rounding
+  FAMILY_TO_INTEGER,
+  FAMILY_PAIR, // of two other operations' results
+  FAMILY_REDUCTION,
+} Family;
+
+// Traits.
+enum {
+  IS_SIGNED = 1 << 0,       // it reads or gives integers as signed, or its rule may
+  MAY_WRAP = 1 << 1,        // it takes nsw and nuw
+  DIVIDES = 1 << 2,         // a divisor of 0 is undefined behaviour
+  SHIFTS = 1 << 3,          // by its second operand, which is poison from the width on
+  FUNNELS = 1 << 4,         // it shifts two operands as one
+  RESIZES = 1 << 5,         // it converts to another width
+  IS_UNARY = 1 << 6,        // a second operand only says whether it MAY_POISON
+  MAY_POISON = 1 << 7,      // without any flag
+  SATURATES = 1 << 8,       // a number that does not fit gives the nearest that does, and NaN gives 0
+  FOLLOWS_MODE = 1 << 9,    // the rounding mode picks the whole number
+  SETS_SIGN = 1 << 10,      // and leaves every other bit of its first operand
+  FROM_INTEGER = 1 << 11,   // it converts its operand's value
+  KEEPS_INFINITY = 1 << 12, // an infinite operand never gives a finite result
+  NEVER_OVERFLOWS = 1 << 13,
+  CHOOSES = 1 << 14, // the lesser of two operands, or the greater if it IS_MAXIMUM
+  IS_MAXIMUM = 1 << 15,
+};
+
+// What becomes of an operand that is NaN.
+typedef enum {
+  NANS_HIDDEN,        // the result is a NaN, or for some other operands a number
+  NANS_PASSED,        // the result is that NaN, or a quiet one
+  NANS_QUIETED,       // the result is a quiet NaN
+  NANS_KEPT,          // it stays as it is, but for its sign
+  NANS_QUIET_IGNORED, // the result is the other operand, but a signalling NaN may be passed on
+  NANS_IGNORED,       // the result is the other operand
+} NanPolicy;
+
+// The columns of operations.def that all layers share.
+typedef struct {
+  const char *name, *signature;
+  const char *intrinsic, *libm, *opencl, *amdgcn, *dx;
+  uint16_t traits, tested_classes;
+  uint8_t family, nan_policy;
+  uint8_t parts[2]; // the halves of a pair, the step of a reduction, or what is stored through a pointer
+  uint8_t dx_opcode, dx_variants;
+} Operation;
+
+extern const Operation operations[OP_COUNT];
+
+static inline Family op_family(Op op) { return operations[op].family; }
+static inline bool op_has(Op op, unsigned traits) { return operations[op].traits & traits; }
+static inline bool op_computes_fp(Op op) {
+  return op_family(op) == FAMILY_ARITHMETIC || op_family(op) == FAMILY_DERIVED;
+}
+static inline bool op_is_test(Op op) {
+  return op_family(op) == FAMILY_COMPARE || op_family(op) == FAMILY_CLASS_TEST;
+}
+static inline bool op_resizes_integer(Op op) {
+  return op_family(op) == FAMILY_INTEGER && op_has(op, RESIZES);
+}
 
 // The spelling decides how accurate an operation is, and how it treats denormals.
 typedef enum {
@@ -75,7 +97,6 @@ typedef struct {
 Spelling operation_named(Str callee);
 Op operation_of_opencl(Str base_name);
 Op operation_of_dx_opcode(uint32_t opcode);
-const char *operation_signature(Op op);
 // The intrinsic's name after "llvm.", or an empty string.
 Str operation_intrinsic(Op op);
 // Splits "_Z3sinf" into "sin" and "f".

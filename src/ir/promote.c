@@ -328,7 +328,7 @@ void ir_promote_slots(IrFunction *function, Arena *arena, Arena *scratch) {
   bool has_alloca = false;
   EACH(id, &ir_block(function, 0)->instructions)
     has_alloca |= ir_value(function, *id)->op == OP_ALLOCA;
-  if (!has_alloca || function->is_partial)
+  if (!has_alloca || ir_is_partial(function))
     return;
   uint32_t count = function->values.count;
   Promoter promoter = {.function = function,

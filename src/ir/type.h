@@ -54,5 +54,16 @@ static inline bool type_is_number(const IrType *type) { return type->kind <= TYP
 
 static inline const FpFormat *format_of(const IrType *type) { return &fp_formats[type->kind]; }
 
+// The lanes or members that are told apart; 0 if the value is taken as one.
+static inline uint32_t part_count(const IrType *type) {
+  if (type->lanes)
+    return type->lanes <= MAX_PARTS && !type->is_scalable ? type->lanes : 0;
+  return type->kind == TYPE_AGGREGATE ? type->member_count : 0;
+}
+
+static inline const IrType *part_type(const IrType *type, uint32_t index) {
+  return type->kind == TYPE_AGGREGATE ? type->members[index] : type->scalar;
+}
+
 // The prototype and what it points to are copied, if the type is new.
 const IrType *type_intern(TypeTable *table, Arena *scratch, IrType prototype);

@@ -1,27 +1,13 @@
 #include "read/keep.h"
 
+#include "read/env.h"
 #include "read/repair/errors.h"
-#include "read/text/lexer.h"
 #include "support/clock.h"
 #include "support/limits.h"
 
 ParsedUnit parsed_unit(Reader *reader, const Unit *unit, ShimModule *module) {
   return (ParsedUnit){
       unit, module, importer_for(module, &reader->paste->source, reader->types, reader->unit_scratch), NULL};
-}
-
-static bool has_resolved_attributes(const Source *source, const Item *item, Arena *scratch) {
-  Lexer lexer = lexer_over((Str){item->text.data, item->header_length});
-  bool has_any = false;
-  for (Token token; (token = lex(&lexer)).kind != TOKEN_END;) {
-    const Item *group = token.kind == TOKEN_ATTRIBUTE
-                            ? source_find(source, &source->attributes, token_name(scratch, token))
-                            : NULL;
-    if (token.kind == TOKEN_ATTRIBUTE && (!group || group->is_contested || group->is_refused))
-      return false;
-    has_any |= group || str_starts(token.text, "\"denormal-fp-math\"");
-  }
-  return has_any || !(source->has_dangling_attributes || item->is_wrapped);
 }
 
 static void ask_llvm(ParsedUnit *parsed, FunctionReading *reading, LLVMValueRef handle) {
@@ -40,21 +26,18 @@ static void ask_llvm(ParsedUnit *parsed, FunctionReading *reading, LLVMValueRef 
 
 void keep_function(Reader *reader, ParsedUnit *parsed, FunctionReading *reading, LLVMValueRef handle,
                    const Locations *locations, bool is_verified) {
-  uint8_t handling = reader->options.denormals;
-  bool has_unknown_attributes =
-      !has_resolved_attributes(&reader->paste->source, &reading->item, reader->scratch);
-  if (!handling && has_unknown_attributes)
-    handling = DENORMAL_ANY;
   double start = milliseconds_now();
-  IrFunction *ir =
-      import_function(&parsed->importer, &reading->arena, reader->scratch, handle, &reading->item, locations);
-  ir->has_unknown_attributes = has_unknown_attributes;
-  if (handling)
-    ir->denormals = ir->float_denormals = (DenormalMode){handling, handling};
-  if (ir->is_partial)
+  Attributes attributes = import_attributes(&parsed->importer, handle);
+  Definition definition = {.handle = handle,
+                           .item = &reading->item,
+                           .locations = locations,
+                           .attributes = &attributes,
+                           .env = make_env(reader, &parsed->importer, &reading->item, &attributes)};
+  IrFunction *ir = import_function(&parsed->importer, &reading->arena, reader->scratch, &definition);
+  if (ir_is_partial(ir))
     ir_connect_fragment(ir, &reading->arena, reader->scratch);
   ir_analyse_control_flow(ir, &reading->arena, reader->scratch);
-  if (ir->is_partial || !is_verified)
+  if (ir_is_partial(ir) || !is_verified)
     ir_settle_fragment(ir, &reading->arena);
   ir_promote_slots(ir, &reading->arena, reader->scratch);
   warn_of_accepted_mistakes(&reading->arena, ir, &reading->diagnostics);

@@ -1,8 +1,6 @@
 // Control flow, calls, and the instructions that move lanes and members.
 #include "run/machine.h"
 
-#include "flow/flow.h"
-
 enum { STEPS_OF_ONE_RUN = 4000, MAX_MACHINE_DEPTH = 8, ALL_OPEN = UINT16_MAX };
 
 typedef struct {
@@ -71,7 +69,8 @@ static void regroup(const Frame *frame, const IrValue *cast, Datum *result) {
   const IrType *from = operand_type(frame, cast, 0), *to = cast->type;
   const Datum *source = operand(frame, cast, 0);
   result->poison = (source->poison & bit_mask(datum_lanes(from))) && datum_lanes(to) == 1;
-  if (frame->function->is_big_endian || ((source->open | source->loose_nan) & bit_mask(datum_lanes(from))))
+  if (!frame->function->env.is_little_endian ||
+      ((source->open | source->loose_nan) & bit_mask(datum_lanes(from))))
     return;
   *result = (Datum){0};
   for (uint32_t bit = 0; bit < to->bits * datum_lanes(to); bit++)
@@ -106,7 +105,7 @@ static void access_memory(Frame *frame, const IrValue *access, Datum *result) {
   const IrType *type = access->op == OP_LOAD ? access->type : operand_type(frame, access, 0);
   Lane address = lane_of(operand(frame, access, access->op == OP_STORE), 0), lane;
   if (address.is_open || type->kind == TYPE_AGGREGATE || (type->lanes && type->bits % 8) ||
-      frame->function->is_big_endian) {
+      !frame->function->env.is_little_endian) {
     machine->is_memory_open |= access->op == OP_STORE;
     return;
   }
@@ -139,7 +138,7 @@ static void execute_call(Frame *frame, const IrValue *call, Datum *result) {
   Machine *machine = frame->machine;
   const IrFunction *callee =
       call->flags & FLAG_DEFINED ? machine->find_callee(machine->context, str_from(call->symbol)) : NULL;
-  if (!callee || callee->is_replaceable || callee->is_partial || (call->flags & FLAG_MISMATCHED) ||
+  if (!callee || !ir_stands_for_calls(callee) || (call->flags & FLAG_MISMATCHED) ||
       callee->argument_count != call->operand_count || machine->depth == MAX_MACHINE_DEPTH) {
     machine->is_memory_open |= (call->flags & FLAG_EFFECTS) != 0;
     return;
@@ -169,12 +168,12 @@ static void execute(Frame *frame, const IrValue *value, Datum *result) {
     frame->machine->is_memory_open |= (value->flags & FLAG_EFFECTS) && op != OP_LOAD;
   else if (op == OP_COPY || (op == OP_RET && value->operand_count))
     *result = *operand(frame, value, 0);
-  else if (op == OP_SELECT || op == OP_FREEZE || flow_is_lanewise(frame->function, value) ||
+  else if (op == OP_SELECT || op == OP_FREEZE || ir_is_lanewise(frame->function, value) ||
            (op == OP_BITCAST && value->type->kind == TYPE_POINTER))
     execute_lanewise(frame, value, result);
   else if (op == OP_BITCAST)
     regroup(frame, value, result);
-  else if (op >= OP_EXTRACT_ELEMENT && op <= OP_INSERT_VALUE)
+  else if (op_family(op) == FAMILY_PARTS)
     move_parts(frame, value, result);
   else if (op == OP_GEP)
     compute_address(frame, value, result);
@@ -196,12 +195,13 @@ static void define(Frame *frame, ValueId id) {
   const IrValue *value = ir_value(frame->function, id);
   const IrType *type = fact_type(frame->function, value);
   Datum *datum = &frame->values[id];
-  bool has_promise = value->promise || value->op == OP_RET || (value->flags & (FLAG_NNAN | FLAG_NINF));
+  bool has_promise = value->promise || (value->flags & (FLAG_NNAN | FLAG_NINF));
+  Limits limits = ir_promise(frame->function, value)->limits;
+  limits.excluded_classes |= classes_poisoned_by(value->flags);
   for (uint32_t i = 0; has_promise && datum_can_hold(type) && i < datum_lanes(type); i++) {
-    Lane before = lane_of(datum, i),
-         after = datum_can_hold(part_type(type, i))
-                     ? check_promises(frame->function, value, part_type(type, i), before)
-                     : before;
+    Lane before = lane_of(datum, i), after = datum_can_hold(part_type(type, i))
+                                                 ? check_limits(&limits, part_type(type, i), before)
+                                                 : before;
     set_lane(datum, i, after);
   }
   frame->is_undefined |=
@@ -274,7 +274,7 @@ static RunEnd run_function(Machine *machine, const IrFunction *function, Datum *
       execute(&frame, value, &values[ids->data[i]]);
       define(&frame, ids->data[i]);
       if (value->op == OP_UNREACHABLE)
-        return function->is_partial ? RUN_STOPPED : RUN_UNDEFINED;
+        return ir_is_partial(function) ? RUN_STOPPED : RUN_UNDEFINED;
       if (value->op == OP_RET) {
         *result = values[ids->data[i]];
         return frame.is_undefined ? RUN_UNDEFINED : RUN_RETURNED;
@@ -299,5 +299,5 @@ RunEnd machine_run(Machine *machine, const IrFunction *function, const Inputs *i
     for (uint32_t i = 0; datum_can_hold(type) && type->kind != TYPE_AGGREGATE && i < datum_lanes(type); i++)
       set_lane(&values[machine->current], i, next_input(machine, type, 0));
   }
-  return function->has_gaps ? RUN_STOPPED : run_function(machine, function, values, &result);
+  return ir_has_gaps(function) ? RUN_STOPPED : run_function(machine, function, values, &result);
 }

@@ -1,11 +1,10 @@
 // An interpreter for one function. It shares no rule with the dataflow, so that each checks the other.
 #pragma once
 
-#include "ir/ir.h"
 #include "ir/module.h"
+#include "run/lane.h"
 
-// Poison, and whatever else LLVM leaves to the target, such as the sign of a computed NaN, is "open".
-// Nothing that depends on an open lane is reported, so a run means the same on every machine.
+// The lanes or members of a value, packed.
 typedef struct {
   uint64_t bits[MAX_PARTS];
   uint16_t open;      // a bit for each lane or member
@@ -65,22 +64,6 @@ static inline bool datum_can_hold(const IrType *type) {
                                       : type->kind <= TYPE_POINTER && type->bits <= 64 &&
                                             type->lanes <= MAX_PARTS && !type->is_scalable;
 }
-
-// One of the FC_ classes.
-unsigned class_of_bits(const IrType *type, uint64_t bits);
-uint64_t bits_of_number(const IrType *type, double number); // rounded to the type
-
-// lanes.c
-typedef struct {
-  uint64_t bits;
-  bool is_open, is_loose_nan, is_poison;
-} Lane;
-
-// Sets `is_undefined` for a division by zero.
-Lane execute_lane(const IrFunction *function, const IrValue *instruction, const Lane operands[3],
-                  bool *is_undefined);
-// Makes a lane open if a flag or a promise makes it poison.
-Lane check_promises(const IrFunction *function, const IrValue *value, const IrType *type, Lane lane);
 
 // memory.c
 uint64_t new_region(Machine *machine);

@@ -2,8 +2,6 @@
 // written.
 #include "run/machine.h"
 
-#include "domain/fp/set.h"
-
 enum {
   OPEN_BYTE = 256,
   LOOSE_BYTE = 512,

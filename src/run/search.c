@@ -1,6 +1,6 @@
 #include "run/search.h"
 
-#include "domain/fp/conversions.h"
+#include "domain/fp/bits.h"
 
 enum { SEARCH_STEPS = 600000, MAX_HINTS = 64 };
 

@@ -17,6 +17,33 @@ typedef enum {
   FORMAT_COUNT
 } FormatKind;
 
+// The classes of values, numbered as in llvm.is.fpclass.
+enum {
+  FC_SNAN = 1 << 0,
+  FC_QNAN = 1 << 1,
+  FC_NINF = 1 << 2,
+  FC_NNORM = 1 << 3,
+  FC_NSUB = 1 << 4,
+  FC_NZERO = 1 << 5,
+  FC_PZERO = 1 << 6,
+  FC_PSUB = 1 << 7,
+  FC_PNORM = 1 << 8,
+  FC_PINF = 1 << 9,
+  FC_CLASS_COUNT = 10,
+
+  FC_NAN = FC_SNAN | FC_QNAN,
+  FC_INF = FC_NINF | FC_PINF,
+  FC_NORM = FC_NNORM | FC_PNORM,
+  FC_SUB = FC_NSUB | FC_PSUB,
+  FC_ZERO = FC_NZERO | FC_PZERO,
+  FC_SIZED = FC_SUB | FC_NORM, // finite and not zero
+  FC_FINITE = FC_SIZED | FC_ZERO,
+  FC_NEGATIVE = FC_NINF | FC_NNORM | FC_NSUB | FC_NZERO,
+  FC_POSITIVE = FC_PZERO | FC_PSUB | FC_PNORM | FC_PINF,
+  FC_NUMBER = FC_NEGATIVE | FC_POSITIVE,
+  FC_ALL = FC_NAN | FC_NUMBER,
+};
+
 // A wide format has values that no double holds. For it, `least` stands for any smaller magnitude as well,
 // and `greatest` for any greater finite one.
 typedef struct {

@@ -1,6 +1,7 @@
 // Each FP rule must allow the true result for any members of its operands' sets.
 #include "oracle.h"
 
+#include "domain/fp/bits.h"
 #include "domain/fp/transfer.h"
 
 enum { MEMBERS = 3, ROUNDS = 4000 };
@@ -17,15 +18,16 @@ static FpSet set_of(const FpFormat *format, double value) {
   return isnan(value) ? fp_of_classes(format, FC_QNAN) : fp_of_value(format, value);
 }
 
-static FpStep step_for(const Operation *operation, const FpFormat *format) {
-  bool is_instruction = operation->op >= OP_FADD && operation->op <= OP_FREM;
-  return (FpStep){.op = operation->op,
-                  .dialect = is_instruction ? DIALECT_INSTRUCTION : DIALECT_INTRINSIC,
+static FpStep step_for(Op op, const FpFormat *format) {
+  return (FpStep){.op = op,
+                  .dialect = DIALECT_INTRINSIC,
+                  .rounding = ROUND_NEAREST,
+                  .arithmetic = ARITHMETIC_IEEE,
                   .format = format,
                   .operand_format = format,
                   .input_denormals = DENORMAL_KEPT,
                   .output_denormals = DENORMAL_KEPT,
-                  .operand_count = operation->fp_operands,
+                  .operand_count = fp_operand_count(op),
                   .integer_bits = 32};
 }
 
@@ -48,9 +50,9 @@ static void assert_no_failures(void) {
 
 static void expect(const FpStep *step, const FpSet *result, const double operands[3], double value) {
   if (!allows(result, step->format, value) && !failures[step->op]++)
-    print_error("operation FNEG+%d, precision %d, rounding %d, denormals %d %d: (%a, %a, %a) gives %a, which "
+    print_error("operation %s, precision %d, rounding %d, denormals %d %d: (%a, %a, %a) gives %a, which "
                 "is excluded\n",
-                step->op - OP_FNEG, step->format->precision, step->rounding, step->input_denormals,
+                operations[step->op].name, step->format->precision, step->rounding, step->input_denormals,
                 step->output_denormals, operands[0], operands[1], operands[2], value);
 }
 
@@ -58,11 +60,11 @@ static void unary_half_operations_allow_every_result(void **state) {
   (void)state;
   static double results[UINT16_MAX + 1];
   const FpFormat *half = &fp_formats[TYPE_HALF];
-  for (const Operation *operation = operations; operation < operations + operation_count; operation++) {
-    if (operation->fp_operands != 1 || operation->takes_integer)
+  for (Op op = 0; op < OP_COUNT; op++) {
+    if (!op_computes_fp(op) || fp_operand_count(op) != 1 || takes_integer(op))
       continue;
     for (uint32_t bits = 0; bits <= UINT16_MAX; bits++)
-      results[bits] = oracle(operation->op, half, ROUND_NEAREST, (double[3]){format_value(half, bits)});
+      results[bits] = oracle(op, half, ROUND_NEAREST, (double[3]){format_value(half, bits)});
     // Each input alone, and then in ever wider ranges.
     for (uint32_t width = 1; width <= UINT16_MAX; width = width * 37 + 6) {
       for (uint32_t first = 0, end; first <= UINT16_MAX; first = end) {
@@ -72,7 +74,7 @@ static void unary_half_operations_allow_every_result(void **state) {
           FpSet input = set_of(half, format_value(half, bits));
           fp_join(&inputs, &input);
         }
-        FpStep step = step_for(operation, half);
+        FpStep step = step_for(op, half);
         step.operands[0] = &inputs;
         FpSet result = fp_transfer(&step).set;
         for (uint32_t bits = first; bits < end; bits++)
@@ -90,9 +92,9 @@ typedef struct {
 } Operands;
 
 // Members lie near one another as often as far apart, and there may be fewer distinct ones.
-static void choose_operands(const Operation *operation, const FpFormat *format, Operands *operands) {
+static void choose_operands(Op op, const FpFormat *format, Operands *operands) {
   *operands = (Operands){.integers = int_empty()};
-  for (uint32_t i = 0; i < operation->fp_operands; i++) {
+  for (uint32_t i = 0; i < fp_operand_count(op); i++) {
     double *members = operands->members[i];
     operands->sets[i] = fp_empty();
     for (int j = 0; j < MEMBERS; j++) {
@@ -107,12 +109,13 @@ static void choose_operands(const Operation *operation, const FpFormat *format, 
       fp_join(&operands->sets[i], &member);
     }
   }
-  for (int j = 0; j < MEMBERS && operation->takes_integer; j++) {
-    int64_t reach = random_below(4) ? 5 : 1200;
-    operands->members[1][j] = j && random_below(2)
-                                  ? operands->members[1][0]
-                                  : (double)((int64_t)random_below(2 * (uint64_t)reach + 1) - reach);
-    IntSet member = int_constant(32, (uint32_t)(int32_t)operands->members[1][j]);
+  double *integers = operands->members[fp_operand_count(op) > 0];
+  for (int j = 0; j < MEMBERS && takes_integer(op); j++) {
+    int64_t reach = random_below(4) ? 5 : fp_operand_count(op) ? 1200 : INT32_MAX;
+    integers[j] =
+        j && random_below(2) ? integers[0] : (double)((int64_t)random_below(2 * (uint64_t)reach + 1) - reach);
+    integers[j] = op == OP_UITOFP ? (uint32_t)(int64_t)integers[j] : integers[j];
+    IntSet member = int_constant(32, (uint32_t)(int64_t)integers[j]);
     int_join(&operands->integers, &member);
   }
 }
@@ -125,11 +128,12 @@ static void check_members(const FpStep *step, const Operands *operands) {
       x[i] = i == 1 && step->is_same ? x[0] : operands->members[i][random_below(MEMBERS)];
       x[i] = i < step->operand_count ? flushed(step->operand_format, x[i], step->input_denormals) : x[i];
     }
-    Rounding rounding = step->rounding == ROUND_DYNAMIC ? (Rounding)random_below(4) : step->rounding;
+    Rounding rounding =
+        step->rounding == ROUND_DYNAMIC ? (Rounding)(ROUND_NEAREST + random_below(4)) : step->rounding;
     double value = oracle(step->op, step->format, rounding, x);
     expect(step, &result, x, value);
     expect(step, &result, x, flushed(step->format, value, step->output_denormals));
-    if (step->op == OP_FMULADD && step->output_denormals == DENORMAL_KEPT)
+    if ((step->op == OP_FMULADD || step->op == OP_MAD) && step->output_denormals == DENORMAL_KEPT)
       expect(step, &result, x,
              oracle(OP_FADD, step->format, rounding,
                     (double[3]){oracle(OP_FMUL, step->format, rounding, x), x[2]}));
@@ -143,7 +147,7 @@ static void vary_environment(FpStep *step, bool has_rounding) {
     step->rounding = roundings[random_below(COUNT_OF(roundings))];
   }
   // The operations on the sign never flush.
-  if (step->op > OP_COPYSIGN && !random_below(4)) {
+  if (!op_has(step->op, SETS_SIGN) && !random_below(4)) {
     step->input_denormals = (uint8_t)(1 << random_below(3));
     step->output_denormals = (uint8_t)(1 << random_below(3));
   }
@@ -151,17 +155,19 @@ static void vary_environment(FpStep *step, bool has_rounding) {
 
 static void all_operations_allow_sampled_results(void **state) {
   (void)state;
-  for (const Operation *operation = operations; operation < operations + operation_count; operation++) {
-    for (int round = 0; round < ROUNDS * (operation->is_exact ? 4 : 1); round++) {
+  for (Op op = 0; op < OP_COUNT; op++) {
+    for (int round = 0; op_computes_fp(op) && round < ROUNDS * (is_correctly_rounded(op) ? 4 : 1); round++) {
       const FpFormat *format = &fp_formats[random_below(TYPE_DOUBLE + 1)];
       Operands operands;
-      choose_operands(operation, format, &operands);
-      FpStep step = step_for(operation, format);
-      step.is_same = operation->fp_operands > 1 && !random_below(6);
+      choose_operands(op, format, &operands);
+      FpStep step = step_for(op, format);
+      step.is_same = fp_operand_count(op) > 1 && !random_below(6);
       for (uint32_t i = 0; i < step.operand_count; i++)
         step.operands[i] = &operands.sets[i == 1 && step.is_same ? 0 : i];
-      step.integer = operation->takes_integer ? &operands.integers : NULL;
-      vary_environment(&step, operation->op > OP_COPYSIGN);
+      step.integer = takes_integer(op) ? &operands.integers : NULL;
+      vary_environment(&step, !op_has(op, SETS_SIGN));
+      step.dialect = operations[op].amdgcn && !random_below(4) ? DIALECT_AMDGCN : step.dialect;
+      step.arithmetic = random_below(8) ? ARITHMETIC_IEEE : ARITHMETIC_DXIL;
       check_members(&step, &operands);
     }
   }
@@ -175,28 +181,57 @@ static void conversions_allow_sampled_results(void **state) {
                    *to = &fp_formats[random_below(TYPE_DOUBLE + 1)];
     if (from->bits == to->bits)
       continue;
-    Operation conversion = {from->bits > to->bits ? OP_FPTRUNC : OP_FPEXT, "", 1, false, true};
+    Op op = from->bits > to->bits ? OP_FPTRUNC : OP_FPEXT;
     Operands operands;
-    choose_operands(&conversion, from, &operands);
-    FpStep step = step_for(&conversion, to);
+    choose_operands(op, from, &operands);
+    FpStep step = step_for(op, to);
     step.operand_format = from;
     step.operands[0] = &operands.sets[0];
-    vary_environment(&step, conversion.op == OP_FPTRUNC);
+    vary_environment(&step, op == OP_FPTRUNC);
     check_members(&step, &operands);
   }
   assert_no_failures();
+}
+
+static void conversions_to_integers_allow_sampled_results(void **state) {
+  (void)state;
+  for (Op op = 0; op < OP_COUNT; op++) {
+    for (int round = 0; op_family(op) == FAMILY_TO_INTEGER && round < 4 * ROUNDS; round++) {
+      const FpFormat *format = &fp_formats[random_below(TYPE_DOUBLE + 1)];
+      uint32_t bits = op == OP_EXPONENT ? 32 : 8 << random_below(3);
+      Operands operands;
+      choose_operands(op, format, &operands);
+      IntOutcome outcome = fp_to_integer(op, &operands.sets[0], format, bits);
+      double x = operands.members[0][random_below(MEMBERS)];
+      double whole =
+          oracle(op, &fp_formats[TYPE_DOUBLE], (Rounding)(ROUND_NEAREST + random_below(4)), (double[3]){x});
+      double least = op_has(op, IS_SIGNED) ? -ldexp(1, (int)bits - 1) : 0,
+             greatest = least + (double)bit_mask(bits);
+      if (op_has(op, SATURATES))
+        whole = isnan(whole) ? 0 : fmin(fmax(whole, least), greatest);
+      IntSet any = int_any(bits);
+      bool holds = whole >= least && whole <= greatest
+                       ? int_contains(&outcome.set, (uint64_t)(int64_t)whole & bit_mask(bits))
+                   : op_has(op, MAY_POISON) ? outcome.may_be_poison
+                                            : int_equal(&outcome.set, &any);
+      if (!holds)
+        fail_msg("%s of %a to i%u gives %g, which is excluded", operations[op].name, x, bits, whole);
+    }
+  }
 }
 
 // Without this, a rule that allowed everything would pass the tests above.
 static void exact_operations_on_constants_give_constants(void **state) {
   (void)state;
   const FpFormat *format = &fp_formats[TYPE_FLOAT];
-  for (Op op = OP_FADD; op <= OP_FDIV; op++) {
+  static const Op basic[] = {OP_FADD, OP_FSUB, OP_FMUL, OP_FDIV};
+  for (size_t i = 0; i < COUNT_OF(basic); i++) {
+    Op op = basic[i];
     for (int round = 0; round < ROUNDS; round++) {
       double x[3] = {random_value(format), random_value(format)},
              value = oracle(op, format, ROUND_NEAREST, x);
       FpSet left = set_of(format, x[0]), right = set_of(format, x[1]);
-      FpStep step = step_for(&(Operation){op, "", 2, false, true}, format);
+      FpStep step = step_for(op, format);
       step.operands[0] = &left;
       step.operands[1] = &right;
       FpSet result = fp_transfer(&step).set;
@@ -210,6 +245,7 @@ int main(void) {
   const struct CMUnitTest tests[] = {cmocka_unit_test(unary_half_operations_allow_every_result),
                                      cmocka_unit_test(all_operations_allow_sampled_results),
                                      cmocka_unit_test(conversions_allow_sampled_results),
+                                     cmocka_unit_test(conversions_to_integers_allow_sampled_results),
                                      cmocka_unit_test(exact_operations_on_constants_give_constants)};
   return cmocka_run_group_tests(tests, NULL, NULL);
 }

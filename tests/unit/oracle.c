@@ -1,159 +1,147 @@
 #include "oracle.h"
 
-#include <mpfr.h>
+// These have a special case that MPFR lacks, or are not in it at all.
+static int true_minimum(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode) {
+  return (mpfr_unordered_p(x, y) ? mpfr_add : mpfr_min)(result, x, y, mode);
+}
 
-#define EXACT(op, name, operands) {OP_##op, name, operands, false, true}
-#define UNARY(op, name) {OP_##op, name, 1, false, false}
-#define BINARY(op, name) {OP_##op, name, 2, false, false}
+static int true_maximum(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode) {
+  return (mpfr_unordered_p(x, y) ? mpfr_add : mpfr_max)(result, x, y, mode);
+}
 
-const Operation operations[] = {
-    EXACT(FNEG, "", 1),
-    EXACT(FABS, "fabs", 1),
-    EXACT(COPYSIGN, "copysign", 2),
-    EXACT(FADD, "", 2),
-    EXACT(FSUB, "", 2),
-    EXACT(FMUL, "", 2),
-    EXACT(FDIV, "", 2),
-    EXACT(FREM, "fmod", 2),
-    EXACT(REMAINDER, "remainder", 2),
-    EXACT(FDIM, "fdim", 2),
-    EXACT(FMA, "fma", 3),
-    EXACT(FMULADD, "", 3),
-    EXACT(SQRT, "sqrt", 1),
-    EXACT(MINNUM, "fmin", 2),
-    EXACT(MAXNUM, "fmax", 2),
-    EXACT(MINIMUM, "", 2),
-    EXACT(MAXIMUM, "", 2),
-    EXACT(MINIMUMNUM, "", 2),
-    EXACT(MAXIMUMNUM, "", 2),
-    EXACT(FLOOR, "floor", 1),
-    EXACT(CEIL, "ceil", 1),
-    EXACT(FTRUNC, "trunc", 1),
-    EXACT(ROUND, "round", 1),
-    EXACT(ROUNDEVEN, "", 1),
-    EXACT(RINT, "rint", 1),
-    EXACT(MODF_PART, "", 1),
-    EXACT(FREXP_PART, "", 1),
-    {OP_LDEXP, "ldexp", 1, true, true},
-    {OP_POWI, "", 1, true, false},
-    {OP_POWN, "pown", 1, true, false},
-    {OP_ROOTN, "rootn", 1, true, false},
-    BINARY(POW, "pow"),
-    BINARY(POWR, "powr"),
-    BINARY(ATAN2, "atan2"),
-    BINARY(HYPOT, "hypot"),
-    UNARY(RSQRT, "rsqrt"),
-    UNARY(CBRT, "cbrt"),
-    UNARY(EXP, "exp"),
-    UNARY(EXP2, "exp2"),
-    UNARY(EXP10, "exp10"),
-    UNARY(EXPM1, "expm1"),
-    UNARY(LOG, "log"),
-    UNARY(LOG2, "log2"),
-    UNARY(LOG10, "log10"),
-    UNARY(LOG1P, "log1p"),
-    UNARY(SIN, "sin"),
-    UNARY(COS, "cos"),
-    UNARY(TAN, "tan"),
-    UNARY(SINPI, "sinpi"),
-    UNARY(COSPI, "cospi"),
-    UNARY(TANPI, "tanpi"),
-    UNARY(ASIN, "asin"),
-    UNARY(ACOS, "acos"),
-    UNARY(ATAN, "atan"),
-    UNARY(ASINPI, "asinpi"),
-    UNARY(ACOSPI, "acospi"),
-    UNARY(ATANPI, "atanpi"),
-    UNARY(SINH, "sinh"),
-    UNARY(COSH, "cosh"),
-    UNARY(TANH, "tanh"),
-    UNARY(ASINH, "asinh"),
-    UNARY(ACOSH, "acosh"),
-    UNARY(ATANH, "atanh"),
-    UNARY(ERF, "erf"),
-    UNARY(ERFC, "erfc"),
-    UNARY(TGAMMA, "tgamma"),
-};
-const size_t operation_count = COUNT_OF(operations);
+static int true_powr(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode) {
+  return (mpfr_unordered_p(x, y) ? mpfr_add : mpfr_powr)(result, x, y, mode);
+}
 
-static int (*const unary[OP_COUNT])(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t) = {
-    [OP_FNEG] = mpfr_neg,         [OP_FABS] = mpfr_abs,
-    [OP_SQRT] = mpfr_sqrt,        [OP_FLOOR] = mpfr_rint_floor,
-    [OP_CEIL] = mpfr_rint_ceil,   [OP_FTRUNC] = mpfr_rint_trunc,
-    [OP_ROUND] = mpfr_rint_round, [OP_ROUNDEVEN] = mpfr_rint_roundeven,
-    [OP_RINT] = mpfr_rint,        [OP_MODF_PART] = mpfr_frac,
-    [OP_RSQRT] = mpfr_rec_sqrt,   [OP_CBRT] = mpfr_cbrt,
-    [OP_EXP] = mpfr_exp,          [OP_EXP2] = mpfr_exp2,
-    [OP_EXP10] = mpfr_exp10,      [OP_EXPM1] = mpfr_expm1,
-    [OP_LOG] = mpfr_log,          [OP_LOG2] = mpfr_log2,
-    [OP_LOG10] = mpfr_log10,      [OP_LOG1P] = mpfr_log1p,
-    [OP_SIN] = mpfr_sin,          [OP_COS] = mpfr_cos,
-    [OP_TAN] = mpfr_tan,          [OP_SINPI] = mpfr_sinpi,
-    [OP_COSPI] = mpfr_cospi,      [OP_TANPI] = mpfr_tanpi,
-    [OP_ASIN] = mpfr_asin,        [OP_ACOS] = mpfr_acos,
-    [OP_ATAN] = mpfr_atan,        [OP_ASINPI] = mpfr_asinpi,
-    [OP_ACOSPI] = mpfr_acospi,    [OP_ATANPI] = mpfr_atanpi,
-    [OP_SINH] = mpfr_sinh,        [OP_COSH] = mpfr_cosh,
-    [OP_TANH] = mpfr_tanh,        [OP_ASINH] = mpfr_asinh,
-    [OP_ACOSH] = mpfr_acosh,      [OP_ATANH] = mpfr_atanh,
-    [OP_ERF] = mpfr_erf,          [OP_ERFC] = mpfr_erfc,
-    [OP_TGAMMA] = mpfr_gamma,     [OP_FPTRUNC] = mpfr_set,
-    [OP_FPEXT] = mpfr_set,
-};
+static int true_ldexp(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode) {
+  return mpfr_mul_2si(result, x, mpfr_get_si(y, mode), mode);
+}
 
-static int (*const binary[OP_COUNT])(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t) = {
-    [OP_COPYSIGN] = mpfr_copysign,
-    [OP_FADD] = mpfr_add,
-    [OP_FSUB] = mpfr_sub,
-    [OP_FMUL] = mpfr_mul,
-    [OP_FDIV] = mpfr_div,
-    [OP_FREM] = mpfr_fmod,
-    [OP_REMAINDER] = mpfr_remainder,
-    [OP_FDIM] = mpfr_dim,
-    [OP_MINNUM] = mpfr_min,
-    [OP_MAXNUM] = mpfr_max,
-    [OP_MINIMUM] = mpfr_min,
-    [OP_MAXIMUM] = mpfr_max,
-    [OP_MINIMUMNUM] = mpfr_min,
-    [OP_MAXIMUMNUM] = mpfr_max,
-    [OP_POW] = mpfr_pow,
-    [OP_POWI] = mpfr_pow,
-    [OP_POWN] = mpfr_pow,
-    [OP_POWR] = mpfr_powr,
-    [OP_ATAN2] = mpfr_atan2,
-    [OP_HYPOT] = mpfr_hypot,
+static int true_rootn(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode) {
+  return mpfr_rootn_si(result, x, mpfr_get_si(y, mode), mode);
+}
+
+static int true_reciprocal(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t mode) {
+  return mpfr_ui_div(result, 1, x, mode);
+}
+
+static int true_rsqrt(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t mode) {
+  return (mpfr_zero_p(x) ? true_reciprocal : mpfr_rec_sqrt)(result, x, mode);
+}
+
+static int true_mantissa(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t mode) {
+  return mpfr_frexp(&(mpfr_exp_t){0}, result, x, mode);
+}
+
+static int true_exponent(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t mode) {
+  return mpfr_set_si(result, mpfr_regular_p(x) ? mpfr_get_exp(x) : 0, mode);
+}
+
+static int true_fraction(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t mode) {
+  return mpfr_inf_p(x) ? true_reciprocal(result, x, mode) : mpfr_frac(result, x, mode);
+}
+
+static int true_fract(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t mode) {
+  mpfr_floor(result, x);
+  if (!mpfr_number_p(x) || !mpfr_equal_p(result, x))
+    return mpfr_sub(result, x, result, mode);
+  return mpfr_set_si(result, 0, mode);
+}
+
+static int true_saturation(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t mode) {
+  return mpfr_nan_p(x) || mpfr_sgn(x) <= 0 ? mpfr_set_si(result, 0, mode)
+         : mpfr_cmp_si(x, 1) > 0           ? mpfr_set_si(result, 1, mode)
+                                           : mpfr_set(result, x, mode);
+}
+
+// AMD's manuals give the least of the three if one is NaN.
+static int true_median(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_srcptr z, mpfr_rnd_t mode) {
+  if (mpfr_unordered_p(x, y) || mpfr_nan_p(z)) {
+    mpfr_min(result, x, y, mode);
+    return mpfr_min(result, result, z, mode);
+  }
+  bool is_first_less = mpfr_less_p(x, y);
+  mpfr_min(result, is_first_less ? y : x, z, mode);
+  return mpfr_max(result, is_first_less ? x : y, result, mode);
+}
+
+static int true_sine_of_turns(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t mode) {
+  return mpfr_sinu(result, x, 1, mode);
+}
+
+static int true_cosine_of_turns(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t mode) {
+  return mpfr_cosu(result, x, 1, mode);
+}
+
+static int true_half_from_bits(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t mode) {
+  uint16_t bits = (uint16_t)mpfr_get_si(x, mode);
+  _Float16 half;
+  memcpy(&half, &bits, sizeof half);
+  return mpfr_set_d(result, half, mode);
+}
+
+typedef int (*Unary)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);
+typedef int (*Binary)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
+typedef int (*Ternary)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
+
+// A row whose oracle is none of the three does not compile.
+#define ORACLE(op, function)                                                                                 \
+  [OP_##op] = {_Generic(function, Unary: (function), Binary: NULL, Ternary: NULL),                           \
+               _Generic(function, Binary: (function), default: NULL),                                        \
+               _Generic(function, Ternary: (function), default: NULL)},
+
+static const struct {
+  Unary unary;
+  Binary binary;
+  Ternary ternary;
+} oracles[OP_COUNT] = {
+#define ARITHMETIC(name, signature, traits, rule, accuracy, nans, evaluator, oracle, ...) ORACLE(name, oracle)
+#define DERIVED(name, signature, traits, rule, nans, evaluator, oracle, ...) ORACLE(name, oracle)
+#define TO_INTEGER(name, signature, traits, rule, evaluator, oracle, ...) ORACLE(name, oracle)
+#include "ir/operations.def"
 };
 
-static int compute(mpfr_t result, Op op, mpfr_t x[3], long integer, mpfr_rnd_t mode) {
-  mpfr_exp_t exponent;
-  return unary[op]             ? unary[op](result, x[0], mode)
-         : binary[op]          ? binary[op](result, x[0], x[1], mode)
-         : op == OP_LDEXP      ? mpfr_mul_2si(result, x[0], integer, mode)
-         : op == OP_ROOTN      ? mpfr_rootn_si(result, x[0], integer, mode)
-         : op == OP_FREXP_PART ? mpfr_frexp(&exponent, result, x[0], mode)
-                               : mpfr_fma(result, x[0], x[1], x[2], mode);
+bool is_correctly_rounded(Op op) {
+  static const char *const accuracies[OP_COUNT] = {
+#define ARITHMETIC(name, signature, traits, rule, accuracy, ...) [OP_##name] = #accuracy,
+#include "ir/operations.def"
+  };
+  return op != OP_POWI && op != OP_SINCOS_PART &&
+         (!accuracies[op] || str_among(str_from(accuracies[op]), "ROUNDED DIVISION ROOT"));
+}
+
+uint32_t fp_operand_count(Op op) {
+  return op_has(op, FROM_INTEGER)                ? 0
+         : strchr(operations[op].signature, '*') ? 1
+                                                 : str_count(str_from(operations[op].signature + 2), 'f');
+}
+
+bool takes_integer(Op op) { return op_has(op, FROM_INTEGER) || strchr(operations[op].signature + 2, 'i'); }
+
+void exact_result(mpfr_t result, Op op, const FpFormat *format, Rounding rounding, mpfr_t x[3]) {
+  static const mpfr_rnd_t modes[] = {[ROUND_NEAREST] = MPFR_RNDN,
+                                     [ROUND_DOWN] = MPFR_RNDD,
+                                     [ROUND_UP] = MPFR_RNDU,
+                                     [ROUND_TO_ZERO] = MPFR_RNDZ};
+  mpfr_rnd_t mode = modes[rounding];
+  mpfr_set_prec(result, format->precision);
+  int direction = oracles[op].unary    ? oracles[op].unary(result, x[0], mode)
+                  : oracles[op].binary ? oracles[op].binary(result, x[0], x[1], mode)
+                                       : oracles[op].ternary(result, x[0], x[1], x[2], mode);
+  mpfr_set_emin(format_grain(format) + 1);
+  mpfr_set_emax(format->min_exponent < DBL_MIN_EXP - 1 ? 2 - format->min_exponent
+                                                       : exponent_of(format->greatest) + 1);
+  mpfr_subnormalize(result, mpfr_check_range(result, direction, mode), mode);
+  mpfr_set_emin(-100000);
+  mpfr_set_emax(100000);
 }
 
 double oracle(Op op, const FpFormat *format, Rounding rounding, const double operands[3]) {
-  // Where IEEE 754 or OpenCL has a special case that MPFR lacks.
-  if (((op == OP_MINIMUM || op == OP_MAXIMUM || op == OP_POWR) && (isnan(operands[0]) || isnan(operands[1]))))
-    return NAN;
-  if (op == OP_RSQRT && operands[0] == 0)
-    return 1 / operands[0];
-
-  mpfr_rnd_t mode = (mpfr_rnd_t[]){MPFR_RNDN, MPFR_RNDD, MPFR_RNDU, MPFR_RNDZ}[rounding];
   mpfr_t x[3], result;
-  mpfr_set_emin(-100000);
-  mpfr_set_emax(100000);
-  mpfr_init2(result, format->precision);
-  for (int i = 0; i < 3; i++) {
-    mpfr_init2(x[i], DBL_MANT_DIG);
+  mpfr_inits2(DBL_MANT_DIG, result, x[0], x[1], x[2], (mpfr_ptr)NULL);
+  for (int i = 0; i < 3; i++)
     mpfr_set_d(x[i], operands[i], MPFR_RNDN);
-  }
-  int direction = compute(result, op, x, fabs(operands[1]) < 0x1p32 ? (long)operands[1] : 0, mode);
-  mpfr_set_emin(format_grain(format) + 1);
-  mpfr_set_emax(exponent_of(format->greatest) + 1);
-  mpfr_subnormalize(result, mpfr_check_range(result, direction, mode), mode);
+  exact_result(result, op, format, rounding, x);
   double value = mpfr_get_d(result, MPFR_RNDN);
   mpfr_clears(result, x[0], x[1], x[2], (mpfr_ptr)NULL);
   return value;

@@ -10,20 +10,17 @@
 #include <stddef.h>
 
 #include <cmocka.h>
+#include <mpfr.h>
 
-typedef struct {
-  Op op;
-  const char *name; // in OpenCL
-  uint32_t fp_operands;
-  bool takes_integer;
-  bool is_exact; // IEEE 754 says how it rounds
-} Operation;
-
-extern const Operation operations[];
-extern const size_t operation_count;
+// What an operation's row says, as the tests need it.
+bool is_correctly_rounded(Op op);
+uint32_t fp_operand_count(Op op);
+bool takes_integer(Op op);
 
 // The correctly rounded result. An integer operand comes after the others.
 double oracle(Op op, const FpFormat *format, Rounding rounding, const double operands[3]);
+// The same for any format, wide ones too.
+void exact_result(mpfr_t result, Op op, const FpFormat *format, Rounding rounding, mpfr_t operands[3]);
 
 uint64_t random_bits(void);
 static inline uint64_t random_below(uint64_t limit) { return random_bits() % limit; }

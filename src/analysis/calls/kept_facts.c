@@ -49,8 +49,8 @@ FlowWorld program_world(Program *program) {
 // Within a cycle of calls no result is known, so that the answer does not depend on where the search began.
 static const Facts *usable_facts(const Program *program, const Function *caller, uint32_t index) {
   const Function *callee = index == NONE ? NULL : function_at(program, index);
-  if (!callee || !callee->reading.ir || callee->reading.ir->is_replaceable ||
-      callee->reading.ir->is_partial || callee->analysis.component == caller->analysis.component)
+  if (!callee || !callee->reading.ir || !ir_stands_for_calls(callee->reading.ir) ||
+      callee->analysis.component == caller->analysis.component)
     return NULL;
   return callee->analysis.general[!program->options.is_quick];
 }

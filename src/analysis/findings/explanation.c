@@ -98,7 +98,7 @@ const char *explain_value(const Findings *findings, const char *name, uint32_t l
                            : function_at(findings->program, findings->index)->analysis.assumes_callers
                                ? "is given nothing else by the function's callers"
                                : "is assumed to be so"};
-  flow_solve(&reasoner.flow, findings->facts, &world, arena);
+  reasoner.flow = flow_open(findings->facts, &world, arena);
   explanation->fact = fact_at_use(&reasoner, explanation->used, explanation->user);
   if (!type_is_fp(explanation->type))
     return NULL;

@@ -68,17 +68,16 @@ static Str finding_for(const Findings *findings, const Row *row) {
     return (row->fact->taint & MAY_BE_POISON) && value->name ? STR("always poison") : (Str){0};
   if (value->op == OP_BRANCH || value->op == OP_SWITCH)
     return untaken_edges(findings, value, &row->fact->integer);
-  bool is_test = value->op == OP_ICMP || (value->op >= OP_FCMP && value->op <= OP_IS_NORMAL);
-  if (is_test && int_is_constant(&row->fact->integer))
+  if (op_is_test(value->op) && int_is_constant(&row->fact->integer))
     return row->fact->integer.ones ? STR("always true") : STR("always false");
   return (Str){0};
 }
 
 static uint32_t free_flags_of(const IrFunction *function, const Row *row) {
   Op op = row->value->op;
-  bool takes_flags = (fp_has_rule(op) && op != OP_SITOFP && op != OP_UITOFP) ||
+  bool takes_flags = (op_computes_fp(op) && !op_has(op, FROM_INTEGER)) ||
                      (op == OP_FCMP && !(row->value->flags & FLAG_CALL));
-  if (!takes_flags || function->is_dxil || fact_is_empty(row->fact, row->type))
+  if (!takes_flags || !env_trusts_flags(function->env.fp) || fact_is_empty(row->fact, row->type))
     return 0;
   unsigned classes = op == OP_FCMP ? 0 : row->fact->fp.classes;
   uint32_t flags = (classes & FC_NAN || row->notes & TAKES_NAN ? 0 : FLAG_NNAN) |

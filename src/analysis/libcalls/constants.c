@@ -57,10 +57,10 @@ static unsigned inputs_in_table(Op op) {
   return inputs[op];
 }
 
-static bool is_evaluated(Op op) {
-  return (op >= OP_POWN && op <= OP_POWR) || op == OP_SINCOS_PART ||
-         (op >= OP_RSQRT && op <= OP_ATANH && op != OP_RECIPROCAL && op != OP_EXPM1 && op != OP_LOG1P);
-}
+static const char evaluated_names[] =
+    "pow powr pown rootn sincos rsqrt cbrt exp exp2 exp10 log log2 log10 sin cos "
+    "tan sinpi cospi tanpi asin acos atan asinpi acospi atanpi sinh cosh tanh "
+    "asinh acosh atanh";
 
 static double lane_value(const IrValue *constant) {
   return type_is_fp(constant->type) ? format_value(format_of(constant->type), constant->bits)
@@ -131,10 +131,12 @@ static const double *evaluate_lanes(const Fold *fold, Op op, const double *first
 bool fold_constant(Fold *fold) {
   Op op = fold->name.op;
   double first[MAX_PARTS], second[MAX_PARTS] = {0};
-  bool has_two = op >= OP_POWN && op <= OP_POWR, is_fast = (fold->call->flags & FLAGS_FAST) == FLAGS_FAST;
+  bool has_two = op != OP_SINCOS_PART && fold->name.parameter_count == 2,
+       is_fast = (fold->call->flags & FLAGS_FAST) == FLAGS_FAST;
   bool is_from_table = constant_lanes(fold, 0, false, first) && is_in_table(fold, first);
-  if (!is_from_table && (!is_evaluated(op) || !constant_lanes(fold, 0, true, first) ||
-                         (has_two && !constant_lanes(fold, 1, true, second))))
+  if (!is_from_table &&
+      (!str_among(fold->name.base, evaluated_names) || !constant_lanes(fold, 0, true, first) ||
+       (has_two && !constant_lanes(fold, 1, true, second))))
     return false;
   if (!is_from_table && !is_fast) {
     give_hint(fold, "With all of `fast` on the call, it would fold to a constant.");

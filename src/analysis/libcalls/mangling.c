@@ -66,7 +66,7 @@ static bool is_type_of(Parameter parameter, const IrType *type) {
 }
 
 bool name_fits_call(const MangledName *name, const IrFunction *function, const IrValue *call) {
-  const char *letters = operation_signature(name->op) + 2;
+  const char *letters = operations[name->op].signature + 2;
   if (strlen(letters) != name->parameter_count || call->operand_count != name->parameter_count ||
       !type_is_fp(call->type) || (call->flags & FLAG_MISMATCHED))
     return false;

@@ -4,9 +4,16 @@
 enum { MAX_ORIGINS = 12 };
 
 static unsigned classes_at(const Flow *flow, const IrValue *value, uint32_t index) {
-  return index < value->operand_count && type_is_fp(ir_operand(flow->function, value, index)->type)
-             ? flow_operand(flow, value, index)->fp.classes
+  return index < value->operand_count && type_is_fp(ir_operand(flow_function(flow), value, index)->type)
+             ? flow_known(flow, value->operands[index])->fp.classes
              : 0;
+}
+
+static bool is_logarithm(Op op) { return str_starts(str_from(operations[op].name), "LOG"); }
+
+static bool takes_angle(Op op) {
+  return str_among(str_from(operations[op].name),
+                   "SIN COS TAN SINPI COSPI TANPI SIN_TURNS COS_TURNS SINCOS_PART");
 }
 
 static const char *how_nan_arises(const Flow *flow, const IrValue *value) {
@@ -32,16 +39,16 @@ static const char *how_nan_arises(const Flow *flow, const IrValue *value) {
   case OP_POW:
   case OP_POWR: return "a negative base with an exponent that is not whole";
   default:
-    return value->op >= OP_LOG && value->op <= OP_LOG1P       ? "the logarithm of a negative number"
-           : value->op >= OP_SIN && value->op <= OP_COS_TURNS ? "an infinite angle"
-                                                              : "an input outside the function's domain";
+    return is_logarithm(value->op)  ? "the logarithm of a negative number"
+           : takes_angle(value->op) ? "an infinite angle"
+                                    : "an input outside the function's domain";
   }
 }
 
 static const char *how_infinity_arises(const Flow *flow, const IrValue *value) {
   if (value->op == OP_FDIV && (classes_at(flow, value, 1) & FC_ZERO))
     return classes_at(flow, value, 1) & FC_SUB ? "division by zero, or overflow" : "division by zero";
-  if (value->op >= OP_LOG && value->op <= OP_LOG1P)
+  if (is_logarithm(value->op))
     return "the logarithm of zero";
   return value->op == OP_RSQRT || value->op == OP_ATANH ? "a pole" : "overflow";
 }
@@ -55,11 +62,12 @@ static const char *how_it_enters(const Flow *flow, const IrValue *value) {
   case OP_CONSTANT:
   case OP_COMPOSITE: return "a constant";
   case OP_BITCAST: return "a bit pattern";
-  case OP_FREEZE: return flow_operand(flow, value, 0)->taint ? "freezing what may be poison" : NULL;
+  case OP_FREEZE: return flow_known(flow, value->operands[0])->taint ? "freezing what may be poison" : NULL;
   case OP_OTHER:
   case OP_ATOMIC: return "an instruction that irlens does not look into";
   case OP_EXTRACT_VALUE:
-    return ir_operand(flow->function, value, 0)->op == OP_INSERT_VALUE ? NULL : "a member of an aggregate";
+    return ir_operand(flow_function(flow), value, 0)->op == OP_INSERT_VALUE ? NULL
+                                                                            : "a member of an aggregate";
   default: return NULL;
   }
 }
@@ -70,8 +78,8 @@ typedef struct {
 } Visit;
 
 ReasonSteps find_origins(Reasoner *reasoner, ValueId start, unsigned classes) {
-  Flow *flow = &reasoner->flow;
-  const IrFunction *function = flow->function;
+  Flow *flow = reasoner->flow;
+  const IrFunction *function = flow_function(flow);
   bool *is_queued = NEW(reasoner->arena, bool, function->values.count);
   ReasonSteps origins = {0};
   VEC(Visit) queue = {0};
@@ -81,7 +89,7 @@ ReasonSteps find_origins(Reasoner *reasoner, ValueId start, unsigned classes) {
     ValueId id = queue.data[next].value;
     const IrValue *value = ir_value(function, id);
     uint32_t line = value->block == NONE && value->op != OP_ARGUMENT ? queue.data[next].line : value->line;
-    uint8_t notes = flow->notes[id];
+    uint8_t notes = flow_notes(flow, id);
     flow_move_before(
         flow, value->block == NONE || value->op == OP_PHI || !ir_is_reachable(function, value) ? NONE : id);
     const char *how = how_it_enters(flow, value);
@@ -96,8 +104,8 @@ ReasonSteps find_origins(Reasoner *reasoner, ValueId start, unsigned classes) {
         value->op == OP_COPYSIGN || (value->op == OP_FDIV && classes == FC_INF) ? 1 : value->operand_count;
     for (uint32_t i = 0; passes_on && i < end; i++) {
       bool is_aggregate = ir_operand(function, value, i)->type->kind == TYPE_AGGREGATE;
-      unsigned brought = value->op == OP_PHI && !is_aggregate && flow->inputs[id]
-                             ? flow->inputs[id][i]->whole.fp.classes
+      unsigned brought = value->op == OP_PHI && !is_aggregate && flow_brought(flow, id, i)
+                             ? flow_brought(flow, id, i)->fp.classes
                              : classes_at(flow, value, i);
       if (!is_queued[value->operands[i]] && (is_aggregate || (brought & classes))) {
         is_queued[value->operands[i]] = true;

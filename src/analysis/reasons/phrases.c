@@ -4,7 +4,7 @@
 #include "ir/print.h"
 
 Str name_of_value(const Reasoner *reasoner, ValueId id) {
-  const IrValue *value = ir_value(reasoner->flow.function, id);
+  const IrValue *value = ir_value(flow_function(reasoner->flow), id);
   Str name = value->op == OP_RET ? STR("the result") : ir_describe_value(reasoner->arena, value);
   return value->name ? str_format(reasoner->arena, "`%.*s`", STR_ARG(name)) : name;
 }
@@ -88,7 +88,7 @@ static const char *template_for(const IrValue *value, bool is_same) {
 }
 
 Str phrase_operation(const Reasoner *reasoner, ValueId id) {
-  const IrValue *value = ir_value(reasoner->flow.function, id);
+  const IrValue *value = ir_value(flow_function(reasoner->flow), id);
   const char *template =
       template_for(value, value->operand_count > 1 && value->operands[0] == value->operands[1]);
   Text text = {.arena = reasoner->arena};

@@ -42,9 +42,9 @@ typedef struct {
   Map explained;
 } Chain;
 
-static const IrValue *value_at(const Flow *flow, ValueId id) { return ir_value(flow->function, id); }
+static const IrValue *value_at(const Flow *flow, ValueId id) { return ir_value(flow_function(flow), id); }
 static const IrType *type_at(const Flow *flow, ValueId id) {
-  return fact_type(flow->function, value_at(flow, id));
+  return fact_type(flow_function(flow), value_at(flow, id));
 }
 
 static bool is_within(const Fact *fact, const Fact *claim, const IrType *type) {
@@ -54,9 +54,9 @@ static bool is_within(const Fact *fact, const Fact *claim, const IrType *type) {
 }
 
 Fact fact_at_use(Reasoner *reasoner, ValueId value, ValueId user) {
-  flow_move_before(&reasoner->flow, user);
-  Fact fact = *flow_fact(&reasoner->flow, value);
-  flow_move_before(&reasoner->flow, NONE);
+  flow_move_before(reasoner->flow, user);
+  Fact fact = *flow_known(reasoner->flow, value);
+  flow_move_before(reasoner->flow, NONE);
   return fact;
 }
 
@@ -95,29 +95,21 @@ static void add_goal(Chain *chain, const Goal *parent, ValueId value, ValueId pl
     PUSH(chain->arena, &chain->goals, (Goal){value, place, claim, parent->depth + 1});
 }
 
-static bool narrows(const Refinements *refinements, ValueId value) {
-  EACH(refinement, refinements) {
-    if (refinement->value == value)
-      return true;
-  }
-  return false;
-}
-
 // Names the branches and assumptions above the place that say something of the value.
 static void explain_by_conditions(Chain *chain, const Goal *goal) {
   const Flow *flow = chain->flow;
-  const IrFunction *function = flow->function;
+  const IrFunction *function = flow_function(flow);
   uint32_t before = chain->steps.count;
   for (BlockId id = value_at(flow, goal->place)->block; id != NONE && chain->steps.count < before + 3;
        id = ir_block(function, id)->dominator) {
     EACH(assume, &ir_block(function, id)->instructions) {
       const IrValue *call = value_at(flow, *assume);
-      if (call->op == OP_ASSUME && narrows(&flow->blocks[id].assumed, goal->value))
+      if (call->op == OP_ASSUME && flow_assumption_narrows(flow, id, goal->value))
         add_step(chain, goal, call->line,
                  str_format(chain->arena, "must satisfy the assumption %.*s",
                             STR_ARG(name_of_value(chain->reasoner, call->operands[0]))));
     }
-    if (!narrows(&flow->blocks[id].on_entry, goal->value))
+    if (!flow_entry_narrows(flow, id, goal->value))
       continue;
     BlockId fork = ir_block(function, id)->dominator;
     const IrValue *branch = ir_terminator(function, fork);
@@ -133,16 +125,11 @@ static void explain_by_conditions(Chain *chain, const Goal *goal) {
              STR("is limited by the condition of the branch that leads here"));
 }
 
-static Fact evaluated(Flow *flow, const IrValue *value) {
-  return flow_evaluate(flow, value, &(uint8_t){0})->whole;
-}
-
 static bool holds_with(Flow *flow, const Goal *goal, ValueId operand, Fact instead) {
-  const ValueFact *saved = flow->facts[operand];
-  instead.taint = saved->whole.taint;
-  flow->facts[operand] = value_of(flow->pool, saved->type, &instead);
-  Fact result = evaluated(flow, value_at(flow, goal->value));
-  flow->facts[operand] = saved;
+  uint32_t mark = flow_mark(flow);
+  flow_suppose(flow, operand, instead);
+  Fact result = flow_result_of(flow, value_at(flow, goal->value));
+  flow_take_back(flow, mark);
   return is_within(&result, &goal->claim, type_at(flow, goal->value));
 }
 
@@ -150,7 +137,7 @@ static bool holds_with(Flow *flow, const Goal *goal, ValueId operand, Fact inste
 // too.
 static Fact weakest_premise(Flow *flow, const Goal *goal, ValueId operand) {
   const IrType *type = value_at(flow, operand)->type;
-  Fact premise = *flow_fact(flow, operand);
+  Fact premise = *flow_known(flow, operand);
   if (!type_is_fp(type))
     return premise;
   Fact by_class = {.fp = fp_of_classes(format_of(type), premise.fp.classes)};
@@ -178,9 +165,7 @@ static void explain_by_operands(Chain *chain, const Goal *goal) {
   Flow *flow = chain->flow;
   const IrValue *value = value_at(flow, goal->value);
   uint32_t count = MIN(value->operand_count, MAX_EXAMINED_OPERANDS), first_goal = chain->goals.count;
-  const ValueFact *saved[MAX_EXAMINED_OPERANDS];
-  for (uint32_t i = 0; i < count; i++)
-    saved[i] = flow->facts[value->operands[i]];
+  uint32_t mark = flow_mark(flow);
   for (uint32_t i = 0; i < count; i++) {
     ValueId operand = value->operands[i];
     const IrType *type = value_at(flow, operand)->type;
@@ -189,14 +174,13 @@ static void explain_by_operands(Chain *chain, const Goal *goal) {
       continue;
     bool is_needed = !holds_with(flow, goal, operand, fact_any(type, 0));
     Fact premise = is_needed ? weakest_premise(flow, goal, operand) : fact_any(type, 0);
-    premise.taint = saved[i]->whole.taint;
+    premise.taint = flow_known(flow, operand)->taint;
     if (is_needed)
       add_goal(chain, goal, operand, goal->value, premise);
-    if (!flow->facts[operand]->parts || !is_needed)
-      flow->facts[operand] = value_of(flow->pool, type, &premise);
+    if (!flow_knows_lanes_apart(flow, operand) || !is_needed)
+      flow_suppose(flow, operand, premise);
   }
-  for (uint32_t i = count; i-- > 0;)
-    flow->facts[value->operands[i]] = saved[i];
+  flow_take_back(flow, mark);
   // The last goal is taken up first.
   for (uint32_t low = first_goal, high = chain->goals.count; low + 1 < high; low++, high--) {
     Goal swapped = chain->goals.data[low];
@@ -208,20 +192,20 @@ static void explain_by_operands(Chain *chain, const Goal *goal) {
 
 static void explain_phi(Chain *chain, const Goal *goal) {
   const Flow *flow = chain->flow;
-  const IrFunction *function = flow->function;
+  const IrFunction *function = flow_function(flow);
   const IrValue *phi = value_at(flow, goal->value);
   uint32_t loop = ir_block(function, phi->block)->loop;
   bool is_header = loop != NONE && function->loops.data[loop].header == phi->block, edges_suffice = true;
   Text names = {.arena = chain->arena};
   for (uint32_t i = phi->operand_count; i-- > 0;)
-    edges_suffice &= is_within(&flow->inputs[goal->value][i]->whole, &goal->claim, phi->type);
+    edges_suffice &= is_within(flow_brought(flow, goal->value, i), &goal->claim, phi->type);
   for (uint32_t i = 0; i < MIN(phi->operand_count, MAX_EXAMINED_INPUTS); i++)
-    if (!fact_is_empty(&flow->inputs[goal->value][i]->whole, phi->type))
+    if (!fact_is_empty(flow_brought(flow, goal->value, i), phi->type))
       text_join(&names, " or ", name_of_value(chain->reasoner, phi->operands[i]));
-  if (!edges_suffice && is_header && flow->loops[loop].trip_bound) {
+  if (!edges_suffice && is_header && flow_trip_bound(flow, loop)) {
     add_step(chain, goal, phi->line,
              str_format(chain->arena, "cannot get further in the at most %llu times that its loop runs",
-                        (unsigned long long)flow->loops[loop].trip_bound));
+                        (unsigned long long)flow_trip_bound(flow, loop)));
     return;
   }
   add_step(
@@ -229,7 +213,7 @@ static void explain_phi(Chain *chain, const Goal *goal) {
       str_format(chain->arena, "is %.*s%s", STR_ARG(text_str(&names)),
                  is_header ? ", so what holds at the start and survives an iteration holds always" : ""));
   for (uint32_t i = MIN(phi->operand_count, MAX_EXAMINED_INPUTS); i-- > 0;)
-    if (!fact_is_empty(&flow->inputs[goal->value][i]->whole, phi->type))
+    if (!fact_is_empty(flow_brought(flow, goal->value, i), phi->type))
       add_goal(chain, goal, phi->operands[i], LAST(&ir_block(function, phi->incoming[i])->instructions),
                goal->claim);
 }
@@ -238,28 +222,26 @@ static void explain_phi(Chain *chain, const Goal *goal) {
 static Fact without_promises(Flow *flow, ValueId id) {
   IrValue bare = *value_at(flow, id);
   bare.flags &= ~(uint32_t)(FLAG_NNAN | FLAG_NINF);
-  bare.promise = ir_promise(flow->function, &bare)->ulps > 0 ? bare.promise : 0;
+  bare.promise = ir_promise(flow_function(flow), &bare)->ulps > 0 ? bare.promise : 0;
   bare.op = bare.op == OP_RET ? OP_COPY : bare.op;
   bare.type = type_at(flow, id);
   if (bare.op != OP_PHI && bare.op != OP_ARGUMENT)
-    return evaluated(flow, &bare);
+    return flow_result_of(flow, &bare);
   Fact joined = bare.op == OP_PHI ? fact_empty(bare.type) : fact_any(bare.type, 0);
   for (uint32_t i = 0; i < bare.operand_count; i++)
-    fact_join(&joined, &flow->inputs[id][i]->whole, bare.type);
+    fact_join(&joined, flow_brought(flow, id, i), bare.type);
   return joined;
 }
 
 static Str promise_reason(const Chain *chain, const Goal *goal, const Fact *bare) {
   const IrValue *value = value_at(chain->flow, goal->value);
-  const IrFunction *function = chain->flow->function;
   const IrType *type = type_at(chain->flow, goal->value);
-  const Promise *promise =
-      value->op == OP_RET ? &function->promises.data[function->return_promise] : ir_promise(function, value);
+  const Limits *limits = &ir_promise(flow_function(chain->flow), value)->limits;
   Fact promised = *bare;
-  fact_apply_promise(&promised, type, promise, 0);
+  fact_apply_limits(&promised, type, limits);
   if (is_within(&promised, &goal->claim, type))
     return str_format(chain->arena, "has `%s`, so anything else would be poison",
-                      promise->has_range ? "range" : "nofpclass");
+                      limits->has_range ? "range" : "nofpclass");
   uint32_t flags = value->flags & (FLAG_NNAN | FLAG_NINF);
   if (flags == (FLAG_NNAN | FLAG_NINF) && type_is_fp(type) && (goal->claim.fp.classes | FC_NAN) == FC_ALL)
     flags = FLAG_NNAN;
@@ -273,7 +255,7 @@ static Str promise_reason(const Chain *chain, const Goal *goal, const Fact *bare
 static void explain_beyond_rule(Chain *chain, const Goal *goal) {
   Flow *flow = chain->flow;
   const IrValue *value = value_at(flow, goal->value);
-  ValueId pivot = flow->split_by ? flow->split_by[goal->value] : NONE;
+  ValueId pivot = flow_pivot_of(flow, goal->value);
   if (pivot != NONE) {
     add_step(chain, goal, value->line,
              value->op == OP_PHI ? STR("joins several paths")
@@ -288,8 +270,9 @@ static void explain_beyond_rule(Chain *chain, const Goal *goal) {
     return;
   }
   BlockId block = value->block == NONE ? 0 : value->block;
-  if (narrows(&flow->blocks[block].assumed, goal->value) ||
-      (flow->has_narrowed_argument && value->op == OP_ARGUMENT && !chain->reasoner->argument_origin))
+  if (flow_assumption_narrows(flow, block, goal->value) ||
+      (flow_assumption_narrows_arguments(flow) && value->op == OP_ARGUMENT &&
+       !chain->reasoner->argument_origin))
     add_step(chain, goal, value->line, STR("must satisfy the `llvm.assume` that follows it"));
   else if (value->op == OP_ARGUMENT)
     add_step(
@@ -306,7 +289,7 @@ static void explain_definition(Chain *chain, const Goal *goal) {
   const IrValue *value = value_at(flow, goal->value);
   const IrType *type = type_at(flow, goal->value);
   if (value->block != NONE &&
-      (!ir_is_reachable(flow->function, value) || !flow->blocks[value->block].is_live)) {
+      (!ir_is_reachable(flow_function(flow), value) || !flow_reaches(flow, value->block))) {
     add_step(chain, goal, value->line, STR("is in a block that never runs"));
     return;
   }
@@ -314,8 +297,9 @@ static void explain_definition(Chain *chain, const Goal *goal) {
   Fact bare = without_promises(flow, goal->value);
   bool follows_from_rule = is_within(&bare, &goal->claim, type);
   Str promise = follows_from_rule ? (Str){0} : promise_reason(chain, goal, &bare);
-  Fact flagged = promise.length && value->op != OP_PHI && value->op != OP_ARGUMENT ? evaluated(flow, value)
-                                                                                   : goal->claim;
+  Fact flagged = promise.length && value->op != OP_PHI && value->op != OP_ARGUMENT
+                     ? flow_result_of(flow, value)
+                     : goal->claim;
   if (promise.length && is_within(&flagged, &goal->claim, type))
     add_step(chain, goal, value->line, promise);
   else if (!follows_from_rule)
@@ -333,7 +317,7 @@ static void explain_definition(Chain *chain, const Goal *goal) {
 }
 
 static ReasonSteps build_chain(Reasoner *reasoner, Goal root) {
-  Chain chain = {.reasoner = reasoner, .flow = &reasoner->flow, .arena = reasoner->arena};
+  Chain chain = {.reasoner = reasoner, .flow = reasoner->flow, .arena = reasoner->arena};
   for (PUSH(chain.arena, &chain.goals, root); chain.goals.count;) {
     Goal goal = POP(&chain.goals);
     const IrType *type = type_at(chain.flow, goal.value);
@@ -344,7 +328,7 @@ static ReasonSteps build_chain(Reasoner *reasoner, Goal root) {
                str_format(chain.arena, "and so on from %.*s", STR_ARG(name_of_value(reasoner, goal.value)))});
       break;
     }
-    if (goal.place != NONE && !is_within(&chain.flow->facts[goal.value]->whole, &goal.claim, type)) {
+    if (goal.place != NONE && !is_within(flow_known(chain.flow, goal.value), &goal.claim, type)) {
       explain_by_conditions(&chain, &goal);
     } else if (map_get(&chain.explained, goal.value) == NONE) {
       map_put(chain.arena, &chain.explained, goal.value, 0);
@@ -355,7 +339,7 @@ static ReasonSteps build_chain(Reasoner *reasoner, Goal root) {
 }
 
 Reasons explain_exclusions(Reasoner *reasoner, ValueId value, ValueId user) {
-  const IrType *type = type_at(&reasoner->flow, value);
+  const IrType *type = type_at(reasoner->flow, value);
   unsigned excluded = ~fact_at_use(reasoner, value, user).fp.classes & FC_ALL, unexplained = excluded;
   Reasons reasons = {0};
   for (size_t i = 0; i < COUNT_OF(exclusions); i++) {

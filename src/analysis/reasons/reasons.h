@@ -3,7 +3,7 @@
 // away.
 #pragma once
 
-#include "flow/flow.h"
+#include "flow/query.h"
 
 typedef struct {
   uint32_t line; // from the start of the function
@@ -22,7 +22,7 @@ typedef struct {
 typedef VEC(Reason) Reasons;
 
 typedef struct {
-  Flow flow; // after its last run
+  Flow *flow;
   Arena *arena;
   const char *argument_origin; // why arguments may be narrower than their attributes say
 } Reasoner;

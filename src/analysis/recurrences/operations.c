@@ -310,8 +310,7 @@ static bool check_link(Reduction *reduction, ValueId id) {
     reduction->mask = id;
     return true;
   }
-  if (value->op >= OP_TRUNC && value->op <= OP_SEXT &&
-      value->type->bits >= cycle_value(cycle, cycle->phi)->type->bits) {
+  if (op_resizes_integer(value->op) && value->type->bits >= cycle_value(cycle, cycle->phi)->type->bits) {
     llvm_misses(reduction, "the chain changes its width at `%s`", name_of(reduction, id));
     reduction->cast = id;
     return true;

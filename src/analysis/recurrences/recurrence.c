@@ -145,7 +145,7 @@ static void describe_with_chain(Cycle *cycle, const Series *series, const Recurs
   Verdict verdict = check_reduction(cycle, result);
   bool is_induction = series->count == 2, is_alone = cycle->coupled_by == NONE;
   if (verdict == CHAIN_REDUCES &&
-      (!is_induction || (!result->llvm_obstacle.length && !cycle->function->is_partial))) {
+      (!is_induction || (!result->llvm_obstacle.length && !ir_is_partial(cycle->function)))) {
     result->category = CATEGORY_REDUCTION;
     result->llvm_agrees = !result->llvm_obstacle.length;
     return;
@@ -178,7 +178,7 @@ static Recurrence classify(Cycle *cycle, ValueId id, uint32_t loop) {
     return result;
   }
   int64_t step;
-  if (cycle->function->has_gaps && !phi_constant_step(cycle->function, cycle->loop, id, &step)) {
+  if (ir_has_gaps(cycle->function) && !phi_constant_step(cycle->function, cycle->loop, id, &step)) {
     result.cause = STR("lines of this function are missing from the paste");
     return result;
   }

@@ -173,7 +173,7 @@ static Verdict check_uses(Reduction *reduction) {
   }
   result->exit = result->exit == NONE ? stored : result->exit;
   // In a fragment, the code that uses the result may just be missing.
-  result->exit = result->exit == NONE && cycle->function->is_partial ? cycle->next : result->exit;
+  result->exit = result->exit == NONE && ir_is_partial(cycle->function) ? cycle->next : result->exit;
   if (result->exit == NONE) {
     reject(reduction, cycle->phi, "nothing uses the result");
     return CHAIN_UNUSED;

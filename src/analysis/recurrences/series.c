@@ -87,8 +87,7 @@ static Series series_to_depth(Cycle *cycle, ValueId id, int depth) {
     return invariant_series(formula_of_value(algebra, value));
   if (is_header_phi(cycle, id) && cycle->series[id])
     return *cycle->series[id];
-  bool is_cast =
-      (value->op >= OP_TRUNC && value->op <= OP_SEXT) || value->op == OP_SITOFP || value->op == OP_UITOFP;
+  bool is_cast = op_resizes_integer(value->op) || op_has(value->op, FROM_INTEGER);
   bool is_product = value->op == OP_MUL || value->op == OP_FMUL,
        subtracts = value->op == OP_SUB || value->op == OP_FSUB;
   bool is_shift = value->op == OP_SHL && is_invariant(cycle, value->operands[1]);

@@ -64,7 +64,7 @@ bool shader_parse_profile(Str text, ShaderProfile *profile) {
 }
 
 // Ten to a row, from opcode 0. A dash is a reserved number.
-static const char *const operations[] = {
+static const char *const dx_operations[] = {
     "TempRegLoad TempRegStore MinPrecXRegLoad MinPrecXRegStore LoadInput StoreOutput FAbs Saturate IsNaN "
     "IsInf",
     "IsFinite IsNormal Cos Sin Tan Acos Asin Atan Hcos Hsin",
@@ -164,5 +164,5 @@ static const char experimental_operations[] =
 Str dx_operation_name(uint32_t opcode) {
   if (opcode >= DX_EXPERIMENTAL)
     return word_at(experimental_operations, opcode - DX_EXPERIMENTAL);
-  return opcode / 10 < COUNT_OF(operations) ? word_at(operations[opcode / 10], opcode % 10) : (Str){0};
+  return opcode / 10 < COUNT_OF(dx_operations) ? word_at(dx_operations[opcode / 10], opcode % 10) : (Str){0};
 }

@@ -181,7 +181,7 @@ static void combine_functions(ShaderAnalysis *analysis) {
   }
   for (uint32_t i = 0; i < analysis->input->function_count; i++) {
     ShaderFunction *function = &shader->functions[i];
-    if (!function->ir || function->ir->is_partial)
+    if (!function->ir || ir_is_partial(function->ir))
       shader_says(analysis, SEVERITY_WARNING, line_of_value(analysis, function, NONE),
                   "this function could not be read in full, so flags that it sets may be missing");
     if (function->ir && inherits)

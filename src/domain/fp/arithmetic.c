@@ -1,3 +1,6 @@
+// IEEE 754's basic operations. For operands of one sign each, the exact result is monotonic in both, so it
+// lies between those of the bounds, and rounding keeps that order. Zeros and infinities are taken apart, by
+// class.
 #include "domain/fp/rules.h"
 
 // The exact product of two sized values, or one such value alone.
@@ -132,7 +135,7 @@ static void add_special_sums(Hull *hull, unsigned left, const FpSet *addend) {
   results->cannot_overflow = false;
 }
 
-void rule_add(FpResults *results, const FpSet *a, const FpSet *b) {
+static void add_sums(FpResults *results, const FpSet *a, const FpSet *b) {
   Hull hull = hull_for(results);
   add_special_sums(&hull, a->classes, b);
   for (int sign = 0; sign < 2; sign++)
@@ -143,7 +146,41 @@ void rule_add(FpResults *results, const FpSet *a, const FpSet *b) {
   finish_hull(&hull);
 }
 
-void rule_subtract_itself(FpResults *results, const FpSet *a) {
+static void add_scaled(FpResults *results, const FpSet *a, int least_exponent, int greatest_exponent) {
+  const FpFormat *format = results->format;
+  results_add_classes(results, a->classes & (FC_ZERO | FC_INF));
+  results->grain = MAX(grain_in(a, format) + least_exponent, NO_GRAIN);
+  results->cannot_overflow = greatest_exponent <= 0;
+  if (least_exponent >= 0 && !fp_has(a, FC_SUB))
+    results->least_exponent = format->min_exponent;
+  for (int sign = 0; sign < 2; sign++)
+    if (fp_has_side(a, sign)) {
+      Magnitudes x = real_bounds(a, sign, format);
+      results_add(results, sign, ldexp(x.low, least_exponent), ldexp(x.high, greatest_exponent));
+    }
+}
+
+static int clamped_exponent(Wide exponent) { return (int)MIN(MAX(exponent, -40000), 40000); }
+
+void rule_ldexp(FpResults *results, const FpStep *step) {
+  add_scaled(results, step->operands[0], clamped_exponent(int_least(step->integer, step->integer_bits, true)),
+             clamped_exponent(int_greatest(step->integer, step->integer_bits, true)));
+}
+
+void rule_add(FpResults *results, const FpStep *step) {
+  if (step->is_same)
+    add_scaled(results, step->operands[0], 1, 1);
+  else
+    add_sums(results, step->operands[0], step->operands[1]);
+}
+
+void rule_subtract(FpResults *results, const FpStep *step) {
+  const FpSet *a = step->operands[0];
+  if (!step->is_same) {
+    FpSet negated = fp_negated(step->operands[1]);
+    add_sums(results, a, &negated);
+    return;
+  }
   if (fp_has(a, FC_FINITE))
     add_cancellation(results);
   if (fp_has(a, FC_INF))
@@ -176,7 +213,9 @@ static uint32_t product_terms(const FpFormat *format, const FpSet *a, const FpSe
   return count;
 }
 
-void rule_multiply(FpResults *results, const FpSet *a, const FpSet *b, bool is_same) {
+void rule_multiply(FpResults *results, const FpStep *step) {
+  const FpSet *a = step->operands[0], *b = step->operands[1];
+  bool is_same = step->is_same;
   Term terms[4];
   results_add_classes(results, special_products(results, a->classes, b->classes, is_same));
   Hull hull = hull_for(results);
@@ -185,7 +224,9 @@ void rule_multiply(FpResults *results, const FpSet *a, const FpSet *b, bool is_s
   finish_hull(&hull);
 }
 
-void rule_fma(FpResults *results, const FpSet *a, const FpSet *b, const FpSet *c, bool is_square) {
+void rule_fma(FpResults *results, const FpStep *step) {
+  const FpSet *a = step->operands[0], *b = step->operands[1], *c = step->operands[2];
+  bool is_square = step->is_same;
   Term terms[4];
   uint32_t count = product_terms(results->format, a, b, is_square, terms);
   Hull hull = hull_for(results);
@@ -197,8 +238,9 @@ void rule_fma(FpResults *results, const FpSet *a, const FpSet *b, const FpSet *c
   finish_hull(&hull);
 }
 
-void rule_divide(FpResults *results, const FpSet *a, const FpSet *b, bool is_same) {
-  if (is_same) {
+void rule_divide(FpResults *results, const FpStep *step) {
+  const FpSet *a = step->operands[0], *b = step->operands[1];
+  if (step->is_same) {
     if (fp_has(a, FC_SIZED))
       results_add_value(results, 1);
     if (fp_has(a, FC_ZERO | FC_INF))
@@ -212,7 +254,7 @@ void rule_divide(FpResults *results, const FpSet *a, const FpSet *b, bool is_sam
                              (with_sign(b->classes, sign) & FC_INF ? FC_ZERO : 0),
                          sign);
   results_add_classes(results, special_products(results, a->classes, inverse, false));
-  results->makes_infinity |= fp_has(a, FC_SIZED) && fp_has(b, FC_ZERO);
+  results->notes |= fp_has(a, FC_SIZED) && fp_has(b, FC_ZERO) ? HAS_POLE : 0;
   for (int i = 0; i < 2; i++)
     for (int j = 0; j < 2; j++)
       if (fp_has_side(a, i) && fp_has_side(b, j)) {
@@ -222,7 +264,10 @@ void rule_divide(FpResults *results, const FpSet *a, const FpSet *b, bool is_sam
 }
 
 // A remainder is exact, so no rounding mode moves it.
-void rule_remainder(FpResults *results, Op op, const FpSet *a, const FpSet *b, bool is_same) {
+void rule_remainder(FpResults *results, const FpStep *step) {
+  const FpSet *a = step->operands[0], *b = step->operands[1];
+  bool is_same = step->is_same;
+  Op op = step->op;
   const FpFormat *format = results->format;
   FpSet divisor = fp_absolute(b);
   if ((fp_has(a, FC_INF) && fp_has(b, FC_NUMBER)) || (fp_has(b, FC_ZERO) && fp_has(a, FC_NUMBER)))
@@ -258,24 +303,11 @@ void rule_remainder(FpResults *results, Op op, const FpSet *a, const FpSet *b, b
   }
 }
 
-void rule_ldexp(FpResults *results, const FpSet *a, int least_exponent, int greatest_exponent) {
-  const FpFormat *format = results->format;
-  results_add_classes(results, a->classes & (FC_ZERO | FC_INF));
-  results->grain = MAX(grain_in(a, format) + least_exponent, NO_GRAIN);
-  results->cannot_overflow = greatest_exponent <= 0;
-  if (least_exponent >= 0 && !fp_has(a, FC_SUB))
-    results->least_exponent = format->min_exponent;
-  for (int sign = 0; sign < 2; sign++)
-    if (fp_has_side(a, sign)) {
-      Magnitudes x = real_bounds(a, sign, format);
-      results_add(results, sign, ldexp(x.low, least_exponent), ldexp(x.high, greatest_exponent));
-    }
-}
-
 // Adds the members of `set` that can win against some member of `other`.
 static void add_winners(FpResults *results, Op op, const FpSet *set, const FpSet *other) {
-  bool is_max = op == OP_MAXNUM || op == OP_MAXIMUM || op == OP_MAXIMUMNUM;
-  bool ignores_nan = op != OP_MINIMUM && op != OP_MAXIMUM, orders_zeros = op != OP_MINNUM && op != OP_MAXNUM;
+  NanPolicy policy = operations[op].nan_policy;
+  bool is_max = op_has(op, IS_MAXIMUM), ignores_nan = policy != NANS_PASSED;
+  bool orders_zeros = policy != NANS_QUIET_IGNORED; // LangRef says both of minnum and maxnum
   FpSet winners = *set, rivals = *other;
   fp_keep(&winners, results->format, FC_NUMBER);
   if (!ignores_nan || !fp_has(other, FC_NAN)) {
@@ -287,7 +319,7 @@ static void add_winners(FpResults *results, Op op, const FpSet *set, const FpSet
   fp_join(&results->set, &winners);
 }
 
-void rule_min_max(FpResults *results, Op op, const FpSet *a, const FpSet *b) {
-  add_winners(results, op, a, b);
-  add_winners(results, op, b, a);
+void rule_min_max(FpResults *results, const FpStep *step) {
+  add_winners(results, step->op, step->operands[0], step->operands[1]);
+  add_winners(results, step->op, step->operands[1], step->operands[0]);
 }

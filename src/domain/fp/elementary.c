@@ -1,25 +1,12 @@
-// Roots, exponentials, logarithms, powers and trigonometry.
-#include "domain/fp/rules.h"
-
-#include "ir/evaluate.h"
-
-static double signed_as(int sign, double magnitude) { return sign ? -magnitude : magnitude; }
-
-// Results at zeros and infinities are exact where they are 0, 1 or infinite.
-static void add_special_value(FpResults *results, double value) {
-  if (fabs(value) == 1 && results->relative_error == 0 && results->absolute_error == 0) {
-    FpSet one = fp_of_value(results->format, value);
-    fp_join(&results->set, &one);
-  } else {
-    results_add_value(results, value);
-  }
-}
+// Roots, exponentials, logarithms and trigonometry. An operand is cut into stretches on which the function is
+// monotonic, so that its true values lie between those at the ends; the accuracy's error is added to those.
+#include "domain/fp/functions.h"
 
 static void add_special_inputs(FpResults *results, Op op, const FpSet *a) {
   for (int sign = 0; sign < 2; sign++) {
     if (fp_has(a, with_sign(FC_ZERO, sign))) {
       double value = math_evaluate(op, signed_as(sign, 0), 0);
-      results->makes_infinity |= isinf(value);
+      results->notes |= isinf(value) ? HAS_POLE : 0;
       add_special_value(results, value);
     }
     if (fp_has(a, with_sign(FC_INF, sign)))
@@ -40,14 +27,6 @@ static void add_stretch(FpResults *results, Op op, int sign, double low, double 
               fabs(is_rising ? last : first));
 }
 
-// The parts of an interval below and above 1, either of which may be empty.
-static void split_at_one(const FpFormat *format, Magnitudes x, Magnitudes parts[2]) {
-  parts[0] = x.low < 1 ? (Magnitudes){x.low, MIN(x.high, format->is_wide ? 1 : format_previous(format, 1))}
-                       : (Magnitudes){1, 0};
-  parts[1] = x.high > 1 ? (Magnitudes){MAX(x.low, format->is_wide ? 1 : format_next(format, 1)), x.high}
-                        : (Magnitudes){1, 0};
-}
-
 static void bound_results(FpResults *results, double least, double greatest) {
   // An approximation under afn has no reason to stay within the function's range, but keeps its sign.
   if (results->relative_error > 0 && !isinf(results->absolute_error)) {
@@ -59,8 +38,6 @@ static void bound_results(FpResults *results, double least, double greatest) {
 }
 
 static void describe_function(FpResults *results, Op op) {
-  results->cannot_overflow = !(op == OP_EXP || op == OP_EXP2 || op == OP_EXP10 || op == OP_EXPM1 ||
-                               op == OP_SINH || op == OP_COSH || op == OP_RECIPROCAL);
   switch (op) {
   case OP_SQRT:
   case OP_CBRT:
@@ -83,9 +60,7 @@ static void describe_function(FpResults *results, Op op) {
   }
 }
 
-void rule_monotonic(FpResults *results, Op op, const FpSet *a) {
-  bool turns_at_one = op == OP_ACOSH || op == OP_ATANH || (op >= OP_LOG && op <= OP_LOG1P) ||
-                      (op >= OP_ASIN && op <= OP_ACOSPI);
+static void add_stretches(FpResults *results, Op op, const FpSet *a, bool turns_at_one) {
   describe_function(results, op);
   add_special_inputs(results, op, a);
   for (int sign = 0; sign < 2; sign++) {
@@ -99,10 +74,19 @@ void rule_monotonic(FpResults *results, Op op, const FpSet *a) {
         add_stretch(results, op, sign, parts[i].low, parts[i].high);
     if (turns_at_one && x.low <= 1 && x.high >= 1) {
       double value = math_evaluate(op, signed_as(sign, 1), 0);
-      results->makes_infinity |= isinf(value);
+      results->notes |= isinf(value) ? HAS_POLE : 0;
       results_add_value(results, value);
     }
   }
+}
+
+void rule_monotonic(FpResults *results, const FpStep *step) {
+  add_stretches(results, step->op, step->operands[0], false);
+}
+
+// At 1 or -1, the function changes its sign or stops being defined.
+void rule_monotonic_about_one(FpResults *results, const FpStep *step) {
+  add_stretches(results, step->op, step->operands[0], true);
 }
 
 // Less than half a turn holds at most one zero, one peak and one pole, and the ends show which.
@@ -120,20 +104,22 @@ static void add_arc(FpResults *results, Op op, double from, double to) {
     results_add_between(results, low, high);
 }
 
-void rule_periodic(FpResults *results, Op op, const FpSet *a) {
+void rule_any_sine(FpResults *results, const FpStep *step) {
+  bound_results(results, -1, 1);
+  results_add_between(results, -1, 1);
+  if (fp_has(step->operands[0], FC_INF))
+    results_add_invalid(results);
+}
+
+void rule_periodic(FpResults *results, const FpStep *step) {
+  const FpSet *a = step->operands[0];
+  Op op = step->op;
   bool is_in_radians = op == OP_SIN || op == OP_COS || op == OP_TAN,
        is_tangent = op == OP_TAN || op == OP_TANPI;
-  results->cannot_overflow = op != OP_TANPI;
   if (op == OP_TAN && results->absolute_error == 0 && !results->format->is_wide)
     bound_results(results, -0x1p70, 0x1p70); // no double lies closer to a pole than that allows
   if (!is_tangent)
     bound_results(results, -1, 1);
-  if (op == OP_SIN_TURNS || op == OP_COS_TURNS) {
-    results_add_between(results, -1, 1);
-    if (fp_has(a, FC_INF))
-      results_add_invalid(results);
-    return;
-  }
   add_special_inputs(results, op, a);
   for (int sign = 0; sign < 2; sign++) {
     if (!fp_has_side(a, sign))
@@ -148,7 +134,8 @@ void rule_periodic(FpResults *results, Op op, const FpSet *a) {
   }
 }
 
-void rule_gamma(FpResults *results, const FpSet *a) {
+void rule_gamma(FpResults *results, const FpStep *step) {
+  const FpSet *a = step->operands[0];
   add_special_inputs(results, OP_TGAMMA, a);
   if (fp_has_side(a, 0)) {
     Magnitudes x = real_bounds(a, 0, results->format);
@@ -161,109 +148,6 @@ void rule_gamma(FpResults *results, const FpSet *a) {
   }
 }
 
-// Exponents of one sign that are all sized, or one infinity.
-typedef struct {
-  double near, far; // from zero
-  bool may_be_even, may_be_odd, may_be_fraction;
-} Exponents;
-
-static Exponents sized_exponents(const FpSet *set, int sign, const FpFormat *format) {
-  Magnitudes y = real_bounds(set, sign, format);
-  double whole = MAX(ceil(y.low), 1);
-  bool has_whole = whole <= y.high, has_two = whole + 1 <= y.high, is_odd = fmod(whole, 2) == 1;
-  return (Exponents){signed_as(sign, y.low), signed_as(sign, y.high), has_two || (has_whole && !is_odd),
-                     set->grain <= 0 && (has_two || (has_whole && is_odd)),
-                     set->grain < 0 && (y.low != y.high || !has_whole)};
-}
-
-static void add_power_sizes(FpResults *results, Op op, int sign, Magnitudes x, Exponents y, bool is_exact) {
-  double corners[] = {math_evaluate(OP_POW, x.low, y.near), math_evaluate(OP_POW, x.low, y.far),
-                      math_evaluate(OP_POW, x.high, y.near), math_evaluate(OP_POW, x.high, y.far)};
-  double low = MIN(MIN(corners[0], corners[1]), MIN(corners[2], corners[3]));
-  double high = MAX(MAX(corners[0], corners[1]), MAX(corners[2], corners[3]));
-  const FpFormat *format = results->format;
-  if (is_exact) {
-    results->makes_infinity |= isinf(low) && x.low == 0;
-    add_special_value(results, signed_as(sign, low));
-  } else if (op != OP_POWI) {
-    results_add(results, sign, low, high);
-  } else {
-    // powi multiplies in any order and may divide last, so each step must stay clear of the format's ends.
-    double drift = (fabs(y.far) + 1) * power_of_two(2 - MIN(format->precision, DBL_MANT_DIG));
-    bool is_safe = drift < 0.25 && low > 4 * MAX(format->least_normal, DBL_MIN) &&
-                   high < 0.25 / MAX(format->least_normal, DBL_MIN);
-    results_add(results, sign, is_safe ? low * (1 - drift) : 0, is_safe ? high * (1 + drift) : INFINITY);
-  }
-}
-
-static void add_powers(FpResults *results, Op op, int base_sign, Magnitudes x, Exponents y,
-                       bool is_special_base) {
-  bool is_exact = is_special_base || isinf(y.near), is_zero_or_infinite = is_special_base && x.low != 1;
-  if (op == OP_POWR && ((base_sign && x.high > 0) || (x.low == 1 && x.high == 1 && isinf(y.near)))) {
-    results_add_invalid(results);
-    return;
-  }
-  if (op == OP_POWR)
-    base_sign = 0;
-  if (base_sign && y.may_be_fraction && !is_zero_or_infinite)
-    results_add_invalid(results);
-  if (!base_sign || y.may_be_even || (y.may_be_fraction && is_zero_or_infinite))
-    add_power_sizes(results, op, 0, x, y, is_exact);
-  if (base_sign && y.may_be_odd)
-    add_power_sizes(results, op, 1, x, y, is_exact);
-}
-
-static void add_powers_of(FpResults *results, Op op, const FpSet *base, Exponents y) {
-  for (int sign = 0; sign < 2; sign++) {
-    if (fp_has(base, with_sign(FC_ZERO, sign)))
-      add_powers(results, op, sign, (Magnitudes){0, 0}, y, true);
-    if (fp_has(base, with_sign(FC_INF, sign)))
-      add_powers(results, op, sign, (Magnitudes){INFINITY, INFINITY}, y, true);
-    if (!fp_has_side(base, sign))
-      continue;
-    Magnitudes x = real_bounds(base, sign, results->format), parts[2];
-    split_at_one(results->format, x, parts);
-    for (int i = 0; i < 2; i++)
-      if (parts[i].low <= parts[i].high)
-        add_powers(results, op, sign, isinf(y.near) ? (Magnitudes){i ? 2 : 0.5, i ? 2 : 0.5} : parts[i], y,
-                   false);
-    if (x.low <= 1 && x.high >= 1)
-      add_powers(results, op, sign, (Magnitudes){1, 1}, y, true);
-  }
-}
-
-static void add_roots(FpResults *results, const FpSet *base, const FpSet *degree) {
-  bool may_be_negative = fp_has(base, FC_NEGATIVE);
-  if (fp_has(degree, FC_ZERO) || fp_has(base, FC_NEGATIVE & ~FC_NZERO))
-    results_add_invalid(results);
-  results_add_classes(results, FC_PZERO | FC_PINF | (may_be_negative ? FC_NZERO | FC_NINF : 0));
-  results_add(results, 0, 0, INFINITY);
-  if (may_be_negative)
-    results_add(results, 1, 0, INFINITY);
-}
-
-void rule_power(FpResults *results, Op op, const FpSet *base, const FpSet *exponent,
-                const FpFormat *exponent_format) {
-  if (op == OP_ROOTN) {
-    add_roots(results, base, exponent);
-    return;
-  }
-  // Anything to the power 0, and 1 to any power, is 1, even with a NaN.
-  FpSet one = fp_of_value(results->format, 1);
-  if (fp_has(exponent, FC_ZERO) ||
-      (fp_has(exponent, FC_NAN) && (fp_compare(base, &one, results->format) & CMP_EQUAL)))
-    add_special_value(results, 1);
-  if (op == OP_POWR && fp_has(exponent, FC_ZERO) && fp_has(base, FC_NEGATIVE | FC_ZERO | FC_INF))
-    results_add_invalid(results);
-  for (int sign = 0; sign < 2; sign++) {
-    if (fp_has_side(exponent, sign))
-      add_powers_of(results, op, base, sized_exponents(exponent, sign, exponent_format));
-    if (fp_has(exponent, with_sign(FC_INF, sign)))
-      add_powers_of(results, op, base,
-                    (Exponents){signed_as(sign, INFINITY), signed_as(sign, INFINITY), true, false, false});
-  }
-}
-
 // The least and greatest magnitudes of one sign, zeros and infinities included; false if there are none.
 static bool hull_of_side(const FpSet *set, int sign, const FpFormat *format, Magnitudes *hull) {
   unsigned classes = with_sign(set->classes, sign);
@@ -273,7 +157,8 @@ static bool hull_of_side(const FpSet *set, int sign, const FpFormat *format, Mag
   return classes;
 }
 
-void rule_atan2(FpResults *results, const FpSet *y, const FpSet *x) {
+void rule_atan2(FpResults *results, const FpStep *step) {
+  const FpSet *y = step->operands[0], *x = step->operands[1];
   results->cannot_overflow = true;
   bound_results(results, -PI, PI);
   Magnitudes rise, run;
@@ -287,7 +172,8 @@ void rule_atan2(FpResults *results, const FpSet *y, const FpSet *x) {
     }
 }
 
-void rule_hypot(FpResults *results, const FpSet *a, const FpSet *b) {
+void rule_hypot(FpResults *results, const FpStep *step) {
+  const FpSet *a = step->operands[0], *b = step->operands[1];
   FpSet sizes[] = {fp_absolute(a), fp_absolute(b)};
   Magnitudes hulls[2];
   if (fp_has(a, FC_INF) || fp_has(b, FC_INF))

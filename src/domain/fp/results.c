@@ -59,7 +59,7 @@ static inline void add_magnitudes(FpResults *results, int sign, Magnitudes size)
     results_add_classes(results, with_sign(FC_ZERO, sign));
   if (isinf(size.high) && !(format->is_wide && results->cannot_overflow)) {
     results_add_classes(results, with_sign(FC_INF, sign));
-    results->makes_infinity = true;
+    results->notes |= OVERFLOWS;
   }
   if (size.high == 0 || isinf(size.low))
     return;

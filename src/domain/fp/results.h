@@ -3,6 +3,7 @@
 #pragma once
 
 #include "domain/fp/set.h"
+#include "domain/notes.h"
 
 typedef struct {
   const FpFormat *format;
@@ -20,13 +21,14 @@ typedef struct {
   FpSet set;
   uint16_t
       nearly_subnormal; // hardware may flush a result that is tiny before it rounds up to the least normal
-  bool makes_nan, makes_infinity; // from operands that are neither
+  uint8_t notes;
 } FpResults;
 
 enum { NO_GRAIN = -30000 };
 
 static inline FpResults results_in(const FpFormat *format) {
   return (FpResults){.format = format,
+                     .rounding = ROUND_NEAREST,
                      .least_result = -INFINITY,
                      .greatest_result = INFINITY,
                      .grain = NO_GRAIN,
@@ -50,7 +52,7 @@ static inline void results_add_classes(FpResults *results, unsigned classes) {
 }
 
 static inline void results_add_invalid(FpResults *results) {
-  results->makes_nan = true;
+  results->notes |= MAKES_NAN;
   results->set.classes |= FC_QNAN;
 }
 

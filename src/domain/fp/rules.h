@@ -1,34 +1,32 @@
-// The rule of each FP operation. A rule looks only at the numbers among its operands: the driver in
-// transfer.c passes NaNs on, flushes subnormals and applies the fast-math flags.
+// The rules that operations.def names for FP operations.
 #pragma once
 
 #include "domain/fp/results.h"
-#include "domain/integer/set.h"
+#include "domain/fp/transfer.h"
+
+// It looks only at the numbers among its operands. The driver in transfer.c passes NaNs on, flushes
+// subnormals and applies the fast-math flags.
+typedef void FpRule(FpResults *results, const FpStep *step);
+// It gives the whole outcome, mostly by running other operations.
+typedef FpOutcome FpDerivation(const FpStep *step);
 
 // arithmetic.c
-void rule_add(FpResults *results, const FpSet *a, const FpSet *b);
-void rule_subtract_itself(FpResults *results, const FpSet *a);
-// With `is_same`, both operands are one value.
-void rule_multiply(FpResults *results, const FpSet *a, const FpSet *b, bool is_same);
-void rule_divide(FpResults *results, const FpSet *a, const FpSet *b, bool is_same);
-void rule_fma(FpResults *results, const FpSet *a, const FpSet *b, const FpSet *c, bool is_square);
-void rule_remainder(FpResults *results, Op op, const FpSet *a, const FpSet *b, bool is_same);
-void rule_ldexp(FpResults *results, const FpSet *a, int least_exponent, int greatest_exponent);
-void rule_min_max(FpResults *results, Op op, const FpSet *a, const FpSet *b);
-
+FpRule rule_add, rule_subtract, rule_multiply, rule_divide, rule_fma, rule_remainder, rule_ldexp,
+    rule_min_max;
 // elementary.c
-void rule_monotonic(FpResults *results, Op op, const FpSet *a);
-void rule_periodic(FpResults *results, Op op, const FpSet *a);
-void rule_gamma(FpResults *results, const FpSet *a);
-// The exponent is in `exponent_format`.
-void rule_power(FpResults *results, Op op, const FpSet *base, const FpSet *exponent,
-                const FpFormat *exponent_format);
-void rule_atan2(FpResults *results, const FpSet *y, const FpSet *x);
-void rule_hypot(FpResults *results, const FpSet *a, const FpSet *b);
-
+FpRule rule_monotonic, rule_monotonic_about_one, rule_periodic, rule_any_sine, rule_gamma, rule_atan2,
+    rule_hypot;
+// powers.c
+FpRule rule_power, rule_root;
 // conversions.c
-void rule_convert(FpResults *results, const FpSet *a, const FpFormat *from);
-void rule_from_integer(FpResults *results, const IntSet *a, uint32_t bits, bool is_signed);
-void rule_round(FpResults *results, Op op, const FpSet *a);
-void rule_fraction(FpResults *results, Op op, const FpSet *a);
-void rule_mantissa(FpResults *results, const FpSet *a);
+FpRule rule_same, rule_convert, rule_from_integer, rule_from_half_bits, rule_round, rule_fract, rule_fraction,
+    rule_mantissa;
+// derived.c
+FpDerivation derive_negation, derive_size, derive_copysign, derive_multiply_add, derive_excess, derive_median,
+    derive_saturation, derive_sine;
+
+// accuracy.c: sets how far the results may be from the exact ones.
+void set_accuracy(FpResults *results, const FpStep *step);
+
+// An integer operand, as an exponent.
+FpSet fp_from_integer(const IntSet *integers, uint32_t bits, const FpFormat *format);

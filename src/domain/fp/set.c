@@ -82,14 +82,12 @@ FpSet fp_of_value(const FpFormat *format, double value) {
   return set;
 }
 
-FpSet fp_of_constant(const IrValue *constant) {
-  const FpFormat *format = format_of(constant->type);
-  int sign = (int)(constant->bits >> (MIN(format->bits, 64) - 1) & 1);
-  double low = fabs(format_value(format, constant->bits));
-  double high = constant->index & CONSTANT_IS_ROUNDED ? MIN(format_next(format, low), format->greatest) : low;
-  FpSet set = {.classes = constant->index & FC_ALL,
-               .grain = (int16_t)format_grain(format),
-               .nan_signs = (uint8_t)(1 << sign)};
+FpSet fp_of_constant(const FpFormat *format, uint64_t bits, uint32_t tag) {
+  int sign = (int)(bits >> (MIN(format->bits, 64) - 1) & 1);
+  double low = fabs(format_value(format, bits));
+  double high = tag & CONSTANT_IS_ROUNDED ? MIN(format_next(format, low), format->greatest) : low;
+  FpSet set = {
+      .classes = tag & FC_ALL, .grain = (int16_t)format_grain(format), .nan_signs = (uint8_t)(1 << sign)};
   if (fp_has(&set, FC_SIZED))
     set.side[sign] = format->has_intervals ? (Magnitudes){MAX(low, format->least), high}
                                            : (Magnitudes){format->least, format->greatest};

@@ -4,33 +4,6 @@
 #include "ir/ir.h"
 #include "support/format.h"
 
-// Numbered as in llvm.is.fpclass.
-enum {
-  FC_SNAN = 1 << 0,
-  FC_QNAN = 1 << 1,
-  FC_NINF = 1 << 2,
-  FC_NNORM = 1 << 3,
-  FC_NSUB = 1 << 4,
-  FC_NZERO = 1 << 5,
-  FC_PZERO = 1 << 6,
-  FC_PSUB = 1 << 7,
-  FC_PNORM = 1 << 8,
-  FC_PINF = 1 << 9,
-  FC_CLASS_COUNT = 10,
-
-  FC_NAN = FC_SNAN | FC_QNAN,
-  FC_INF = FC_NINF | FC_PINF,
-  FC_NORM = FC_NNORM | FC_PNORM,
-  FC_SUB = FC_NSUB | FC_PSUB,
-  FC_ZERO = FC_NZERO | FC_PZERO,
-  FC_SIZED = FC_SUB | FC_NORM, // finite and not zero
-  FC_FINITE = FC_SIZED | FC_ZERO,
-  FC_NEGATIVE = FC_NINF | FC_NNORM | FC_NSUB | FC_NZERO,
-  FC_POSITIVE = FC_PZERO | FC_PSUB | FC_PNORM | FC_PINF,
-  FC_NUMBER = FC_NEGATIVE | FC_POSITIVE,
-  FC_ALL = FC_NAN | FC_NUMBER,
-};
-
 extern const char *const fp_class_names[FC_CLASS_COUNT];
 
 // A sign is 0 for positive and 1 for negative.
@@ -66,7 +39,8 @@ static inline bool fp_may_have_sign(const FpSet *set, int sign) {
 FpSet fp_of_classes(const FpFormat *format, unsigned classes);
 // A value of the format; NaN gives a quiet one.
 FpSet fp_of_value(const FpFormat *format, double value);
-FpSet fp_of_constant(const IrValue *constant);
+// From the `bits` and the `index` of an IrValue.
+FpSet fp_of_constant(const FpFormat *format, uint64_t bits, uint32_t tag);
 
 // Adds magnitudes of the format. fp_tidy must follow.
 static inline void fp_include(FpSet *set, int sign, Magnitudes more) {

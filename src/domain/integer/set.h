@@ -4,8 +4,6 @@
 
 #include "ir/ir.h"
 
-__extension__ typedef __int128 Wide;
-
 // Empty when first > last.
 typedef struct {
   uint64_t first, last;
@@ -20,7 +18,6 @@ typedef struct {
 static inline bool range_is_empty(BitRange range) { return range.first > range.last; }
 // All bits from the highest set one downwards.
 static inline uint64_t smear(uint64_t value) { return value ? UINT64_MAX >> __builtin_clzll(value) : 0; }
-static inline uint64_t sign_bit(uint32_t bits) { return UINT64_C(1) << (MIN(bits, 64) - 1); }
 
 static inline IntSet int_empty(void) { return (IntSet){{{1, 0}, {1, 0}}, UINT64_MAX, UINT64_MAX}; }
 

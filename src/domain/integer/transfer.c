@@ -1,18 +1,8 @@
+// An operation's results are found for each pair of its operands' signs, wrapped to the width and joined.
+// Known bits are found apart from the ranges; both hold, so int_tidy may narrow each by the other.
 #include "domain/integer/transfer.h"
 
-// A range read as integers.
-typedef struct {
-  Wide first, last;
-} Span;
-
-static Span read_range(BitRange range, uint32_t bits, bool is_signed) {
-  return is_signed ? (Span){sign_extend(range.first, bits), sign_extend(range.last, bits)}
-                   : (Span){range.first, range.last};
-}
-
-static Span corners(Wide a, Wide b, Wide c, Wide d) {
-  return (Span){MIN(MIN(a, b), MIN(c, d)), MAX(MAX(a, b), MAX(c, d))};
-}
+#include "domain/integer/spans.h"
 
 static Span clipped(Span span, uint32_t bits, bool is_signed) {
   Wide least = is_signed ? -(Wide)sign_bit(bits) : 0;
@@ -20,108 +10,12 @@ static Span clipped(Span span, uint32_t bits, bool is_signed) {
 }
 
 static uint32_t trailing_ones(uint64_t value) { return ~value ? (uint32_t)__builtin_ctzll(~value) : 64; }
-static uint32_t bit_length(uint64_t value) { return value ? 64 - (uint32_t)__builtin_clzll(value) : 0; }
 
-// Dividing 128-bit numbers is a slow library call, and these always fit in 64 bits but for the sign.
-static Wide quotient(Wide a, Wide b) {
-  Wide size = (uint64_t)(a < 0 ? -a : a) / (uint64_t)(b < 0 ? -b : b);
-  return (a < 0) != (b < 0) ? -size : size;
-}
-
-static Span remainder_of(Span a, Span b) {
-  Wide least_divisor = b.first > 0 ? b.first : -b.last, bound = MAX(b.last, -b.first) - 1;
-  if (b.first == b.last && quotient(a.first, b.first) == quotient(a.last, b.first))
-    return (Span){a.first - quotient(a.first, b.first) * b.first,
-                  a.last - quotient(a.last, b.first) * b.first};
-  if (MAX(a.last, -a.first) < least_divisor)
-    return a;
-  return a.first < 0 ? (Span){MAX(a.first, -bound), 0} : (Span){0, MIN(a.last, bound)};
-}
-
-// With a constant mask, a bitwise operation often keeps or reverses the order of a range.
-static Span bitwise(Op op, BitRange a, BitRange b) {
-  if (a.first == a.last && b.first != b.last) {
-    BitRange constant = a;
-    a = b;
-    b = constant;
-  }
-  uint64_t varying = smear(a.first ^ a.last), other_varying = smear(b.first ^ b.last);
-  uint64_t touched = (op == OP_AND ? ~b.first : b.first) & varying;
-  if (!other_varying && (op == OP_XOR ? touched == 0 || touched == varying : touched == smear(touched))) {
-    uint64_t first = op == OP_AND ? a.first & b.first : op == OP_OR ? a.first | b.first : a.first ^ b.first;
-    uint64_t last = op == OP_AND ? a.last & b.first : op == OP_OR ? a.last | b.first : a.last ^ b.first;
-    return (Span){MIN(first, last), MAX(first, last)};
-  }
-  uint64_t a_least = a.first & ~varying, a_most = a.first | varying;
-  uint64_t b_least = b.first & ~other_varying, b_most = b.first | other_varying;
-  if (op == OP_AND)
-    return (Span){a_least & b_least, MIN(a_most & b_most, MIN(a.last, b.last))};
-  if (op == OP_OR)
-    return (Span){MAX(a_least | b_least, MAX(a.first, b.first)),
-                  MIN((Wide)(a_most | b_most), (Wide)a.last + b.last)};
-  return (Span){(a.first ^ b.first) & ~(varying | other_varying),
-                (a.first ^ b.first) | varying | other_varying};
-}
-
+// Either reading is right for an operation that wraps, but only that of its flag can use the flag. Signed
+// factors keep a product within 128 bits.
 static bool reads_signed(const IntStep *step) {
-  switch (step->op) {
-  case OP_ADD:
-  case OP_SUB:
-  case OP_TRUNC: return (step->flags & (FLAG_NSW | FLAG_NUW)) == FLAG_NSW;
-  case OP_MUL: // signed factors keep the product within 128 bits
-  case OP_SHL:
-  case OP_SDIV:
-  case OP_SREM:
-  case OP_ASHR:
-  case OP_SMIN:
-  case OP_SMAX:
-  case OP_SEXT:
-  case OP_ABS: return true;
-  default: return false;
-  }
-}
-
-static bool is_shift(Op op) { return op == OP_SHL || op == OP_LSHR || op == OP_ASHR; }
-
-// The exact results for operands that each have one sign.
-static Span results_for(const IntStep *step, BitRange left, BitRange right) {
-  uint32_t bits = step->operand_bits;
-  bool is_signed = reads_signed(step);
-  Span a = read_range(left, bits, is_signed), b = read_range(right, bits, is_signed && !is_shift(step->op));
-  if (is_shift(step->op))
-    b.last = MIN(b.last, bits - 1);
-  if (step->op >= OP_UDIV && step->op <= OP_SREM && b.first == 0)
-    b.first = 1;
-  if (b.first > b.last)
-    return b;
-  switch (step->op) {
-  case OP_ADD: return (Span){a.first + b.first, a.last + b.last};
-  case OP_SUB: return (Span){a.first - b.last, a.last - b.first};
-  case OP_SHL: b = (Span){(Wide)1 << (int)b.first, (Wide)1 << (int)b.last}; __attribute__((fallthrough));
-  case OP_MUL: return corners(a.first * b.first, a.first * b.last, a.last * b.first, a.last * b.last);
-  case OP_UDIV:
-  case OP_SDIV:
-    return corners(quotient(a.first, b.first), quotient(a.first, b.last), quotient(a.last, b.first),
-                   quotient(a.last, b.last));
-  case OP_UREM:
-  case OP_SREM: return remainder_of(a, b);
-  case OP_LSHR:
-  case OP_ASHR:
-    return corners(a.first >> (int)b.first, a.first >> (int)b.last, a.last >> (int)b.first,
-                   a.last >> (int)b.last);
-  case OP_AND:
-  case OP_OR:
-  case OP_XOR: return bitwise(step->op, left, right);
-  case OP_SMIN:
-  case OP_UMIN: return (Span){MIN(a.first, b.first), MIN(a.last, b.last)};
-  case OP_SMAX:
-  case OP_UMAX: return (Span){MAX(a.first, b.first), MAX(a.last, b.last)};
-  case OP_ABS: return a.first < 0 ? (Span){-a.last, -a.first} : a;
-  case OP_CTLZ: return (Span){bits - bit_length(left.last), bits - bit_length(left.first)};
-  case OP_CTTZ: return (Span){0, left.first ? bit_length(left.last) - 1 : bits};
-  case OP_CTPOP: return (Span){left.first != 0, bit_length(left.last)};
-  default: return a; // casts
-  }
+  return op_has(step->op, IS_SIGNED) ||
+         (op_has(step->op, MAY_WRAP) && (step->flags & (FLAG_NSW | FLAG_NUW)) == FLAG_NSW);
 }
 
 static void add_known_bits(IntSet *result, const IntSet *a, const IntSet *b, bool is_subtraction) {
@@ -193,16 +87,15 @@ static IntSet funnel_shift(const IntStep *step) {
   return int_transfer(&(IntStep){OP_OR, 0, bits, bits, {&high, &low}});
 }
 
-static bool is_unary(Op op) { return (op >= OP_TRUNC && op <= OP_SEXT) || (op >= OP_ABS && op <= OP_CTPOP); }
-
 IntSet int_transfer(const IntStep *step) {
   static const IntSet unused = {{{0, 0}, {1, 0}}, UINT64_MAX, 0};
-  const IntSet *a = step->operands[0], *b = is_unary(step->op) ? &unused : step->operands[1];
+  const IntSet *a = step->operands[0],
+               *b = op_has(step->op, IS_UNARY | RESIZES) ? &unused : step->operands[1];
   if (int_is_empty(a) || int_is_empty(b))
     return int_empty();
   if (step->bits > 64 || step->operand_bits > 64)
     return int_any(step->bits);
-  if (step->op == OP_FSHL || step->op == OP_FSHR)
+  if (op_has(step->op, FUNNELS))
     return funnel_shift(step);
 
   bool is_signed = reads_signed(step), cannot_wrap = step->flags & (is_signed ? FLAG_NSW : FLAG_NUW);
@@ -211,7 +104,7 @@ IntSet int_transfer(const IntStep *step) {
     for (int j = 0; j < 2 && !range_is_empty(a->half[i]); j++) {
       if (range_is_empty(b->half[j]))
         continue;
-      Span span = results_for(step, a->half[i], b->half[j]);
+      Span span = span_of_results(step->op, step->operand_bits, is_signed, a->half[i], b->half[j]);
       if (cannot_wrap)
         span = clipped(span, step->bits, is_signed);
       // With both flags, two operands that are not negative cannot give a negative result.
@@ -227,9 +120,9 @@ IntSet int_transfer(const IntStep *step) {
 bool int_may_create_poison(const IntStep *step) {
   if (step->flags & (FLAG_NSW | FLAG_NUW | FLAG_EXACT | FLAG_DISJOINT | FLAG_NNEG))
     return true;
-  if (is_shift(step->op))
+  if (op_has(step->op, SHIFTS))
     return step->bits > 64 || int_greatest(step->operands[1], step->bits, false) >= step->bits;
-  return step->op >= OP_ABS && step->op <= OP_CTTZ && int_may_be(step->operands[1], true);
+  return op_has(step->op, MAY_POISON) && int_may_be(step->operands[1], true);
 }
 
 static IntSet operand_of_mask(const IntSet *result, uint64_t mask, uint32_t bits) {

@@ -10,10 +10,6 @@ typedef struct {
   const IntSet *operands[3];
 } IntStep;
 
-static inline bool int_has_rule(Op op) {
-  return (op >= OP_ADD && op <= OP_SEXT) || (op >= OP_SMIN && op <= OP_FSHR);
-}
-
 // The results that are not poison.
 IntSet int_transfer(const IntStep *step);
 bool int_may_create_poison(const IntStep *step);

@@ -5,11 +5,13 @@
 #include "ir/module.h"
 #include "read/llvm/locate.h"
 
-// What a function's attributes say: part of an IrFunction, and what its import needs besides.
+// What a function's header says. The strings last as long as the unit.
 typedef struct {
-  IrFunction function;
-  bool is_naked, has_no_builtins;
-} FunctionTraits;
+  Str denormals, float_denormals, dxil_denormals, shader_stage;
+  bool is_strictfp, is_optnone, is_minsize, is_nobuiltin, is_naked, has_no_builtins;
+  bool assumes_no_nans, assumes_no_signed_zeros;
+  bool is_weak; // the linker may take another definition, which need not be like it
+} Attributes;
 
 // What LLVM keeps once for a unit is looked at once too.
 typedef struct {
@@ -17,7 +19,6 @@ typedef struct {
   TypeTable *types;
   const Source *source;
   ShimModule *module;
-  bool is_big_endian, is_dxil;
   unsigned fpmath_kind, range_kind, noundef_kind;
   // Each map leads from LLVM's objects into the array after it.
   Map type_indices;
@@ -26,8 +27,8 @@ typedef struct {
   VEC(struct Callee) callees;
   Map number_indices;
   VEC(IrValue) numbers;
-  Map traits_indices;
-  VEC(FunctionTraits) traits;
+  Map attributes_indices;
+  VEC(Attributes) attributes;
 } Importer;
 
 Importer importer_for(ShimModule *module, const Source *source, TypeTable *types, Arena *scratch);
@@ -43,9 +44,17 @@ static inline const IrType *import_type(Importer *importer, LLVMTypeRef type) {
 uint32_t import_member_index(Importer *importer, LLVMTypeRef aggregate, const unsigned *indices,
                              unsigned count);
 
-// `item` is the text that the function was read from.
-IrFunction *import_function(Importer *importer, Arena *arena, Arena *scratch, LLVMValueRef handle,
-                            const Item *item, const Locations *locations);
+Attributes import_attributes(Importer *importer, LLVMValueRef function);
+
+typedef struct {
+  LLVMValueRef handle;
+  const Item *item; // the text that it was read from
+  const Locations *locations;
+  const Attributes *attributes;
+  Env env;
+} Definition;
+
+IrFunction *import_function(Importer *importer, Arena *arena, Arena *scratch, const Definition *definition);
 void import_module(Importer *importer, Arena *arena, IrModule *module);
 
 static inline Str llvm_name(LLVMValueRef value) {

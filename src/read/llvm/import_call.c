@@ -26,9 +26,11 @@ static void meet_caller(Walk *walk, struct Callee *callee) {
   callee->place = walk->function->callees.count;
   if (callee->is_defined)
     PUSH(walk->arena, &walk->function->callees, (Str){callee->symbol, callee->name.length});
+  const Env *env = &walk->function->env;
   callee->may_be_builtin =
       !is_library_function(callee) ||
-      (callee->spelling.op != OP_CALL && !walk->has_no_builtins &&
+      (callee->spelling.op != OP_CALL &&
+       (callee->spelling.dialect == DIALECT_LIBM ? env->has_libm : env->has_opencl) &&
        !has_string_attribute(walk->handle, str_format(walk->scratch, "no-builtin-%s", callee->symbol)));
 }
 
@@ -58,7 +60,7 @@ static bool fits_letter(char letter, const IrType *type, const IrType **shared) 
 }
 
 static bool fits_signature(const IrFunction *function, const IrValue *call, Op op) {
-  const char *signature = operation_signature(op), *letters = signature + 2;
+  const char *signature = operations[op].signature, *letters = signature + 2;
   const IrType *shared = NULL;
   if (!fits_letter(*signature, call->type, &shared) ||
       (*letters != '*' && strlen(letters) != call->operand_count))
@@ -83,8 +85,10 @@ static bool fits_signature(const IrFunction *function, const IrValue *call, Op o
 
 // Constrained intrinsics name their rounding mode and predicate in metadata strings.
 static void read_metadata_argument(IrValue *call, LLVMValueRef argument) {
-  static const char *const roundings[] = {"round.tonearest",  "round.downward",      "round.upward",
-                                          "round.towardzero", "round.tonearestaway", "round.dynamic"};
+  static const char *const roundings[] = {
+      [ROUND_DYNAMIC] = "round.dynamic",    [ROUND_NEAREST] = "round.tonearest",
+      [ROUND_DOWN] = "round.downward",      [ROUND_UP] = "round.upward",
+      [ROUND_TO_ZERO] = "round.towardzero", [ROUND_TIES_AWAY] = "round.tonearestaway"};
   static const char *const predicates[] = {"false", "oeq", "ogt", "oge", "olt", "ole", "one", "ord",
                                            "uno",   "ueq", "ugt", "uge", "ult", "ule", "une"};
   Str text = {0};

@@ -96,6 +96,7 @@ static void import_details(Walk *walk, LLVMValueRef instruction, IrValue *value)
   switch (value->op) {
   case OP_OTHER: value->flags |= shim_has_effects(instruction) ? FLAG_EFFECTS : 0; break;
   case OP_ATOMIC: value->flags |= FLAG_EFFECTS; break;
+  case OP_RET: value->promise = walk->function->return_promise; break;
   case OP_ADD:
   case OP_SUB:
   case OP_MUL:
@@ -150,7 +151,7 @@ static IrValue written_value(Walk *walk, LLVMValueRef handle, const Written *wri
 static void import_instruction(Walk *walk, LLVMValueRef instruction, IrValue *value) {
   LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
   value->op = opcode < COUNT_OF(op_of_opcode) ? op_of_opcode[opcode] : OP_OTHER;
-  value->rounding = walk->function->is_strictfp ? ROUND_DYNAMIC : ROUND_NEAREST;
+  value->rounding = walk->function->env.rounding;
   if (LLVMCanValueUseFastMathFlags(instruction))
     value->flags |= LLVMGetFastMathFlags(instruction);
   if (value->op == OP_CALL) {
@@ -212,14 +213,34 @@ static void import_block(Walk *walk, BlockId block, const LLVMValueRef *handles)
   }
 }
 
-IrFunction *import_function(Importer *importer, Arena *arena, Arena *scratch, LLVMValueRef handle,
-                            const Item *item, const Locations *locations) {
+static void import_header(Walk *walk, const Definition *definition) {
+  const Attributes *attributes = definition->attributes;
+  LLVMLinkage linkage = LLVMGetLinkage(walk->handle);
+  LLVMTypeRef type = LLVMGlobalGetValueType(walk->handle);
+  *walk->function = (IrFunction){
+      .name = str_copy(walk->arena, walk->item->name),
+      .return_type = import_type(walk->importer, LLVMGetReturnType(type)),
+      .promises = {NEW(walk->arena, Promise, 1), 1, 1},
+      .env = definition->env,
+      .is_internal = linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage,
+      .is_vararg = LLVMIsFunctionVarArg(type),
+      .shader_stage =
+          attributes->shader_stage.data ? str_copy(walk->arena, attributes->shader_stage) : (Str){0},
+      .is_strictfp = attributes->is_strictfp,
+      .is_optnone = attributes->is_optnone,
+      .is_minsize = attributes->is_minsize,
+      .is_nobuiltin = attributes->is_nobuiltin,
+      .assumes_no_nans = attributes->assumes_no_nans,
+      .assumes_no_signed_zeros = attributes->assumes_no_signed_zeros};
+  Promise promise = promise_of(walk->handle, 0, &(uint32_t){0});
+  walk->function->return_promise = add_promise(walk, &promise);
+}
+
+IrFunction *import_function(Importer *importer, Arena *arena, Arena *scratch, const Definition *definition) {
+  const Locations *locations = definition->locations;
   IrFunction *function = NEW_RAW(arena, IrFunction, 1);
-  Walk walk = {importer, arena, scratch, item, function, .handle = handle};
-  import_attributes(&walk);
-  function->name = str_copy(arena, item->name);
-  function->is_partial = item->is_partial;
-  function->has_gaps = item->has_gaps;
+  Walk walk = {importer, arena, scratch, definition->item, function, .handle = definition->handle};
+  import_header(&walk, definition);
   function->argument_count = locations->argument_count;
   uint32_t count = locations->value_count, block_count = locations->block_count;
   function->blocks =

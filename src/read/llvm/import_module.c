@@ -59,7 +59,7 @@ static bool has_final_initializer(LLVMValueRef global) {
 
 static void import_tables(Importer *importer, Arena *arena, IrModule *module) {
   LLVMModuleRef handle = shim_module(importer->module);
-  if (importer->is_big_endian)
+  if (shim_is_big_endian(importer->module))
     return;
   Text bytes = {.arena = importer->scratch};
   for (LLVMValueRef global = LLVMGetFirstGlobal(handle); global; global = LLVMGetNextGlobal(global)) {
@@ -166,8 +166,6 @@ Importer importer_for(ShimModule *module, const Source *source, TypeTable *types
                     types,
                     source,
                     module,
-                    .is_big_endian = shim_is_big_endian(module),
-                    .is_dxil = str_starts(str_from(LLVMGetTarget(shim_module(module))), "dxil"),
                     .fpmath_kind = LLVMGetMDKindIDInContext(context, "fpmath", 6),
                     .range_kind = LLVMGetMDKindIDInContext(context, "range", 5),
                     .noundef_kind = LLVMGetMDKindIDInContext(context, "noundef", 7)};

@@ -29,7 +29,6 @@ typedef struct {
   const Item *item;
   IrFunction *function;
   Map ids, block_ids;
-  bool has_no_builtins;
   LLVMValueRef handle;
 } Walk;
 
@@ -55,8 +54,6 @@ uint32_t add_promise(Walk *walk, const Promise *promise);
 Promise promise_of(LLVMValueRef holder, unsigned position, uint32_t *flags);
 void read_metadata(Walk *walk, LLVMValueRef instruction, IrValue *value);
 bool has_string_attribute(LLVMValueRef function, Str key);
-// Comes first, since it sets the whole of the function.
-void import_attributes(Walk *walk);
 
 // import_call.c
 void import_call(Walk *walk, LLVMValueRef instruction, IrValue *call);

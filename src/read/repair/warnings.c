@@ -20,7 +20,7 @@ void warn_of_accepted_mistakes(Arena *arena, const IrFunction *function, Diagnos
            "Make the result and the arguments match the declaration. For a function with `...`, write its "
            "whole type after `call`.");
   }
-  for (BlockId id = 1; id < function->blocks.count && !function->is_partial; id++) {
+  for (BlockId id = 1; id < function->blocks.count && !ir_is_partial(function); id++) {
     const IrBlock *block = ir_block(function, id);
     const IrValue *first = ir_value(function, block->instructions.data[0]);
     if (block->position == NONE && !block->has_label)

@@ -1,9 +1,11 @@
-// The state of one dataflow run, shared by the files of this folder.
+// The state of one dataflow run. Only the files of this folder see it; others ask through query.h.
 #pragma once
 
 #include "flow/facts.h"
 #include "domain/fp/transfer.h"
 #include "domain/integer/transfer.h"
+#include "domain/lanewise.h"
+#include "flow/query.h"
 
 typedef struct {
   ValueId value;
@@ -36,13 +38,12 @@ typedef struct {
 } LoopState;
 
 // flow_run may renew the pool, and then moves every fact that is named here, but no other.
-typedef struct {
+struct Flow {
   const IrFunction *function;
   const Facts *const *callees;
   const FlowWorld *world;
   FactPool *pool;
   Arena *arena;
-  uint32_t modes; // all that rules take from the function, as part of a question
   uint32_t call_depth;
   uint64_t steps; // work done so far, which every budget is counted in
 
@@ -65,7 +66,7 @@ typedef struct {
   const bool *is_active;
   const ValueFact **ceilings;
   ValueId *split_by; // the last pivot whose splitting narrowed each value, or NONE; NULL without a deep pass
-} Flow;
+};
 
 static inline bool flow_is_active(const Flow *flow, ValueId id) {
   return !flow->is_active || flow->is_active[id];
@@ -82,25 +83,11 @@ static inline void flow_three_operands(const Flow *flow, const IrValue *value, c
   operands[2] = flow->facts[value->operands[value->operand_count - 1]];
 }
 
-static inline bool flow_is_lanewise(const IrFunction *function, const IrValue *value) {
-  Op op = value->op;
-  if (!type_is_number(value->type))
-    return false;
-  if (op == OP_BITCAST)
-    return ir_operand(function, value, 0)->type->lanes == value->type->lanes &&
-           type_is_number(ir_operand(function, value, 0)->type);
-  return fp_has_rule(op) || int_has_rule(op) || (op >= OP_EXPONENT && op <= OP_IS_NORMAL) || op == OP_ICMP ||
-         op == OP_SELECT || op == OP_FREEZE || op == OP_COPY;
-}
-
-// The first word of a question about a lanewise instruction: all that its rule reads but types and operands.
-static inline uint64_t flow_rule_word(const Flow *flow, const IrValue *value, QuestionKind kind) {
-  bool is_same = value->operands[0] == value->operands[value->operand_count > 1];
-  uint32_t operation = (uint32_t)value->op | (uint32_t)value->dialect << 8 |
-                       (uint32_t)value->predicate << 16 | (uint32_t)value->rounding << 24;
-  uint32_t flags = (value->flags | fp_effective_flags(flow->function, value)) & FLAGS_OF_RULES;
-  return (uint64_t)operation << 32 | flow->modes << 18 | flags << 5 |
-         (uint32_t)is_same << QUESTION_KIND_BITS | kind;
+static inline LaneStep lane_step(Step step, const IrType *type, const ValueFact *const operands[3]) {
+  return (LaneStep){.step = step,
+                    .type = type,
+                    .operand_types = {operands[0]->type, operands[1]->type, operands[2]->type},
+                    .operands = {&operands[0]->whole, &operands[1]->whole, &operands[2]->whole}};
 }
 
 // state.c
@@ -114,8 +101,9 @@ void flow_renew_pool(Flow *flow);
 void flow_run(Flow *flow, uint32_t first_position, uint32_t last_position);
 // Makes the applied refinements those of the block's strict dominators.
 void flow_move_above(Flow *flow, BlockId block);
-// After a run: applies what holds just before this instruction, or nothing if it is NONE.
-void flow_move_before(Flow *flow, ValueId instruction);
+// The same, and then applies the block's own.
+void flow_enter_block(Flow *flow, BlockId block);
+void flow_leave_blocks(Flow *flow);
 const ValueFact *flow_result(const Flow *flow);
 
 // facts.c: runs the quick pass, and the deep one if the world asks for it.
@@ -134,16 +122,6 @@ const ValueFact *flow_evaluate_whole(Flow *flow, const IrValue *value);
 // Applies the flags and promises of an instruction that has no arithmetic of its own.
 const ValueFact *flow_finish(Flow *flow, const IrValue *value, const ValueFact *fact);
 
-// lane.c
-// Returns the notes.
-uint8_t flow_evaluate_lane(const Flow *flow, const IrValue *value, const Fact *const operands[3],
-                           Fact *result);
-// The operands of an fcmp as it sees them.
-void flow_compared_sets(const Flow *flow, const IrValue *compare, const Fact *const operands[2],
-                        FpSet seen[2]);
-// The classes for which a class test may be true, and those for which it is sure to be.
-void flow_tested_classes(const IrValue *test, const Fact *mask, unsigned *may, unsigned *must);
-
 // parts.c
 const ValueFact *flow_evaluate_constant(Flow *flow, const IrValue *value);
 
@@ -155,11 +133,6 @@ const ValueFact *flow_evaluate_reduction(Flow *flow, const IrValue *value);
 const ValueFact *flow_evaluate_parts(Flow *flow, const IrValue *value);
 const ValueFact *flow_evaluate_load(Flow *flow, const IrValue *load);
 const ValueFact *flow_evaluate_call(Flow *flow, const IrValue *call);
-
-// backward.c: all that an operand of a lanewise instruction can be, given its result. False if there is no
-// telling.
-bool flow_bound_operand(const Flow *flow, const IrValue *value, const Fact *result, uint32_t index,
-                        Fact *bound);
 
 // narrow.c
 // Takes a value to be within `bound`, and narrows what it was computed from. False if that cannot be.
@@ -175,6 +148,9 @@ static inline void flow_undo(Flow *flow, uint32_t mark) {
     flow->facts[undone->value] = undone->fact;
   }
 }
+
+// check.c: confirms that the facts of a finished quick pass are a fixpoint.
+void flow_check_fixpoint(Flow *flow);
 
 // deep.c
 void flow_deepen(Flow *flow);

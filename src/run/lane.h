@@ -1,0 +1,40 @@
+// One lane of one value in a run, and the instructions that compute one lane from others.
+#pragma once
+
+#include "ir/ir.h"
+
+// Poison, and whatever else LLVM leaves to the target, such as the sign of a computed NaN, is "open".
+// Nothing that depends on an open lane is reported, so a run means the same on every machine.
+typedef struct {
+  uint64_t bits;
+  bool is_open;
+  bool is_loose_nan; // a NaN whose sign and payload are open
+  bool is_poison;    // and so open
+} Lane;
+
+#define OPEN_LANE ((Lane){.is_open = true})
+#define POISON_LANE ((Lane){.is_open = true, .is_poison = true})
+
+static inline Lane lane_of_integer(const IrType *type, uint64_t number) {
+  return (Lane){.bits = number & bit_mask(type->bits)};
+}
+
+static inline unsigned classes_poisoned_by(uint32_t flags) {
+  return (flags & FLAG_NNAN ? FC_NAN : 0) | (flags & FLAG_NINF ? FC_INF : 0);
+}
+
+// lane.c
+// Sets `is_undefined` for a division by zero.
+Lane execute_lane(const IrFunction *function, const IrValue *instruction, const Lane operands[3],
+                  bool *is_undefined);
+// Poison if it is outside the limits.
+Lane check_limits(const Limits *limits, const IrType *type, Lane lane);
+
+// fp_lane.c and integer_lane.c. No operand is open.
+Lane execute_fp(const IrFunction *function, const IrValue *instruction, const Lane operands[3]);
+// `bits` is the width of the first operand.
+Lane execute_integer(const IrValue *instruction, uint32_t bits, const Lane operands[3], bool *is_undefined);
+
+// One of the FC_ classes.
+unsigned class_of_bits(const IrType *type, uint64_t bits);
+uint64_t bits_of_number(const IrType *type, double number); // rounded to the type
