@@ -41,9 +41,16 @@ typedef struct {
   bool is_final;             // a call to it runs this body
 } Env;
 
-static inline DenormalMode env_denormals(FpEnv env, const IrType *type) {
-  DenormalMode mode = type->kind == TYPE_FLOAT ? env.float_denormals : env.denormals;
+static inline DenormalMode denormals_as_read(DenormalMode mode) {
   return (DenormalMode){mode.output ? mode.output : DENORMAL_ANY, mode.input ? mode.input : DENORMAL_ANY};
+}
+
+static inline DenormalMode env_denormals(FpEnv env, const IrType *type) {
+  DenormalMode general = denormals_as_read(env.denormals), floats = denormals_as_read(env.float_denormals);
+  // A bfloat is computed as a float, and has the same subnormals.
+  if (type->kind == TYPE_BFLOAT)
+    return (DenormalMode){general.output | floats.output, general.input | floats.input};
+  return type->kind == TYPE_FLOAT ? floats : general;
 }
 
 // DXC marks nearly everything fast, and NaNs flow through it all the same.

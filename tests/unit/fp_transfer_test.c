@@ -131,7 +131,8 @@ static void check_members(const FpStep *step, const Operands *operands) {
     Rounding rounding =
         step->rounding == ROUND_DYNAMIC ? (Rounding)(ROUND_NEAREST + random_below(4)) : step->rounding;
     double value = oracle(step->op, step->format, rounding, x);
-    expect(step, &result, x, value);
+    if (step->op != OP_CANONICALIZE)
+      expect(step, &result, x, value);
     expect(step, &result, x, flushed(step->format, value, step->output_denormals));
     if ((step->op == OP_FMULADD || step->op == OP_MAD) && step->output_denormals == DENORMAL_KEPT)
       expect(step, &result, x,

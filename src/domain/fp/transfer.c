@@ -40,17 +40,15 @@ static unsigned nans_passed_on(const FpStep *step) {
   return step->dialect == DIALECT_CONSTRAINED || policy == NANS_QUIETED ? FC_QNAN : classes | FC_QNAN;
 }
 
-// Only canonicalize and some hardware operations are sure to flush; elsewhere the subnormal may survive.
+// LLVM folds constants without flushing, and computes the other types in wider ones or in software, so only
+// `canonicalize` of a float or a double is sure to flush. A GPU's instructions may, whatever the mode.
 static DenormalMode denormal_handling(const FpStep *step) {
-  bool is_float = step->format == &fp_formats[TYPE_FLOAT];
-  if (step->dialect == DIALECT_AMDGCN && is_float &&
-      (step->op == OP_SQRT || step->op == OP_RSQRT || step->op == OP_RECIPROCAL || step->op == OP_EXP2 ||
-       step->op == OP_LOG2))
-    return (DenormalMode){DENORMAL_SIGNED_ZERO, DENORMAL_SIGNED_ZERO};
-  if (step->op == OP_CANONICALIZE)
-    return (DenormalMode){step->output_denormals, step->input_denormals};
-  uint8_t also =
-      DENORMAL_KEPT | (step->dialect == DIALECT_DXIL && step->format->bits < 64 ? DENORMAL_SIGNED_ZERO : 0);
+  bool is_native = step->format == &fp_formats[TYPE_FLOAT] || step->format == &fp_formats[TYPE_DOUBLE];
+  bool is_sure = step->op == OP_CANONICALIZE && is_native && step->arithmetic != ARITHMETIC_DXIL;
+  bool is_hardware = step->dialect == DIALECT_DXIL
+                         ? step->format->bits < 64
+                         : step->dialect == DIALECT_AMDGCN && step->format->bits == 32;
+  uint8_t also = (is_sure ? 0 : DENORMAL_KEPT) | (is_hardware ? DENORMAL_SIGNED_ZERO : 0);
   return (DenormalMode){step->output_denormals | also, step->input_denormals | also};
 }
 
