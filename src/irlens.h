@@ -79,7 +79,8 @@ typedef struct {
 // Reasons, origins, witnesses and, with the llvm option, LLVM's answer.
 const char *irlens_write_explanation(IrlensDocument *document, IrlensSink sink, const IrlensSubject *subject,
                                      bool as_json);
-// Every line's value for these inputs, such as "1.5, -0.0", as JSON.
+// Every line's value for these inputs, such as "1.5, -0.0" or "%y=2, %x=nan", as JSON. A message about them
+// is not static: it lasts until the document's next run, or its end.
 const char *irlens_write_run(IrlensDocument *document, IrlensSink sink, const IrlensSubject *subject,
                              const char *inputs);
 // A function's arguments and control-flow graph, as JSON.

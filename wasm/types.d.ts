@@ -51,6 +51,7 @@ export interface IrlensDocument {
   annotated(): string;
   rewritten(): string;
   explain(subject: Subject): Explanation;
+  /** The inputs are as in `1.5, -0.0` or `%n=2, %p={1, 2}`; the manual of the command has the syntax. */
   run(place: Place, inputs: string): Trace;
   outline(place: Place): Outline;
   /** The word that touches a place: a name with its definition and nearby uses, a constant with its value. */

@@ -15,6 +15,6 @@ const char *printable_name(Arena *arena, const char *name) {
 
 void complain(const char *subject, const char *problem) {
   Arena arena = {0};
-  fprintf(stderr, "irlens: %s: %s\n", printable_name(&arena, subject), problem);
+  fprintf(stderr, "irlens: %s: %s\n", printable_name(&arena, subject), printable_name(&arena, problem));
   arena_free(&arena);
 }

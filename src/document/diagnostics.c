@@ -74,3 +74,8 @@ void document_keep_notes(Document *document, const Findings *findings) {
 }
 
 const Diagnostics *document_kept_notes(const Document *document) { return &document->kept_notes; }
+
+const char *document_keep_message(Document *document, Str message) {
+  arena_reset(&document->message_arena);
+  return str_copy(&document->message_arena, message).data;
+}

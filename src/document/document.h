@@ -77,6 +77,9 @@ void document_clear_notes(Document *document);
 void document_keep_notes(Document *document, const Findings *findings);
 const Diagnostics *document_kept_notes(const Document *document);
 
+// A copy that lasts until the next.
+const char *document_keep_message(Document *document, Str message);
+
 // excerpts.c
 typedef struct {
   uint32_t line; // of the original

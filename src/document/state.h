@@ -35,6 +35,7 @@ struct IrlensDocument {
   uint32_t unread_from;        // no function before this one is unread
   TypeTable types;
   Arena unit_scratch;
+  Arena message_arena;
 
   // These hold until the next edit, in the program's analysis arena.
   bool is_hurried, was_hurried;

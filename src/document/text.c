@@ -36,7 +36,8 @@ void irlens_document_delete(Document *document) {
   EACH(function, &document->program.functions)
     delete_function(document, *function);
   Arena *arenas[] = {&document->option_arena, &document->text_arena,   &document->source_arena,
-                     &document->types.arena,  &document->unit_scratch, &document->next_text_arena};
+                     &document->types.arena,  &document->unit_scratch, &document->next_text_arena,
+                     &document->message_arena};
   for (size_t i = 0; i < COUNT_OF(arenas); i++)
     arena_free(arenas[i]);
   program_free(&document->program);

@@ -56,8 +56,9 @@ const char *irlens_write_run(Document *document, IrlensSink sink, const IrlensSu
     return problem;
   WitnessQuestion question = question_about(&findings, NONE, NONE);
   Trace trace;
-  problem = ir_has_gaps(findings.ir) ? "lines of this function are missing, so it cannot be run"
-                                     : run_with_typed_inputs(&question, str_from(inputs), &arena, &trace);
+  Str wrong = ir_has_gaps(findings.ir) ? STR("lines of this function are missing, so it cannot be run")
+                                       : run_with_typed_inputs(&question, str_from(inputs), &arena, &trace);
+  problem = wrong.length ? document_keep_message(document, wrong) : NULL;
   if (!problem) {
     Report report = {.json = json_open(sink.write, sink.user), .document = document, .arena = &arena};
     json_begin_object(report.json, NULL);

@@ -1,55 +1,28 @@
 #include "run/inputs.h"
 
-#include "ir/print.h"
-
-#include <stdlib.h>
-
-static uint64_t signalling_nan(const FpFormat *format) {
-  return format_encode(format, INFINITY) | UINT64_C(1) << (format->precision - 3);
-}
-
-static Str describe_lane(Arena *arena, const IrType *type, uint64_t bits, bool is_loose_nan) {
-  if (type->kind == TYPE_POINTER)
-    return STR("a pointer");
-  if (type_is_int(type) && type->bits == 1)
-    return bits ? STR("true") : STR("false");
-  if (type_is_fp(type) && (class_of_bits(type, bits) & FC_NAN) && !is_loose_nan &&
-      bits != bits_of_number(type, NAN))
-    return bits == signalling_nan(format_of(type)) ? STR("snan")
-                                                   : str_format(arena, "0x%llX", (unsigned long long)bits);
-  return ir_describe_value(arena, &(IrValue){.type = type, .bits = bits, .op = OP_CONSTANT});
-}
-
-Str describe_datum(Arena *arena, const IrType *type, const Datum *datum) {
-  Text text = {.arena = arena};
-  for (uint32_t i = 0; i < datum_lanes(type); i++) {
-    const IrType *lane_type = part_type(type, i);
-    text_join(&text, ", ",
-              datum->open >> i & 1 || !datum_can_hold(lane_type)
-                  ? STR("?")
-                  : describe_lane(arena, lane_type, datum->bits[i], datum->loose_nan >> i & 1));
-  }
-  return str_format(arena,
-                    type->lanes                    ? "<%.*s>"
-                    : type->kind == TYPE_AGGREGATE ? "{%.*s}"
-                                                   : "%.*s",
-                    STR_ARG(text_str(&text)));
-}
-
 static int64_t offset_of(const InputSlot *slot) {
   return (int64_t)(slot->address & bit_mask(REGION_SHIFT)) - REGION_START;
 }
 
-Str slot_name(Arena *arena, const IrFunction *function, const Trace *trace, uint32_t index) {
-  Str name = STR("");
-  for (; trace->slots[index].address; index = (uint32_t)(trace->slots[index].address >> REGION_SHIFT) - 1)
-    name = str_format(arena, "[%+lld]%.*s", (long long)offset_of(&trace->slots[index]), STR_ARG(name));
-  const IrValue *argument = ir_value(function, trace->slots[index].source);
+// The slot of the pointer that leads to this memory.
+static uint32_t pointer_of(const InputSlot *slot) { return (uint32_t)(slot->address >> REGION_SHIFT) - 1; }
+
+static uint32_t lane_of_slot(const Trace *trace, uint32_t index) {
   uint32_t lane = 0;
   while (lane < index && trace->slots[index - lane - 1].source == trace->slots[index].source)
     lane++;
-  return argument->type->lanes ? str_format(arena, "%s<%u>%.*s", argument->name, lane, STR_ARG(name))
-                               : str_format(arena, "%s%.*s", argument->name, STR_ARG(name));
+  return lane;
+}
+
+Str slot_name(Arena *arena, const IrFunction *function, const Trace *trace, uint32_t index) {
+  const InputSlot *slot = &trace->slots[index];
+  if (slot->address) {
+    Str pointer = slot_name(arena, function, trace, pointer_of(slot));
+    return str_format(arena, "%.*s[%+lld]", STR_ARG(pointer), (long long)offset_of(slot));
+  }
+  const IrValue *argument = ir_value(function, slot->source);
+  return argument->type->lanes ? str_format(arena, "%s<%u>", argument->name, lane_of_slot(trace, index))
+                               : str_from(argument->name);
 }
 
 Str slot_value(Arena *arena, const Trace *trace, uint32_t index) {
@@ -67,41 +40,246 @@ Str describe_inputs(Arena *arena, const IrFunction *function, const Trace *trace
   return text_str(&text);
 }
 
-// After "0x" come the bits themselves.
-static bool parse_lane(const char *text, const IrType *type, uint64_t *bits) {
-  char *end = NULL;
-  Str word = str_from(text);
-  if (str_starts(word, "0x") && !str_find(word, "p"))
-    *bits = strtoull(text, &end, 16);
-  else if (type_is_fp(type))
-    *bits = str_is(word, "snan") ? signalling_nan(format_of(type)) : bits_of_number(type, strtod(text, &end));
-  else
-    *bits = str_among(word, "true false") ? str_is(word, "true")
-            : *text == '-'                ? (uint64_t)strtoll(text, &end, 10)
-                                          : strtoull(text, &end, 10);
-  return !end || (!*end && end != text);
+// One of the typed inputs, as in "1.5", "%v = <1, 2>" or "%p = {1, 2, 3}".
+typedef struct {
+  Str name;    // with its sigil, or "*"; empty if it goes by its position
+  char opener; // of a list; NUL for a single value
+  StrVec values;
+  bool is_used;
+} Given;
+
+typedef struct {
+  Arena *arena;
+  const IrFunction *function;
+  VEC(Given) all;
+  Str problem; // the first
+} Typed;
+
+PRINTF_LIKE(2) static void refuse(Typed *typed, const char *format, ...) {
+  va_list arguments;
+  va_start(arguments, format);
+  if (!typed->problem.length)
+    typed->problem = str_vformat(typed->arena, format, arguments);
+  va_end(arguments);
 }
 
-// The type of a later input is known only once the earlier ones have steered the run to it.
-const char *run_with_typed_inputs(const WitnessQuestion *question, Str text, Arena *arena, Trace *trace) {
+// The first of these characters outside quotes and brackets, or else the end.
+static const char *find_outside(Str text, const char *wanted) {
+  int depth = 0;
+  bool is_quoted = false;
+  const char *at = text.data;
+  for (; at < str_end(text) && (is_quoted || depth || !strchr(wanted, *at)); at++) {
+    is_quoted ^= *at == '"';
+    depth += is_quoted ? 0 : (*at == '<' || *at == '{') - (*at == '>' || *at == '}');
+  }
+  return at;
+}
+
+static StrVec split_at_commas(Str text, Arena *arena) {
+  StrVec parts = {0};
+  for (const char *start = text.data, *end; start <= str_end(text); start = end + 1) {
+    end = find_outside(str_between(start, str_end(text)), ",");
+    Str part = str_copy(arena, str_trim(str_between(start, end)));
+    PUSH(arena, &parts, part);
+  }
+  return parts;
+}
+
+static Given *given_as(const Typed *typed, Str name) {
+  EACH(given, &typed->all) {
+    if (str_equal(given->name, name))
+      return given;
+  }
+  return NULL;
+}
+
+static bool has_slots(const IrValue *argument) {
+  return argument->type->kind != TYPE_AGGREGATE && datum_can_hold(argument->type);
+}
+
+static void check_name(Typed *typed, Str name) {
+  enum { MOST_LISTED = 200 };
+  if (given_as(typed, name))
+    refuse(typed, "`%.*s` is given twice", STR_ARG(name));
+  if (str_is(name, "*"))
+    return;
+  Str base = str_between(name.data, find_outside(name, "[<"));
+  Text names = {.arena = typed->arena};
+  for (ValueId id = 0; id < typed->function->argument_count; id++) {
+    const IrValue *argument = ir_value(typed->function, id);
+    if (str_is(base, argument->name)) {
+      if (!has_slots(argument))
+        refuse(typed, "a run cannot follow `%s`, which is %.*s", argument->name,
+               STR_ARG(argument->type->text));
+      return;
+    }
+    if (names.count < MOST_LISTED)
+      text_join(&names, ", ", str_from(argument->name));
+  }
+  refuse(typed, "there is no argument `%.*s`; the function has %.*s", STR_ARG(base),
+         STR_ARG(names.count ? text_str(&names) : STR("none")));
+}
+
+// Otherwise a value that was meant for it would go to the next.
+static void check_positions(Typed *typed) {
+  for (ValueId id = 0; id < typed->function->argument_count; id++) {
+    const IrValue *argument = ir_value(typed->function, id);
+    if (!has_slots(argument))
+      refuse(typed, "a run cannot follow `%s`, which is %.*s, so the other inputs need their names",
+             argument->name, STR_ARG(argument->type->text));
+  }
+}
+
+static void read_given(Typed *typed, Str text) {
+  Given given = {0};
+  const char *equals = find_outside(text, "=");
+  if (equals < str_end(text)) {
+    Str name = str_trim(str_between(text.data, equals));
+    given.name =
+        str_starts(name, "%") || str_is(name, "*") ? name : str_format(typed->arena, "%%%.*s", STR_ARG(name));
+    check_name(typed, given.name);
+    text = str_trim(str_between(equals + 1, str_end(text)));
+  } else {
+    check_positions(typed);
+  }
+  if ((str_starts(text, "<") && str_ends(text, ">")) || (str_starts(text, "{") && str_ends(text, "}"))) {
+    given.opener = *text.data;
+    text = (Str){text.data + 1, text.length - 2};
+  }
+  given.values = split_at_commas(text, typed->arena);
+  EACH(value, &given.values) {
+    if (!value->length)
+      refuse(typed, "input %u lacks a value", typed->all.count + 1);
+  }
+  PUSH(typed->arena, &typed->all, given);
+}
+
+// What a list would name to give this slot a value, and at which of its elements.
+typedef struct {
+  Str name;
+  char opener;
+  uint32_t index;
+} Element;
+
+static Element element_of(const Typed *typed, const Trace *trace, uint32_t index) {
+  const InputSlot *slot = &trace->slots[index];
+  if (!slot->address) {
+    const IrValue *argument = ir_value(typed->function, slot->source);
+    return argument->type->lanes ? (Element){str_from(argument->name), '<', lane_of_slot(trace, index)}
+                                 : (Element){0};
+  }
+  int64_t size = (slot->type->bits + 7) / 8, offset = offset_of(slot);
+  return (Element){slot_name(typed->arena, typed->function, trace, pointer_of(slot)), '{',
+                   offset < 0 || offset % size ? NONE : (uint32_t)(offset / size)};
+}
+
+static Given *next_by_position(const Typed *typed) {
+  EACH(given, &typed->all) {
+    if (!given->name.length && !given->is_used)
+      return given;
+  }
+  return NULL;
+}
+
+// Empty if the list does not reach that far.
+static Str take_element(Typed *typed, Given *list, Element element, const IrType *whole) {
+  list->is_used = true;
+  if (list->opener != element.opener)
+    refuse(typed,
+           element.opener == '<' ? "`%.*s` is a vector, which is written as in <1, 2>"
+                                 : "`%.*s` is a pointer; what it points to is written as in {1, 2}",
+           STR_ARG(element.name));
+  else if (element.opener == '<' && list->values.count != whole->lanes)
+    refuse(typed, "`%.*s` has %u lanes, not %u", STR_ARG(element.name), whole->lanes, list->values.count);
+  return element.index < list->values.count ? list->values.data[element.index] : (Str){0};
+}
+
+// The closer a name is to the slot, the sooner it counts. Positions come last but for "*".
+static Str value_for(Typed *typed, const Trace *trace, uint32_t index, Str name) {
+  Element element = element_of(typed, trace, index);
+  Given *single = given_as(typed, name), *list = element.opener ? given_as(typed, element.name) : NULL,
+        *next = next_by_position(typed);
+  if (!single && !list && next && next->opener == '<' && element.opener == '<' && !element.index)
+    (list = next)->name = element.name;
+  Str listed =
+      list ? take_element(typed, list, element, ir_value(typed->function, trace->slots[index].source)->type)
+           : (Str){0};
+  if (listed.length && single)
+    refuse(typed, "`%.*s` is given twice", STR_ARG(name));
+  if (listed.length)
+    return listed;
+  if (!single && element.opener == '{')
+    single = given_as(typed, str_format(typed->arena, "%.*s[*]", STR_ARG(element.name)));
+  single = single ? single : next ? next : given_as(typed, STR("*"));
+  if (!single) {
+    refuse(typed, "%s`%.*s` has no value; *=0 gives one to all that lack it",
+           trace->slots[index].address ? "the run reads memory where " : "", STR_ARG(name));
+    return (Str){0};
+  }
+  single->is_used = true;
+  if (single->opener)
+    refuse(typed, "`%.*s` takes one value, not a list", STR_ARG(name));
+  return single->values.data[0];
+}
+
+static void fill_slot(Typed *typed, const Trace *trace, uint32_t index, uint64_t *bits) {
+  const IrType *type = trace->slots[index].type;
+  Str name = slot_name(typed->arena, typed->function, trace, index),
+      value = value_for(typed, trace, index, name);
+  const char *problem = typed->problem.length ? NULL : parse_lane(value, type, bits);
+  if (problem)
+    refuse(typed, "`%.*s` is %.*s, and `%.*s` %s", STR_ARG(name), STR_ARG(type->text), STR_ARG(value),
+           problem);
+}
+
+// What describes memory or inputs at large need not be read, as long as it is of the right kind.
+static bool may_go_unused(const Typed *typed, const Trace *trace, const Given *given) {
+  Str pointer = given->name;
+  if (given->opener ? given->opener != '{' : !str_ends(pointer, "[*]"))
+    return str_is(given->name, "*");
+  pointer.length -= given->opener ? 0 : STR("[*]").length;
+  for (uint32_t i = 0; i < trace->slot_count; i++)
+    if (trace->slots[i].type->kind == TYPE_POINTER &&
+        str_equal(pointer, slot_name(typed->arena, typed->function, trace, i)))
+      return true;
+  return false;
+}
+
+static void check_all_used(Typed *typed, const Trace *trace) {
+  EACH(given, &typed->all) {
+    if (given->is_used || may_go_unused(typed, trace, given))
+      continue;
+    if (trace->slot_count == MAX_INPUTS)
+      refuse(typed, "a run follows at most %d inputs", MAX_INPUTS);
+    else if (given->name.length)
+      refuse(typed, "the run reads no number at `%.*s`", STR_ARG(given->name));
+    else
+      refuse(typed, "the run has no use for input %u, `%.*s`", (uint32_t)(given - typed->all.data) + 1,
+             STR_ARG(given->values.data[0]));
+  }
+}
+
+// Which memory a run reads next depends on the inputs before, so it is run again after each that is filled
+// in.
+Str run_with_typed_inputs(const WitnessQuestion *question, Str text, Arena *arena, Trace *trace) {
+  Typed typed = {.arena = arena, .function = question->facts->function};
+  StrVec parts = str_trim(text).length ? split_at_commas(text, arena) : (StrVec){0};
+  if (parts.count > MAX_INPUTS)
+    refuse(&typed, "a run follows at most %d inputs", MAX_INPUTS);
+  for (uint32_t i = 0; i < parts.count && !typed.problem.length; i++)
+    read_given(&typed, parts.data[i]);
   Inputs inputs = {0};
   Arena scratch = {0};
-  const char *problem = NULL;
-  for (uint32_t slot = 0; !problem && str_trim(text).length; slot++) {
+  for (uint32_t slot = 0; !typed.problem.length; slot++) {
     arena_reset(&scratch);
     *trace = trace_run(question, &inputs, 0, &scratch);
     if (slot >= trace->slot_count)
       break;
-    if (trace->slots[slot].type->kind == TYPE_POINTER)
-      continue;
-    Str item = str_split(&text, ',');
-    if (str_find(item, "="))
-      str_split(&item, '=');
-    if (!parse_lane(str_copy(&scratch, str_trim(item)).data, trace->slots[slot].type, &inputs.bits[slot]))
-      problem = "the inputs are numbers separated by commas; inf, nan, snan, true, false and 0x for raw bits "
-                "work too";
+    if (trace->slots[slot].type->kind != TYPE_POINTER)
+      fill_slot(&typed, trace, slot, &inputs.bits[slot]);
   }
   arena_free(&scratch);
   *trace = trace_run(question, &inputs, 0, arena);
-  return problem;
+  check_all_used(&typed, trace);
+  return typed.problem;
 }

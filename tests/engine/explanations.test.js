@@ -73,7 +73,7 @@ test("typed inputs give each line's value, and bad ones a message", () => {
     document.run({ function: "f" }, "-0.0, 3").values.map(({ value }) => value),
     ["-0.0", "-inf", "-inf"],
   );
-  assert.throws(() => document.run({ function: "f" }, "one"), /numbers separated by commas/);
+  assert.throws(() => document.run({ function: "f" }, "one"), /`one` is not a number/);
 });
 
 test("assumptions and the denormal mode change the facts, and witnesses keep to them", () => {
