@@ -271,6 +271,8 @@ export interface RunValue {
 }
 /** What `--run` prints. */
 export interface Trace {
+  /** An argument is outside what is assumed or known of it. */
+  ruledOut?: true;
   inputs: RunInput[];
   values: RunValue[];
   end: RunEnd;
@@ -321,6 +323,8 @@ export interface Block {
     /** An index into the blocks. */
     block: number;
     when?: boolean;
+    /** A switch's value for this edge, or `default`. */
+    case?: string;
     back?: true;
   }[];
   recurrences: string[];

@@ -42,7 +42,7 @@ export default defineConfig({
       workbox: {
         globPatterns: ["**/*.{html,js,css,svg}", "**/engine-lean*.wasm"],
         maximumFileSizeToCacheInBytes: 8 << 20,
-        ignoreURLParametersMatching: [/^embed$/],
+        ignoreURLParametersMatching: [/./],
         navigateFallback: null,
         clientsClaim: true,
         // LLVM's own analyses are fetched only when asked for.

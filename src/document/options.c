@@ -38,7 +38,7 @@ static const char *set_quick(Document *document, UNUSED Str none) {
 static const char *add_assumption(Document *document, Str text) {
   Assumption assumption;
   if (!parse_assumption(text, &assumption))
-    return "an assumption looks like f:%x=[0,1], f:%x=finite or f:%x=pzero,pnorm";
+    return "an assumption looks like f:%x=SET, with a set such as (0,1], >0, 1.5, finite or not nan";
   PUSH(&document->option_arena, &document->program.options.assumptions, assumption);
   return NULL;
 }

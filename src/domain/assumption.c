@@ -1,57 +1,155 @@
 #include "domain/assumption.h"
 
 #include <stdlib.h>
+#include <strings.h>
 
-static unsigned classes_named(Str name) {
+static const AssumedRange ANYTHING = {
+    .classes = FC_ALL, .low = {.value = -INFINITY}, .high = {.value = INFINITY}};
+
+static bool consume_sign(Str *text, const char *sign) {
+  *text = str_trim(*text);
+  return str_consume(text, sign);
+}
+
+static bool consume_word(Str *text, const char *word) {
+  Str rest = str_trim(*text);
+  uint32_t length = (uint32_t)strlen(word);
+  if (rest.length < length || strncasecmp(rest.data, word, length) != 0)
+    return false;
+  rest = str_skip(rest, length);
+  if (rest.length && (is_letter(*rest.data) || is_digit(*rest.data) || *rest.data == '.'))
+    return false;
+  *text = rest;
+  return true;
+}
+
+// 0 if no class is named.
+static unsigned consume_classes(Str *text) {
   static const struct {
     const char *name;
     unsigned classes;
   } groups[] = {{"nan", FC_NAN},
                 {"inf", FC_INF},
+                {"infinite", FC_INF},
+                {"-inf", FC_NINF},
+                {"+inf", FC_PINF},
                 {"zero", FC_ZERO},
+                {"-0", FC_NZERO},
+                {"+0", FC_PZERO},
+                {"nonzero", FC_NUMBER & ~FC_ZERO},
                 {"sub", FC_SUB},
+                {"subnormal", FC_SUB},
                 {"norm", FC_NORM},
+                {"normal", FC_NORM},
                 {"finite", FC_FINITE},
                 {"number", FC_NUMBER},
                 {"positive", FC_POSITIVE & ~FC_PZERO},
                 {"negative", FC_NEGATIVE & ~FC_NZERO}};
   for (size_t i = 0; i < COUNT_OF(groups); i++)
-    if (str_is(name, groups[i].name))
+    if (consume_word(text, groups[i].name))
       return groups[i].classes;
   for (unsigned i = 0; i < FC_CLASS_COUNT; i++)
-    if (str_is(name, fp_class_names[i]))
+    if (consume_word(text, fp_class_names[i]))
       return 1U << i;
   return 0;
 }
 
-static bool read_bound(Str *text, const char *closer, double *bound) {
+static bool consume_number(Str *text, double *number) {
   char *end;
-  *bound = strtod(text->data, &end);
-  bool has_number = end != text->data && !isnan(*bound);
-  *text = str_trim(str_between(end, str_end(*text)));
-  return has_number && str_consume(text, closer);
+  *number = strtod(text->data, &end);
+  bool is_number = end != text->data && !isnan(*number);
+  *text = str_between(end, MAX(end, str_end(*text)));
+  return is_number;
+}
+
+// As in "(0,1]", ">=0" or "1.5". A side that is not given is left as it is.
+static bool consume_bounds(Str *text, AssumedBound *low, AssumedBound *high) {
+  if ((low->is_open = consume_sign(text, "(")) || consume_sign(text, "["))
+    return consume_number(text, &low->value) && consume_sign(text, ",") &&
+           consume_number(text, &high->value) &&
+           ((high->is_open = consume_sign(text, ")")) || consume_sign(text, "]"));
+  AssumedBound *side = consume_sign(text, ">") ? low : consume_sign(text, "<") ? high : NULL;
+  bool has_equals = consume_sign(text, "=");
+  if (side) {
+    side->is_open = !has_equals;
+    return consume_number(text, &side->value);
+  }
+  bool is_number = consume_number(text, &low->value);
+  *high = *low;
+  return is_number;
+}
+
+static void tighten(AssumedBound *bound, AssumedBound other, double inwards) {
+  if (other.value == bound->value ? other.is_open : other.value * inwards > bound->value * inwards)
+    *bound = other;
+}
+
+// Narrows the range by one term.
+static bool consume_term(Str *text, AssumedRange *range) {
+  bool is_negated = consume_word(text, "not");
+  unsigned classes = consume_classes(text);
+  if (classes || is_negated) {
+    range->classes &= is_negated ? ~classes : classes;
+    return classes;
+  }
+  AssumedRange term = ANYTHING;
+  if (!consume_bounds(text, &term.low, &term.high))
+    return false;
+  range->has_bounds = true;
+  tighten(&range->low, term.low, 1);
+  tighten(&range->high, term.high, -1);
+  return true;
+}
+
+static bool starts_with_condition(Str text) {
+  return consume_sign(&text, "<") || consume_sign(&text, ">") || consume_word(&text, "not");
+}
+
+// A comma means "or", as in "zero,nan", but "and" beside a condition, as in "finite, > 0".
+static bool read_set(Str text, Assumption *assumption) {
+  for (AssumedRange range = ANYTHING;;) {
+    bool is_condition = starts_with_condition(text),
+         is_negated = consume_word(&(Str){text.data, text.length}, "not");
+    if (!consume_term(&text, &range))
+      return false;
+    if (consume_word(&text, "and"))
+      continue;
+    bool has_comma = consume_sign(&text, ","), has_or = consume_word(&text, "or");
+    // "not nan, inf" could mean either.
+    if (is_negated && consume_classes(&(Str){text.data, text.length}))
+      return false;
+    text = str_trim(text);
+    if (has_comma && !has_or && text.length && (is_condition || starts_with_condition(text)))
+      continue;
+    if (!range.classes ||
+        (range.has_bounds && (assumption->range.has_bounds || range.low.value > range.high.value)))
+      return false;
+    if (range.has_bounds)
+      assumption->range = range;
+    else
+      assumption->classes |= range.classes;
+    if (!text.length || (!has_comma && !has_or))
+      return !text.length && !has_or;
+    range = ANYTHING;
+  }
 }
 
 bool parse_assumption(Str text, Assumption *assumption) {
-  const char *argument = str_find(text, ":%"),
-             *equals = text.length ? memrchr(text.data, '=', text.length) : NULL;
-  if (!argument || !equals || equals < argument)
+  const char *argument = str_find(text, ":%");
+  if (!argument)
     return false;
-  Str rest = str_trim(str_between(equals + 1, str_end(text)));
-  *assumption = (Assumption){str_between(text.data, argument), str_between(argument + 1, equals), rest,
-                             .has_range = str_consume(&rest, "[")};
+  // A quoted name may hold a "=", and so may the set.
+  Str rest = str_between(argument, str_end(text));
+  if (str_consume(&rest, ":%\""))
+    str_split(&rest, '"');
+  const char *equals = str_find(rest, "=");
+  if (!equals)
+    return false;
+  *assumption = (Assumption){.function = str_between(text.data, argument),
+                             .argument = str_between(argument + 1, equals),
+                             .text = str_trim(str_between(equals + 1, str_end(text)))};
   str_consume(&assumption->function, "@");
-  if (assumption->has_range &&
-      (!read_bound(&rest, ",", &assumption->low) || !read_bound(&rest, "]", &assumption->high) ||
-       assumption->low > assumption->high || (rest.length && !str_consume(&rest, ","))))
-    return false;
-  while (rest.length) {
-    unsigned classes = classes_named(str_trim(str_split(&rest, ',')));
-    if (!classes)
-      return false;
-    assumption->classes |= classes;
-  }
-  return assumption->has_range || assumption->classes;
+  return read_set(assumption->text, assumption);
 }
 
 static Wide clamped_whole(double number) {
@@ -61,32 +159,65 @@ static Wide clamped_whole(double number) {
                                : UINT64_MAX;
 }
 
-ValueId assumed_argument(const Assumption *assumption, const IrFunction *function) {
-  for (ValueId id = 0; id < function->argument_count && str_equal(assumption->function, function->name);
-       id++) {
-    const IrType *type = ir_value(function, id)->type;
-    if (str_is(assumption->argument, ir_value(function, id)->name) &&
-        (type_is_fp(type) || (type_is_int(type) && type->bits <= 64 && !assumption->classes)))
-      return id;
-  }
-  return NONE;
+// A side without a bound ends where signed numbers do, so that "> 0" means what it does in C.
+static IntSet assumed_integers(const AssumedRange *range, uint32_t bits) {
+  AssumedBound low = range->low, high = range->high;
+  Wide first = low.is_open ? clamped_whole(floor(low.value)) + 1 : clamped_whole(ceil(low.value));
+  Wide last = high.is_open ? clamped_whole(ceil(high.value)) - 1 : clamped_whole(floor(high.value));
+  Wide half = (Wide)sign_bit(bits);
+  if (isinf(low.value))
+    first = -half;
+  if (isinf(high.value))
+    last = first < half ? half - 1 : 2 * half - 1;
+  return int_range(bits, first, last);
+}
+
+static void restrict_to(FpSet *set, AssumedBound bound, unsigned side, const FpFormat *format) {
+  FpSet limit = fp_of_value(format, copysign(format_round(format, fabs(bound.value)), bound.value));
+  fp_restrict(set, side | (bound.is_open ? 0 : CMP_EQUAL), &limit, format);
 }
 
 void apply_assumption_to(Fact *fact, const IrType *type, const Assumption *assumption) {
   if (type_is_int(type)) {
-    IntSet range =
-        int_range(type->bits, clamped_whole(ceil(assumption->low)), clamped_whole(floor(assumption->high)));
+    IntSet range = assumed_integers(&assumption->range, type->bits);
     int_meet(&fact->integer, &range, type->bits);
     return;
   }
   const FpFormat *format = format_of(type);
-  FpSet allowed = fp_of_classes(format, assumption->has_range ? FC_NUMBER : 0),
+  FpSet allowed = fp_of_classes(format, assumption->range.classes),
         named = fp_of_classes(format, assumption->classes);
-  for (int is_high = 0; is_high < 2 && assumption->has_range; is_high++) {
-    double bound = is_high ? assumption->high : assumption->low;
-    FpSet limit = fp_of_value(format, copysign(format_round(format, fabs(bound)), bound));
-    fp_restrict(&allowed, CMP_EQUAL | (is_high ? CMP_LESS : CMP_GREATER), &limit, format);
-  }
+  restrict_to(&allowed, assumption->range.low, CMP_GREATER, format);
+  restrict_to(&allowed, assumption->range.high, CMP_LESS, format);
   fp_join(&allowed, &named);
   fp_meet(&fact->fp, &allowed, format);
+}
+
+static ValueId named_argument(const Assumption *assumption, const IrFunction *function) {
+  for (ValueId id = 0; id < function->argument_count && str_equal(assumption->function, function->name); id++)
+    if (str_is(assumption->argument, ir_value(function, id)->name))
+      return id;
+  return NONE;
+}
+
+const char *assumption_problem(const Assumption *assumption, const IrFunction *function) {
+  ValueId id = named_argument(assumption, function);
+  if (id == NONE)
+    return "there is no such argument";
+  const IrValue *argument = ir_value(function, id);
+  const IrType *type = argument->type;
+  if (!type_is_fp(type) && !(type_is_int(type) && type->bits <= 64))
+    return "only floating-point numbers and integers of up to 64 bits take assumptions";
+  if (type_is_int(type) && (assumption->classes || assumption->range.classes != FC_ALL))
+    return "an integer takes a number or bounds, such as `>0`, and no classes";
+  Fact given = fact_any(type, MAY_BE_POISON);
+  fact_apply_promise(&given, type, ir_promise(function, argument), argument->flags);
+  Fact assumed = given;
+  apply_assumption_to(&assumed, type, assumption);
+  return fact_is_empty(&assumed, type)                  ? "its type and attributes allow no such value"
+         : fact_has_same_values(&assumed, &given, type) ? "its type and attributes allow nothing else anyway"
+                                                        : NULL;
+}
+
+ValueId assumed_argument(const Assumption *assumption, const IrFunction *function) {
+  return assumption_problem(assumption, function) ? NONE : named_argument(assumption, function);
 }

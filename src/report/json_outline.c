@@ -1,7 +1,16 @@
 // A function's arguments, blocks and edges, for drawing it.
 #include "report/json.h"
 
+#include "ir/print.h"
 #include "analysis/findings/wording.h"
+
+// A switch's operands are the tested value and then its cases; its successors start with the default.
+static Str describe_case(Arena *arena, const IrFunction *ir, BlockId id, uint32_t successor) {
+  const IrValue *terminator = ir_terminator(ir, id);
+  if (successor >= terminator->operand_count)
+    return (Str){0};
+  return successor ? ir_describe_value(arena, ir_operand(ir, terminator, successor)) : STR("default");
+}
 
 static void write_block(const Report *report, const Findings *findings, BlockId id) {
   Json *json = report->json;
@@ -20,6 +29,9 @@ static void write_block(const Report *report, const Findings *findings, BlockId 
     if (ir_terminator(ir, id)->op == OP_BRANCH && ir_terminator(ir, id)->operand_count &&
         target < block->successors.data + 2)
       json_bool(json, "when", target == block->successors.data);
+    if (ir_terminator(ir, id)->op == OP_SWITCH)
+      json_if_any(json, "case",
+                  describe_case(report->arena, ir, id, (uint32_t)(target - block->successors.data)));
     if (block->position != NONE && ir_dominates(ir, *target, id))
       json_bool(json, "back", true);
     json_end_object(json);

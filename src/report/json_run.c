@@ -43,6 +43,8 @@ void write_trace(const Report *report, const Findings *findings, const Trace *tr
     json_end_object(json);
   }
   json_end_array(json);
+  if (trace->is_ruled_out)
+    json_bool(json, "ruledOut", true);
   json_string(json, "end", str_from(ends[trace->end]));
   json_line(json, "endLine", line_of(findings, MIN(trace->last, findings->ir->instruction_end - 1)));
 }

@@ -237,6 +237,7 @@ Trace trace_run(const WitnessQuestion *question, const Inputs *inputs, unsigned 
   search.trace = &trace;
   search.traced_classes = classes;
   trace.end = machine_run(&search.machine, search.function, inputs);
+  trace.is_ruled_out = search.breaks_assumption;
   trace.last = search.machine.current;
   trace.slot_count = search.machine.slot_count;
   memcpy(trace.slots, search.machine.slots, sizeof trace.slots);

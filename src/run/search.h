@@ -18,6 +18,7 @@ typedef struct {
   Inputs inputs;
   InputSlot slots[MAX_INPUTS];
   uint32_t slot_count;
+  bool is_ruled_out; // an argument is not among those that the facts allow
   RunEnd end;
   ValueId last; // the instruction at which it ended
   Datum *values;

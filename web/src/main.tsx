@@ -2,19 +2,24 @@ import { registerSW } from "virtual:pwa-register";
 import { effect } from "@preact/signals";
 import { render } from "preact";
 import { Banners, ErrorSummary } from "./chrome/Banners.tsx";
+import { EditorTools } from "./chrome/EditorTools.tsx";
 import { Toolbar } from "./chrome/Toolbar.tsx";
 import { mountEditor } from "./editor/editor.ts";
 import { progress } from "./engine/refresh.ts";
 import { SidePanel } from "./panels/SidePanel.tsx";
-import { openFile, openFirstDocument, textEdited } from "./state/documents.ts";
+import { startAnalysis } from "./state/analysis.ts";
+import { textEdited } from "./state/document.ts";
 import { notify } from "./state/notices.ts";
-import { theme } from "./state/preferences.ts";
+import { openFile, openFirstDocument } from "./state/opening.ts";
+import { panelShare, theme } from "./state/preferences.ts";
 import { isEmbedded, isProjector } from "./state/view.ts";
 import "./styles/theme.css";
 import "./styles/chrome.css";
 import "./styles/editor.css";
 import "./styles/annotations.css";
 import "./styles/panels.css";
+import "./styles/graph.css";
+import "./styles/small-screens.css";
 
 function App() {
   return (
@@ -24,6 +29,7 @@ function App() {
         <Banners />
         <div id="editor" />
         <ErrorSummary />
+        <EditorTools />
       </main>
       <SidePanel />
     </>
@@ -48,25 +54,30 @@ function goOffline(): void {
     queueMicrotask(stop);
     const update = registerSW({
       onNeedRefresh: () =>
-        notify({ kind: "info", text: "A newer irlens is ready.", action: { label: "Reload", run: () => update() } }),
+        notify({
+          topic: "update",
+          kind: "info",
+          text: "A newer irlens is ready.",
+          action: { label: "Reload", run: () => update() },
+        }),
     });
   });
 }
 
 function followDisplaySettings(): void {
-  // An embed in another site may be denied storage.
-  if (!isEmbedded) theme.value = localStorage.getItem("irlens-theme") ?? "";
   effect(() => {
-    document.documentElement.style.colorScheme = theme.value;
-    document.documentElement.classList.toggle("projector", isProjector.value);
-    if (!isEmbedded) localStorage.setItem("irlens-theme", theme.value);
+    const { style, classList } = document.documentElement;
+    style.colorScheme = theme.value;
+    style.setProperty("--panel-share", panelShare.value && `${panelShare.value}%`);
+    classList.toggle("projector", isProjector.value && !isEmbedded);
   });
 }
 
 const element = (id: string) => document.getElementById(id) as HTMLElement;
 
 render(<App />, element("app"));
-mountEditor(element("editor"), textEdited);
+mountEditor(element("editor"), { isReadOnly: isEmbedded, onEdit: textEdited });
+startAnalysis();
 openFirstDocument();
 acceptDroppedFiles();
 goOffline();

@@ -190,13 +190,14 @@ void add_analysis_notes(const Findings *findings, Arena *arena, Diagnostics *not
   EACH(assumption, &findings->program->options.assumptions) {
     if (!findings->ir || !str_equal(assumption->function, findings->ir->name))
       continue;
-    if (assumed_argument(assumption, findings->ir) != NONE)
+    const char *problem = assumption_problem(assumption, findings->ir);
+    if (!problem)
       diagnose(arena, notes, SEVERITY_NOTE, findings->item.line, "`%.*s` is assumed to be %.*s",
                STR_ARG(assumption->argument), STR_ARG(assumption->text));
     else
       diagnose(arena, notes, SEVERITY_WARNING, findings->item.line,
-               "there is no argument `%.*s` that can be assumed to be %.*s", STR_ARG(assumption->argument),
-               STR_ARG(assumption->text));
+               "assuming that `%.*s` is %.*s has no effect: %s", STR_ARG(assumption->argument),
+               STR_ARG(assumption->text), problem);
   }
   if (!findings->ir)
     diagnose(arena, notes, SEVERITY_NOTE, findings->item.line,

@@ -36,15 +36,38 @@ static bool is_one_number(const FpSet *set, const IrType *type) {
 }
 
 static Str excluded_classes(Arena *arena, unsigned classes) {
-  static const char *const words[] = {"sNaN", "qNaN", "-inf",       "-normal", "-subnormal",
-                                      "-0",   "+0",   "+subnormal", "+normal", "+inf"};
+  static const struct {
+    unsigned classes;
+    const char *words;
+  } groups[] = {{FC_SUB, "subnormal"},
+                {FC_NORM, "normal"},
+                {FC_NINF, "-inf"},
+                {FC_NNORM, "negative normal"},
+                {FC_NSUB, "negative subnormal"},
+                {FC_NZERO, "-0"},
+                {FC_PZERO, "+0"},
+                {FC_PSUB, "positive subnormal"},
+                {FC_PNORM, "positive normal"},
+                {FC_PINF, "+inf"},
+                {FC_QNAN, "qNaN"},
+                {FC_SNAN, "sNaN"}};
   Text text = {.arena = arena};
-  if (!(classes & FC_SUB))
-    text_add(&text, STR("subnormal"));
-  for (int i = 0; i < FC_CLASS_COUNT; i++)
-    if (!((classes | (classes & FC_SUB ? 0 : FC_SUB)) >> i & 1))
-      text_join(&text, ", ", str_from(words[i]));
+  unsigned unnamed = FC_ALL & ~classes;
+  for (size_t i = 0; i < COUNT_OF(groups); i++) {
+    if (groups[i].classes & ~unnamed)
+      continue;
+    unnamed &= ~groups[i].classes;
+    text_join(&text, unnamed ? ", " : " or ", str_from(groups[i].words));
+  }
   return str_format(arena, "never %.*s", STR_ARG(text_str(&text)));
+}
+
+static const char *size_words(const FpSet *set) {
+  if (!fp_has(set, FC_FINITE))
+    return "infinite";
+  if (fp_has(set, FC_INF))
+    return fp_has(set, FC_NAN) ? "" : "not NaN";
+  return !fp_has(set, FC_SIZED) ? "" : set->grain >= 0 ? "whole" : "finite";
 }
 
 Str describe_classes(Arena *arena, const FpSet *set, const IrType *type) {
@@ -53,22 +76,14 @@ Str describe_classes(Arena *arena, const FpSet *set, const IrType *type) {
     return set->classes ? STR("NaN") : STR("no value");
   if (set->classes == FC_ALL)
     return STR("anything");
-  Text text = {.arena = arena};
-  if (is_one_number(set, type)) {
-    text_format(&text, "= %.*s", STR_ARG(ir_describe_number(arena, type, fp_least(set))));
-  } else {
-    text_add(&text, !(numbers & FC_FINITE) ? STR("infinite")
-                    : !(numbers & FC_INF)
-                        ? (numbers & FC_SIZED ? (set->grain >= 0 ? STR("whole") : STR("finite")) : STR(""))
-                    : fp_has(set, FC_NAN) ? STR("")
-                                          : STR("not NaN"));
-    text_join(&text, ", ", str_from(numbers & FC_FINITE ? sign_words(numbers) : ""));
-  }
-  if (!text.count)
-    return excluded_classes(arena, set->classes);
-  if (fp_has(set, FC_NAN))
-    text_add(&text, STR(" or NaN"));
-  return text_str(&text);
+  const char *or_nan = fp_has(set, FC_NAN) ? " or NaN" : "";
+  if (is_one_number(set, type))
+    return str_format(arena, "= %.*s%s", STR_ARG(ir_describe_number(arena, type, fp_least(set))), or_nan);
+  const char *size = size_words(set), *sign = numbers & FC_FINITE ? sign_words(numbers) : "";
+  if (*size && *sign)
+    return str_format(arena, *or_nan ? "%s and %s, or NaN" : "%s, %s", size, sign);
+  return *size || *sign ? str_format(arena, "%s%s%s", size, sign, or_nan)
+                        : excluded_classes(arena, set->classes);
 }
 
 // Four digits, moved outwards if rounding would cut into the range.
@@ -89,6 +104,15 @@ static Str describe_bound(Arena *arena, double bound, double direction) {
                                          : str_format(arena, "%.4g", shown);
 }
 
+// Rounding outwards can end on a number such as 1 or 0.5, which a reader would take to be in the range.
+static bool looks_reached(Str shown, double bound) {
+  double number = strtod(shown.data, NULL);
+  char two_digits[32];
+  snprintf(two_digits, sizeof two_digits, "%.1e", number);
+  return number != bound && isfinite(number) &&
+         (strtod(two_digits, NULL) == number || (number == floor(number) && fabs(number) < 1e4));
+}
+
 Str describe_range(Arena *arena, const FpSet *set, const IrType *type) {
   double bounds[2];
   if (!fp_hull(set, type, bounds) || is_one_number(set, type))
@@ -96,6 +120,7 @@ Str describe_range(Arena *arena, const FpSet *set, const IrType *type) {
   FpSet implied = fp_of_classes(format_of(type), set->classes);
   if (fp_least(&implied) == fp_least(set) && fp_greatest(&implied) == fp_greatest(set))
     return (Str){0};
-  return str_format(arena, "[%.*s, %.*s]", STR_ARG(describe_bound(arena, bounds[0], -1)),
-                    STR_ARG(describe_bound(arena, bounds[1], 1)));
+  Str low = describe_bound(arena, bounds[0], -1), high = describe_bound(arena, bounds[1], 1);
+  return str_format(arena, "%c%.*s, %.*s%c", looks_reached(low, bounds[0]) ? '(' : '[', STR_ARG(low),
+                    STR_ARG(high), looks_reached(high, bounds[1]) ? ')' : ']');
 }

@@ -1,12 +1,14 @@
 // What sits above the editor: faults, notices, the lesson, and whatever changes the facts' meaning.
 import type { Options } from "irlens";
-import { fault } from "../engine/client.ts";
+import { goTo } from "../editor/editor.ts";
+import { fault, llvmStatus } from "../engine/client.ts";
 import { invalidate, view } from "../engine/refresh.ts";
 import { LESSONS, type Lesson } from "../lessons/lessons.ts";
-import { lesson } from "../state/documents.ts";
-import { trace } from "../state/focus.ts";
+import { lesson } from "../state/document.ts";
 import { dismiss, notices } from "../state/notices.ts";
 import { analysisOptions, changeOptions } from "../state/options.ts";
+import { hideAll, revealed } from "../state/quiz.ts";
+import { endRun, trace } from "../state/run.ts";
 import { isEmbedded, isQuiz, tab } from "../state/view.ts";
 import { Prose } from "../ui/Prose.tsx";
 
@@ -56,14 +58,7 @@ function Assumptions() {
     <div class="banner assumptions">
       <span>In effect:</span>
       {active.map(([text, removal]) => text && <Removable text={text} remove={() => changeOptions(removal)} />)}
-      {run !== undefined && (
-        <Removable
-          text={`a run with ${run || "no inputs"}`}
-          remove={() => {
-            trace.value = undefined;
-          }}
-        />
-      )}
+      {run !== undefined && <Removable text={`a run with ${run || "no inputs"}`} remove={endRun} />}
       {isQuiz.value && (
         <Removable
           text="quiz"
@@ -71,6 +66,11 @@ function Assumptions() {
             isQuiz.value = false;
           }}
         />
+      )}
+      {revealed.value.size > 0 && (
+        <button type="button" class="link" onClick={hideAll}>
+          Hide the answers again
+        </button>
       )}
     </div>
   );
@@ -85,7 +85,10 @@ export function ErrorSummary() {
       {first && tab.value !== "problems" && (
         <div class="banner error">
           <p>
-            <strong>Error on line {first.line}:</strong> <Prose text={first.message} />
+            <button type="button" class="link" onClick={() => goTo(first.line, first.column)}>
+              <strong>Error on line {first.line}:</strong>
+            </button>{" "}
+            <Prose text={first.message} />
           </p>
           <button
             type="button"
@@ -101,26 +104,39 @@ export function ErrorSummary() {
   );
 }
 
+function retryLlvm(): void {
+  llvmStatus.value = "absent";
+  invalidate();
+}
+
 export function Banners() {
   return (
     <>
       {fault.value && (
         <div class="banner error" role="alert">
-          <p>The engine stopped ({fault.value}). Your text is safe, and the engine restarts with your next edit.</p>
+          <p>The engine {fault.value}. Your text is safe, and the engine restarts with your next edit.</p>
           <button type="button" onClick={() => invalidate()}>
             Restart now
           </button>
         </div>
       )}
+      {llvmStatus.value === "failed" && (
+        <div class="banner" role="alert">
+          <p>LLVM's own analyses could not be loaded, perhaps because you are offline. The facts here are irlens's.</p>
+          <button type="button" onClick={retryLlvm}>
+            Try again
+          </button>
+        </div>
+      )}
       {notices.value.map((notice) => (
-        <div key={notice.text} class={`banner ${notice.kind}`} role="alert">
+        <div key={notice.topic} class={`banner ${notice.kind}`} role="alert">
           <p>{notice.text}</p>
           {notice.action && (
             <button type="button" onClick={notice.action.run}>
               {notice.action.label}
             </button>
           )}
-          <button type="button" class="bare" aria-label="Dismiss" onClick={() => dismiss(notice)}>
+          <button type="button" class="bare" aria-label="Dismiss" onClick={() => dismiss(notice.topic)}>
             ✕
           </button>
         </div>

@@ -1,7 +1,8 @@
 import { useEffect, useState } from "preact/hooks";
 import { LESSONS } from "../lessons/lessons.ts";
-import { currentDraftId, openBlank, openDraft, openFile } from "../state/documents.ts";
-import { type Draft, deleteDraft, listDrafts } from "../state/drafts.ts";
+import { heldDraft } from "../state/drafts/holds.ts";
+import { type Draft, deleteDraft, listDrafts } from "../state/drafts/store.ts";
+import { openBlank, openDraft, openFile } from "../state/opening.ts";
 import { Section } from "../ui/controls.tsx";
 
 export function ExamplesDialog({ close }: { close(): void }) {
@@ -24,34 +25,58 @@ export function ExamplesDialog({ close }: { close(): void }) {
   );
 }
 
+function DraftEntry({ draft, open, remove }: { draft: Draft; open(): void; remove(): void }) {
+  const { id, title, savedAt, preview } = draft;
+  const name = title || preview.heading;
+  return (
+    <li>
+      <button type="button" class="link" onClick={open}>
+        {name}
+      </button>
+      <small>
+        {preview.lineCount.toLocaleString("en")} {preview.lineCount === 1 ? "line" : "lines"} ·{" "}
+        {new Date(savedAt).toLocaleString(undefined, { dateStyle: "medium", timeStyle: "short" })}
+      </small>
+      {id === heldDraft() ? (
+        <small>open now</small>
+      ) : (
+        <button
+          type="button"
+          aria-label={`Delete ${name}`}
+          onClick={() => confirm(`Delete the draft ${name}?`) && remove()}
+        >
+          Delete
+        </button>
+      )}
+      <pre>{preview.excerpt}</pre>
+    </li>
+  );
+}
+
 function Drafts({ close }: { close(): void }) {
-  const [drafts, setDrafts] = useState<Draft[]>([]);
-  const refresh = () => listDrafts().then(setDrafts, () => {});
+  const [drafts, setDrafts] = useState<Draft[] | Error>([]);
+  const refresh = () => listDrafts().then(setDrafts, setDrafts);
   useEffect(() => void refresh(), []);
   return (
     <Section title="Your drafts">
       <p class="muted">Whatever you edit is kept in this browser, and nowhere else.</p>
-      <ul class="plain drafts">
-        {drafts.map(({ id, title, savedAt }) => (
-          <li key={id}>
-            <button type="button" class="link" onClick={() => openDraft(id).then(close)}>
-              {title}
-            </button>
-            <small>{new Date(savedAt).toLocaleString()}</small>
-            {id === currentDraftId() ? (
-              <small>open now</small>
-            ) : (
-              <button
-                type="button"
-                aria-label={`Delete ${title}`}
-                onClick={() => confirm(`Delete the draft ${title}?`) && deleteDraft(id).then(refresh)}
-              >
-                Delete
-              </button>
-            )}
-          </li>
-        ))}
-      </ul>
+      {Array.isArray(drafts) ? (
+        <ul class="plain drafts">
+          {drafts.map((draft) => (
+            <DraftEntry
+              key={draft.id}
+              draft={draft}
+              open={() => {
+                close();
+                openDraft(draft.id);
+              }}
+              remove={() => deleteDraft(draft.id).then(refresh, setDrafts)}
+            />
+          ))}
+        </ul>
+      ) : (
+        <p class="refused">Your drafts could not be read: {drafts.message}</p>
+      )}
     </Section>
   );
 }

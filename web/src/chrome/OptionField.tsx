@@ -1,43 +1,52 @@
 import type { Options } from "irlens";
-import { useState } from "preact/hooks";
+import { useLayoutEffect, useRef, useState } from "preact/hooks";
 import { ask } from "../engine/client.ts";
 import { changeOptions } from "../state/options.ts";
+import { Prose } from "../ui/Prose.tsx";
 
 interface Props {
   label: string;
   placeholder: string;
   value: string | undefined;
   toOptions(text: string): Options;
+  /** Rejects a well-formed text that is of no use. */
+  check?(text: string): Promise<void>;
 }
 
 /** A text field for an option, which takes effect once the engine accepts it. */
-export function OptionField({ label, placeholder, value = "", toOptions }: Props) {
-  const [refused, setRefused] = useState<{ text: string; problem: string }>();
+export function OptionField({ label, placeholder, value = "", toOptions, check }: Props) {
+  const input = useRef<HTMLInputElement>(null);
+  const [problem, setProblem] = useState<string>();
+  // Only a change of the option may write over what is being typed.
+  useLayoutEffect(() => {
+    if (input.current) input.current.value = value;
+    setProblem(undefined);
+  }, [value]);
   async function submit(text: string) {
-    const options = toOptions(text.trim());
+    const options = toOptions(text);
     try {
       await ask("checkOptions", options);
+      if (text) await check?.(text);
       changeOptions(options);
-      setRefused(undefined);
+      setProblem(undefined);
     } catch (error) {
-      setRefused({ text, problem: (error as Error).message });
+      setProblem((error as Error).message);
     }
   }
   return (
     <label class="field">
       <span>{label}</span>
       <input
-        key={value}
+        ref={input}
         type="text"
         spellcheck={false}
         placeholder={placeholder}
-        defaultValue={value}
-        aria-invalid={Boolean(refused)}
-        onChange={(event) => submit(event.currentTarget.value)}
+        aria-invalid={Boolean(problem)}
+        onChange={(event) => submit(event.currentTarget.value.trim())}
       />
-      {refused && (
+      {problem && (
         <small class="refused" role="alert">
-          {refused.problem}
+          <Prose text={problem} />
         </small>
       )}
     </label>

@@ -1,8 +1,8 @@
 import { useState } from "preact/hooks";
 import { ask } from "../engine/client.ts";
 import { useAnswer } from "../engine/use-answer.ts";
-import { currentFunction, cursor } from "../state/focus.ts";
-import { allSettings } from "../state/view.ts";
+import { currentView } from "../state/document.ts";
+import { currentFunction } from "../state/focus.ts";
 import { Check, CopyButton } from "../ui/controls.tsx";
 
 const LIMITS = [
@@ -35,9 +35,7 @@ export function ShareDialog() {
   const [isOneFunction, setOneFunction] = useState(false);
   const name = currentFunction.value?.name;
   async function share(form: "link" | "markdown") {
-    const { view } = allSettings();
-    const { line, column } = cursor.value;
-    const part = isOneFunction ? { function: name, view } : { view: { ...view, value: `${line}:${column}` } };
+    const part = { view: currentView(), function: isOneFunction ? name : undefined };
     return ask("share", form, await publicAddress(), part);
   }
   const { value: link, problem } = useAnswer(String(isOneFunction), () => share("link"));

@@ -1,5 +1,4 @@
 import { LAYERS, type Layer } from "../editor/layers.ts";
-import { progress } from "../engine/refresh.ts";
 import { isEmbedded, layers, toggleLayer } from "../state/view.ts";
 import { DialogButton } from "../ui/controls.tsx";
 import { HelpDialog } from "./HelpDialog.tsx";
@@ -7,21 +6,11 @@ import { ExamplesDialog, FileInput, OpenDialog } from "./OpenDialog.tsx";
 import { OptionsDialog } from "./OptionsDialog.tsx";
 import { ShareDialog } from "./ShareDialog.tsx";
 
-const PROGRESS = { loading: "Loading the engine…", quick: "Analysing…", reading: "Analysing…", done: "" };
-
-function Progress() {
-  return (
-    <span class="progress" data-progress={progress.value}>
-      {PROGRESS[progress.value]}
-    </span>
-  );
-}
-
 export function Toolbar() {
   return (
     <header class="toolbar">
       <h1>
-        <img src="icon.svg" alt="" width="20" height="20" /> irlens
+        <img src="icon.svg" alt="" width="20" height="20" /> <span>irlens</span>
       </h1>
       {!isEmbedded && (
         <>
@@ -39,6 +28,7 @@ export function Toolbar() {
           <button
             type="button"
             class={layer}
+            title={layer === "advice" ? "Flags that could be added for free, such as nnan" : undefined}
             aria-pressed={layers.value.includes(layer)}
             onClick={() => toggleLayer(layer)}
           >
@@ -46,7 +36,6 @@ export function Toolbar() {
           </button>
         ))}
       </fieldset>
-      <Progress />
       {isEmbedded ? (
         <a href={location.pathname + location.hash} target="_blank" rel="noopener">
           Edit in irlens ↗

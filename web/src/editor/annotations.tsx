@@ -3,7 +3,6 @@ import { type Range, RangeSet, StateEffect, StateField, type Text } from "@codem
 import { Decoration, EditorView, GutterMarker, gutter, WidgetType } from "@codemirror/view";
 import type { Report, Trace } from "irlens";
 import { render } from "preact";
-import { reveal } from "../state/focus.ts";
 import { LineNotes } from "./LineNotes.tsx";
 import type { Layer } from "./layers.ts";
 import { type Note, notesByLine, tintsOf } from "./notes.ts";
@@ -16,8 +15,10 @@ export interface Shown {
   layers: Layer[];
   trace?: Trace;
   isHidden(line: number): boolean;
-  lines: [first: number, last: number];
+  reveal(line: number): void;
 }
+
+type ShownOnLines = Shown & { lines: [first: number, last: number] };
 
 class NotesWidget extends WidgetType {
   readonly key: string;
@@ -25,6 +26,7 @@ class NotesWidget extends WidgetType {
   constructor(
     readonly notes: Note[],
     readonly hiddenLine: number | undefined,
+    readonly reveal: Shown["reveal"],
   ) {
     super();
     this.key = JSON.stringify(hiddenLine ?? notes);
@@ -36,7 +38,7 @@ class NotesWidget extends WidgetType {
 
   override toDOM(): HTMLElement {
     const dom = Object.assign(document.createElement("span"), { className: "notes" });
-    const { hiddenLine } = this;
+    const { hiddenLine, reveal } = this;
     render(<LineNotes notes={this.notes} onReveal={hiddenLine ? () => reveal(hiddenLine) : undefined} />, dom);
     return dom;
   }
@@ -62,11 +64,11 @@ class LoopBars extends GutterMarker {
   }
 }
 
-function decorate(doc: Text, { report, layers, trace, isHidden }: Shown) {
+function decorate(doc: Text, { report, layers, trace, isHidden, reveal }: Shown) {
   const ranges: Range<Decoration>[] = [];
   for (const [line, notes] of notesByLine(report, layers, trace)) {
     if (line > doc.lines) continue;
-    const widget = new NotesWidget(notes, isHidden(line) ? line : undefined);
+    const widget = new NotesWidget(notes, isHidden(line) ? line : undefined, reveal);
     ranges.push(Decoration.widget({ widget, side: 1 }).range(doc.line(line).to));
   }
   const tinted = new Map<number, number>();
@@ -77,7 +79,7 @@ function decorate(doc: Text, { report, layers, trace, isHidden }: Shown) {
   return Decoration.set(ranges, true);
 }
 
-function loopBars(doc: Text, { report, layers, lines }: Shown) {
+function loopBars(doc: Text, { report, layers, lines }: ShownOnLines) {
   const depths = new Map<number, number>();
   const [top, bottom] = [lines[0] - LINES_BEYOND_VIEW, Math.min(lines[1] + LINES_BEYOND_VIEW, doc.lines)];
   for (const { extent = [], depth } of layers.includes("recurrence")
@@ -92,7 +94,7 @@ function loopBars(doc: Text, { report, layers, lines }: Shown) {
   );
 }
 
-export const showReport = StateEffect.define<Shown>();
+export const showReport = StateEffect.define<ShownOnLines>();
 
 export const annotations = StateField.define({
   create: () => ({ decorations: Decoration.none, bars: RangeSet.empty as RangeSet<LoopBars> }),

@@ -1,9 +1,10 @@
-// The one editor: reports its changes to the engine and the page, and draws what they answer.
-import { defaultKeymap, history, historyKeymap, isolateHistory } from "@codemirror/commands";
+// The one editor: keeps the engine's text in step with its own, and draws what it is given.
+import { defaultKeymap, history, historyKeymap, isolateHistory, redoDepth, undoDepth } from "@codemirror/commands";
 import { lintGutter, lintKeymap, setDiagnostics } from "@codemirror/lint";
-import { searchKeymap } from "@codemirror/search";
+import { search, searchKeymap } from "@codemirror/search";
 import { type ChangeSet, EditorState, type Text } from "@codemirror/state";
 import {
+  type Command,
   EditorView,
   highlightActiveLine,
   highlightActiveLineGutter,
@@ -13,28 +14,43 @@ import {
   placeholder,
   type ViewUpdate,
 } from "@codemirror/view";
-import { batch, effect, untracked } from "@preact/signals";
-import type { Edit, Report } from "irlens";
-import { fault, sendEdit, sendOptions, sendText } from "../engine/client.ts";
+import { batch, signal } from "@preact/signals";
+import type { Edit } from "irlens";
+import { sendEdit, sendText } from "../engine/client.ts";
 import { invalidate, view as latest, revision, showLines } from "../engine/refresh.ts";
-import { cursor, revealed, trace } from "../state/focus.ts";
-import { analysisOptions } from "../state/options.ts";
-import { isEmbedded, isQuiz, layers } from "../state/view.ts";
-import { annotations, showReport } from "./annotations.tsx";
+import { annotations, type Shown, showReport } from "./annotations.tsx";
+import { debugRecords, debugRecordsAre } from "./debug-records.ts";
 import { hoverHelp } from "./hover.tsx";
-import { llvmLanguage, nameAt } from "./language.ts";
+import { ASIDE, llvmLanguage, nameAt } from "./language.ts";
 import { names } from "./names.ts";
-import { pasting } from "./pasting.ts";
+import { hasChosenPlace, isReplacement, offeredChange, pasting } from "./pasting.ts";
 import { markProblems, positionOf } from "./problems.tsx";
-import { scrollTo, scrollToFirstFunction } from "./scrolling.ts";
+import { bringIntoView, scrollTo, scrollToFirstFunction, topLine } from "./scrolling.ts";
 
-const NOTHING: Report = { schema: 1, functions: [], diagnostics: [] };
+export interface Host {
+  isReadOnly: boolean;
+  onEdit(changes: ChangeSet, isReplacement: boolean): void;
+}
+
+/** `top` is the first line on screen. It is known only of a place that the user has been at. */
+export interface Place {
+  line: number;
+  column: number;
+  top?: number;
+}
+
+/** `name` is the `%name` that the cursor touches. */
+export const cursor = signal<{ line: number; column: number; name?: string }>({ line: 1, column: 1 });
+export const canUndo = signal(false);
+export const canRedo = signal(false);
+export const debugRecordState = signal<ReturnType<typeof debugRecordsAre>>("absent");
+
 const MIN_CODE_COLUMNS = 40;
 
 const editor = new EditorView({
   extensions: [EditorView.editable.of(false), EditorView.contentAttributes.of({ "aria-label": "LLVM IR" })],
 });
-let onEdit: (changes: ChangeSet) => void = () => {};
+let host: Host;
 let codeColumns = MIN_CODE_COLUMNS;
 
 function linesInView(): [number, number] {
@@ -45,11 +61,13 @@ function linesInView(): [number, number] {
 /** The notes' column starts after the longest line of code seen. It only moves right, so that it is calm while scrolling. */
 function placeNotes(): void {
   const [first, last] = linesInView();
-  const { functions, shaderFlags } = latest.peek()?.report ?? NOTHING;
+  const { functions = [], shaderFlags } = latest.peek()?.report ?? {};
   const records = (shaderFlags?.notes ?? []).map(({ line }) => ({ line, endLine: line }));
   for (const { line, endLine } of [...functions, ...records])
-    for (let number = Math.max(line, first); number <= Math.min(endLine, last); number++)
-      codeColumns = Math.max(codeColumns, Math.ceil((editor.state.doc.line(number).length + 2) / 8) * 8);
+    for (let number = Math.max(line, first); number <= Math.min(endLine, last); number++) {
+      const { text } = editor.state.doc.line(number);
+      if (!ASIDE.test(text)) codeColumns = Math.max(codeColumns, Math.ceil((text.length + 2) / 8) * 8);
+    }
   editor.scrollDOM.style.setProperty("--code-columns", String(codeColumns));
 }
 
@@ -63,24 +81,26 @@ function trackCursor(state: EditorState): void {
 
 function textChanged(isNewText: boolean): void {
   if (isNewText) codeColumns = MIN_CODE_COLUMNS;
-  batch(() => {
-    invalidate({ isNewText });
-    trace.value = undefined;
-    if (revealed.value.size) revealed.value = new Set();
-  });
+  invalidate({ isNewText });
 }
 
-function onUpdate(update: ViewUpdate): void {
-  if (update.docChanged) {
-    sendEdit(update.startState.doc, update.changes, update.state.doc);
-    textChanged(Math.abs(update.state.doc.lines - update.startState.doc.lines) > 5);
-    onEdit(update.changes);
-  }
-  if (update.docChanged || update.selectionSet) trackCursor(update.state);
-  if (update.docChanged || update.viewportChanged) {
-    placeNotes();
-    showLines(...linesInView());
-  }
+function trackTools(state: EditorState): void {
+  canUndo.value = undoDepth(state) > 0;
+  canRedo.value = redoDepth(state) > 0;
+  debugRecordState.value = debugRecordsAre(state);
+}
+
+function onUpdate({ startState, state, changes, transactions, docChanged, selectionSet, viewportChanged }: ViewUpdate) {
+  batch(() => {
+    if (docChanged || selectionSet) trackCursor(state);
+    trackTools(state);
+    if (!docChanged) return;
+    sendEdit(startState.doc, changes, state.doc);
+    textChanged(Math.abs(state.doc.lines - startState.doc.lines) > 5);
+    host.onEdit(changes, transactions.some(isReplacement));
+  });
+  if (docChanged || viewportChanged) placeNotes();
+  if (docChanged || viewportChanged || selectionSet) showLines(...linesInView(), cursor.peek().line);
 }
 
 const extensions = [
@@ -93,12 +113,14 @@ const extensions = [
   highlightActiveLineGutter(),
   placeholder("Paste LLVM IR here, or drop a .ll, .bc or .dxil file."),
   llvmLanguage,
+  debugRecords,
   names,
   hoverHelp,
   pasting,
   keymap.of([...defaultKeymap, ...historyKeymap, ...searchKeymap, ...lintKeymap]),
   EditorView.lineWrapping,
-  EditorState.readOnly.of(isEmbedded),
+  search({ scrollToMatch: (match) => EditorView.scrollIntoView(match, { y: "center" }) }),
+  EditorView.cursorScrollMargin.of({ x: 5, y: 48 }),
   EditorView.contentAttributes.of({ "aria-label": "LLVM IR", tabindex: "0" }),
   // The page opens a dropped file as a whole, and binary ones too.
   EditorView.domEventHandlers({ drop: (event) => Boolean(event.dataTransfer?.files.length) }),
@@ -107,28 +129,41 @@ const extensions = [
 
 export const currentText = () => editor.state.doc;
 
+export const currentPlace = (): Place => ({ ...cursor.peek(), top: topLine(editor) });
+
 /** Starts afresh: the undo history belongs to the text before. */
-export function showText(doc: string | Text, { line, column }: { line: number; column: number }): void {
-  const state = EditorState.create({ doc, extensions });
-  editor.setState(state);
-  sendText(state.doc);
-  latest.value = undefined;
-  textChanged(true);
-  const anchor = positionOf(state.doc, line, column);
-  editor.dispatch({ selection: { anchor } });
-  if (anchor) scrollTo(editor, anchor, { yMargin: 120 });
+export function showText(source: string | Text, { line, column, top }: Place): void {
+  const doc = typeof source === "string" ? EditorState.create().toText(source) : source;
+  const anchor = positionOf(doc, line, column);
+  const settings = [EditorState.readOnly.of(host.isReadOnly), hasChosenPlace.init(() => Boolean(top))];
+  editor.setState(EditorState.create({ doc, selection: { anchor }, extensions: [settings, extensions] }));
+  sendText(doc);
+  batch(() => {
+    latest.value = undefined;
+    textChanged(true);
+    trackCursor(editor.state);
+    trackTools(editor.state);
+  });
+  if (top) scrollTo(editor, positionOf(doc, top, 1), { y: "start", yMargin: 0 });
+  else if (anchor) scrollTo(editor, anchor, { yMargin: 120 });
   else scrollToFirstFunction(editor);
   placeNotes();
-  showLines(...linesInView());
+  showLines(...linesInView(), cursor.peek().line);
+  // In a frame, taking the focus would scroll the page around it.
+  if (!host.isReadOnly) editor.focus();
 }
 
 export function goTo(line: number, column = 1): void {
   const anchor = positionOf(currentText(), line, column);
   editor.dispatch({ selection: { anchor } });
-  scrollTo(editor, anchor, { yMargin: 80 });
+  bringIntoView(editor, anchor);
 }
 
-const asOneUndoStep = { annotations: isolateHistory.of("full"), userEvent: "input.fix" };
+const asOneUndoStep = {
+  annotations: isolateHistory.of("full"),
+  effects: offeredChange.of(null),
+  userEvent: "input.fix",
+};
 
 /** Edits are for the text of the latest report, so they are dropped if that has changed since. */
 export function applyEdits(edits: Edit[]): void {
@@ -151,23 +186,21 @@ export function replaceText(text: string): void {
   editor.focus();
 }
 
-export function mountEditor(parent: HTMLElement, editHandler: typeof onEdit): void {
-  onEdit = editHandler;
+/** A command that opens a panel takes the focus on to that. */
+export function perform(command: Command): void {
+  editor.focus();
+  command(editor);
+}
+
+/** The report must be for the text as it is now. */
+export function draw(shown: Shown): void {
+  placeNotes();
+  editor.dispatch(setDiagnostics(editor.state, markProblems(currentText(), shown.report.diagnostics)), {
+    effects: showReport.of({ ...shown, lines: linesInView() }),
+  });
+}
+
+export function mountEditor(parent: HTMLElement, givenHost: Host): void {
+  host = givenHost;
   parent.append(editor.dom);
-  effect(() => {
-    sendOptions(analysisOptions.value);
-    untracked(invalidate);
-  });
-  effect(() => {
-    const report = fault.value ? NOTHING : latest.value?.report;
-    const [quiz, given] = [isQuiz.value, revealed.value];
-    const shown = { layers: layers.value, trace: trace.value, isHidden: (line: number) => quiz && !given.has(line) };
-    if (!report || (!fault.value && latest.value?.revision !== revision.peek())) return;
-    placeNotes();
-    untracked(() =>
-      editor.dispatch(setDiagnostics(editor.state, markProblems(currentText(), report.diagnostics)), {
-        effects: showReport.of({ ...shown, report, lines: linesInView() }),
-      }),
-    );
-  });
 }

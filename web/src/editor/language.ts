@@ -15,8 +15,16 @@ export function nameAt(state: EditorState, position: number): string | undefined
   return undefined;
 }
 
+export const DEBUG_RECORD = /^\s*(?:#dbg_|(?:tail )?call void @llvm\.dbg\.)/;
+/** A line beside the code, which is shown faintly and cut short until the cursor is on it. */
+export const ASIDE = new RegExp(`${DEBUG_RECORD.source}|^(?:attributes #|; Function Attrs:|!\\d+ = (?:distinct )?!DI)`);
+
+/** What compilers put on nearly everything, and no FP fact rests on. */
+const ROUTINE_ATTRIBUTE =
+  /(?:(?:dso_local|(?:local_)?unnamed_addr|noundef|nonnull|noalias|nocapture|readonly|writeonly|readnone|signext|zeroext|immarg|inbounds|tail|align \d+)\b|(?:captures|dereferenceable(?:_or_null)?)\([^()]{0,80}\)|initializes\([-\d(), ]{0,80}\))/;
+
 const TOKENS: [RegExp, colour?: string][] = [
-  [/;.*|[#!][-\w$.]*/, "comment"],
+  [/;.*|, ![\w.]+ !\d+|[#!][-\w$.]*/, "comment"],
   // A long table is left plain, since thousands of coloured numbers are slow to lay out.
   [/\[.{600,}/],
   [LOCAL],
@@ -28,6 +36,7 @@ const TOKENS: [RegExp, colour?: string][] = [
   ],
   [/(?:i\d+|half|bfloat|float|double|fp128|x86_fp80|ppc_fp128|void|ptr|label|metadata|token|vscale|x)\b/, "type"],
   [/(?:nnan|ninf|nsz|arcp|contract|afn|reassoc|fast|nsw|nuw|exact|disjoint|nneg|nofpclass)\b/, "flag"],
+  [ROUTINE_ATTRIBUTE, "comment"],
   [/[\w.]+/, "keyword"],
 ];
 
@@ -50,14 +59,11 @@ const tokens = new MatchDecorator({
   decoration: (match) => MARKS[match.indexOf(match[0], 1) - 1] ?? null,
 });
 
-const debugRecord = Decoration.line({ class: "debug-record" });
-const debugRecords = new MatchDecorator({
-  regexp: /^\s*(?:#dbg_|(?:tail )?call void @llvm\.dbg\.)/g,
-  decorate: (add, from) => add(from, from, debugRecord),
-});
+const aside = Decoration.line({ class: "aside" });
+const asides = new MatchDecorator({ regexp: new RegExp(ASIDE, "g"), decorate: (add, from) => add(from, from, aside) });
 
 export const llvmLanguage = [
   decorationsInView(tokens),
-  decorationsInView(debugRecords),
+  decorationsInView(asides),
   EditorState.languageData.of(() => [{ commentTokens: { line: ";" } }]),
 ];

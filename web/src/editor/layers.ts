@@ -1,3 +1,12 @@
 // The kinds of notes, each of which can be turned off.
-export const LAYERS = { classes: "Classes", recurrence: "Recurrences", flags: "Shader flags", libcall: "Libcalls" };
-export type Layer = keyof typeof LAYERS;
+import type { Note } from "irlens";
+
+export type Layer = NonNullable<Note["layer"]>;
+
+export const LAYERS: Record<Layer, string> = {
+  classes: "Classes",
+  recurrence: "Recurrences",
+  flags: "Shader flags",
+  libcall: "Libcalls",
+  advice: "Advice",
+};

@@ -1,4 +1,4 @@
-import type { Text } from "@codemirror/state";
+import type { Line, Text } from "@codemirror/state";
 import { EditorView } from "@codemirror/view";
 
 const CHARACTERS_IN_FIRST_SCREEN = 1000;
@@ -19,17 +19,32 @@ export function scrollTo(view: EditorView, position: number, placement: Placemen
   });
 }
 
-function firstFunction(doc: Text): number {
-  let [number, position] = [1, 0];
-  for (const line of doc.iterLines()) {
-    if (line.startsWith("define "))
-      return number > LINES_IN_FIRST_SCREEN || position > CHARACTERS_IN_FIRST_SCREEN ? position : 0;
-    [number, position] = [number + 1, position + line.length + 1];
+/** What is on screen already stays about where it is. */
+export function bringIntoView(view: EditorView, position: number): void {
+  const [place, { top, bottom }] = [view.coordsAtPos(position), view.scrollDOM.getBoundingClientRect()];
+  const isOnScreen = place && place.top >= top && place.bottom <= bottom;
+  scrollTo(view, position, isOnScreen ? { yMargin: 48 } : { y: "start", yMargin: (bottom - top) / 4 });
+}
+
+/** The first of some lines that starts a function. */
+export function firstFunction(doc: Text, lineCount = doc.lines): Line | undefined {
+  let number = 1;
+  for (const text of doc.iterLines(1, Math.min(lineCount, doc.lines) + 1)) {
+    if (text.startsWith("define ")) return doc.line(number);
+    number++;
   }
-  return 0;
+  return undefined;
 }
 
 /** A module starts with tables and ends in metadata, where there are no facts to see. */
 export function scrollToFirstFunction(view: EditorView): void {
-  scrollTo(view, firstFunction(view.state.doc), { y: "start", yMargin: 30 });
+  const { number = 1, from = 0 } = firstFunction(view.state.doc) ?? {};
+  const isFarDown = number > LINES_IN_FIRST_SCREEN || from > CHARACTERS_IN_FIRST_SCREEN;
+  scrollTo(view, isFarDown ? from : 0, { y: "start", yMargin: 30 });
+}
+
+/** The first line of which at least half is on screen. */
+export function topLine(view: EditorView): number {
+  const height = view.scrollDOM.getBoundingClientRect().top - view.documentTop + view.defaultLineHeight / 2;
+  return view.state.doc.lineAt(view.lineBlockAtHeight(height).from).number;
 }

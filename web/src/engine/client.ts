@@ -7,8 +7,11 @@ import type { Changes, LineEdit, Questions, Service } from "./worker.ts";
 
 const HANG_MILLISECONDS = 30_000;
 
-/** Why the engine was restarted, until it next answers about the text. */
+/** What has become of the engine, until it next answers about the text. */
 export const fault = signal<string | undefined>();
+
+/** LLVM's own analyses are a download of their own. Until they are here, the `llvm` option has no effect. */
+export const llvmStatus = signal<"absent" | "loading" | "ready" | "failed">("absent");
 
 /** The engine refused a request, and is unharmed. */
 export const isRefusal = (error: unknown): error is Error => error instanceof Error && error.name === "IrlensError";
@@ -16,7 +19,6 @@ export const isRefusal = (error: unknown): error is Error => error instanceof Er
 interface Connection {
   worker: Worker;
   service: Remote<Service>;
-  hasLlvm: boolean;
   started: Promise<void>;
   isStarted?: boolean;
   /** Settles when the engine has taken a text that was sent ahead of any question. */
@@ -32,22 +34,34 @@ let unsent = { text: false, options: false, edits: [] as LineEdit[] };
 let announcedLength: number | undefined;
 let queue: Promise<unknown> = Promise.resolve();
 
+export const lineCount = () => text?.lines ?? 0;
+
 function disconnect(): void {
   connection?.worker.terminate();
   connection = undefined;
+  llvmStatus.value = "absent";
 }
 
 function connect(): Connection {
-  if (options.llvm && !connection?.hasLlvm) disconnect();
   if (connection) return connection;
   const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
   const service = wrap<Service>(worker);
-  const hasLlvm = Boolean(options.llvm);
   const lost = Promise.withResolvers<never>();
-  worker.addEventListener("error", (event) => lost.reject(new Error(event.message ?? "its code could not be loaded")));
+  worker.addEventListener("error", (event) => lost.reject(new Error(event.message)));
   unsent = { text: true, options: true, edits: [] };
-  connection = { worker, service, hasLlvm, lost, started: service.start(hasLlvm) };
+  connection = { worker, service, lost, started: service.start() };
   return connection;
+}
+
+async function addLlvm({ service }: Connection): Promise<void> {
+  llvmStatus.value = "loading";
+  try {
+    await service.addLlvm();
+    unsent.options = true;
+    llvmStatus.value = "ready";
+  } catch {
+    llvmStatus.value = "failed";
+  }
 }
 
 /** Bytes move to the worker at no cost, where a string would be copied twice. */
@@ -76,6 +90,7 @@ export function sendText(replacement: Text): void {
 export function sendOptions(replacement: Options): void {
   options = replacement;
   unsent.options = true;
+  if (!options.llvm && llvmStatus.peek() === "failed") llvmStatus.value = "absent";
 }
 
 export function sendEdit(before: Text, changes: ChangeSet, after: Text): void {
@@ -97,7 +112,7 @@ export function sendEdit(before: Text, changes: ChangeSet, after: Text): void {
 function takeChanges(): Changes {
   const changes = {
     text: unsent.text && text ? encode(text.toString()) : undefined,
-    options: unsent.options ? options : undefined,
+    options: unsent.options ? { ...options, llvm: options.llvm && llvmStatus.peek() === "ready" } : undefined,
     edits: unsent.edits,
   };
   unsent = { text: false, options: false, edits: [] };
@@ -109,12 +124,12 @@ const TEXT_FREE: (keyof Questions)[] = ["about", "readLink", "decodeMask", "deco
 
 async function exchange(name: keyof Questions, values: unknown[]) {
   const current = connect();
-  const { service, started, lost, hasLlvm } = current;
+  const { service, started, lost } = current;
   let watchdog: ReturnType<typeof setTimeout> | undefined;
   try {
     await Promise.race([started, lost.promise]);
     current.isStarted = true;
-    if (options.llvm && !hasLlvm) return await exchange(name, values);
+    if (options.llvm && llvmStatus.peek() === "absent") addLlvm(current);
     watchdog = setTimeout(() => lost.reject(new Error("it gave no answer for 30 seconds")), HANG_MILLISECONDS);
     const changes = TEXT_FREE.includes(name) ? { edits: [] } : takeChanges();
     const [, reply] = await Promise.race([
@@ -123,11 +138,14 @@ async function exchange(name: keyof Questions, values: unknown[]) {
     ]);
     return reply;
   } catch (error) {
-    if (!isRefusal(error)) {
-      disconnect();
-      fault.value = error instanceof Error ? error.message : String(error);
-    }
-    throw error;
+    if (isRefusal(error)) throw error;
+    disconnect();
+    const reason = current.isStarted
+      ? `stopped (${error instanceof Error ? error.message : error})`
+      : "could not be loaded, perhaps because you are offline";
+    // A damaged file can crash LLVM's reader, which takes nothing from the facts on the text.
+    if (!current.isStarted || !TEXT_FREE.includes(name)) fault.value = reason;
+    throw new Error(`the engine ${reason}`);
   } finally {
     clearTimeout(watchdog);
   }

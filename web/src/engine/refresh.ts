@@ -2,6 +2,7 @@
 import { batch, signal } from "@preact/signals";
 import type { Report } from "irlens";
 import { askTimed, fault } from "./client.ts";
+import type { Lines } from "./worker.ts";
 
 /** Below this, asking twice would only make the facts flicker. */
 const CHEAP_MILLISECONDS = 6;
@@ -9,10 +10,11 @@ const PAUSE_MILLISECONDS = 150;
 
 /** Counts changes to the text and the options. An answer to an earlier revision is dropped. */
 export const revision = signal(0);
-export const view = signal<{ report: Report; revision: number } | undefined>();
+/** `atCursor` is a report of its own when the cursor has been scrolled out of view. */
+export const view = signal<{ report: Report; atCursor?: Report; lines: Lines; revision: number } | undefined>();
 export const progress = signal<"loading" | "quick" | "reading" | "done">("loading");
 
-let lines: [first: number, last: number] = [1, 100];
+let lines: Lines = { first: 1, last: 100 };
 let wanted = 0;
 let isRunning = false;
 let isDeepCheap = false;
@@ -26,18 +28,20 @@ function pause(): Promise<void> {
   });
 }
 
-async function show(quick: boolean): Promise<number> {
-  const asked = revision.peek();
-  const { answer, milliseconds } = await askTimed("view", ...lines, quick);
-  if (asked === revision.peek()) {
-    performance.mark("irlens:answer", { detail: { milliseconds, functions: answer.functions.length } });
-    batch(() => {
-      view.value = { report: answer, revision: asked };
-      progress.value = quick ? "quick" : "reading";
-      fault.value = undefined;
-    });
-    performance.clearMarks("irlens:answer");
-  }
+/** With `onlyIfNew`, an answer that equals the last one is not drawn again. */
+async function show(quick: boolean, { onlyIfNew = false } = {}): Promise<number> {
+  const asked = { lines, revision: revision.peek() };
+  const { answer, milliseconds } = await askTimed("view", lines, quick);
+  const next = { ...answer, ...asked };
+  if (asked.revision !== revision.peek() || (onlyIfNew && JSON.stringify(next) === JSON.stringify(view.peek())))
+    return milliseconds;
+  performance.mark("irlens:answer", { detail: { milliseconds, functions: answer.report.functions.length } });
+  batch(() => {
+    view.value = next;
+    progress.value = quick ? "quick" : "reading";
+    fault.value = undefined;
+  });
+  performance.clearMarks("irlens:answer");
   return milliseconds;
 }
 
@@ -48,9 +52,9 @@ async function refresh(isCurrent: () => boolean): Promise<void> {
     if (!isCurrent()) return;
   }
   isDeepCheap = (await show(false)) < CHEAP_MILLISECONDS;
-  let rounds = 0;
-  while (isCurrent() && (await askTimed("readMore")).answer < 1) rounds++;
-  if (isCurrent() && rounds) await show(false);
+  while (isCurrent() && (await askTimed("readMore")).answer < 1);
+  // Even the last round of reading may have found an error.
+  if (isCurrent()) await show(false, { onlyIfNew: true });
   if (isCurrent()) progress.value = "done";
 }
 
@@ -80,9 +84,10 @@ export function invalidate({ isNewText = false } = {}): void {
   queueMicrotask(keepFresh);
 }
 
-export function showLines(first: number, last: number): void {
-  if (first === lines[0] && last === lines[1]) return;
-  if (first > lines[1] || last < lines[0]) isDeepCheap = false;
-  lines = [first, last];
+export function showLines(first: number, last: number, cursorLine: number): void {
+  const distantCursor = cursorLine < first || cursorLine > last ? cursorLine : undefined;
+  if (first === lines.first && last === lines.last && distantCursor === lines.distantCursor) return;
+  if (first > lines.last || last < lines.first) isDeepCheap = false;
+  lines = { first, last, distantCursor };
   queueMicrotask(keepFresh);
 }

@@ -1,6 +1,7 @@
 // Holds the engine and its copy of the text, off the main thread.
 import { expose } from "comlink";
-import { type Irlens, type IrlensDocument, load, type Options, type Place, type Subject } from "irlens";
+import { type Irlens, type IrlensDocument, IrlensError, load, type Options, type Place, type Subject } from "irlens";
+import { surveyFrom } from "./summaries.ts";
 
 export interface LineEdit {
   firstLine: number;
@@ -15,46 +16,93 @@ export interface Changes {
   edits: LineEdit[];
 }
 
+/** The lines on screen, and the cursor's if it is not among them. */
+export interface Lines {
+  first: number;
+  last: number;
+  distantCursor?: number;
+}
+
+/** Leaves only what the IR itself says of a function's inputs. */
+const NOTHING_ASSUMED: Options = { assume: [], denormals: "" };
+
 let irlens: Irlens;
 let document: IrlensDocument;
 let options: Options = {};
 /** Milliseconds that count towards the next answer. */
 let spentAhead = 0;
 
-function withDocument<Result>(other: IrlensDocument, use: (document: IrlensDocument) => Result): Result {
-  const result = use(other);
-  other.close();
-  return result;
+function withOptions<Result>(changes: Options, use: () => Result): Result {
+  document.setOptions({ ...options, ...changes });
+  try {
+    return use();
+  } finally {
+    document.setOptions(options);
+  }
+}
+
+/** A file that cannot be decoded has no text, and an error that says why. */
+function decodeFile(bytes: Uint8Array): string {
+  const file = irlens.open(bytes);
+  const text = file.text();
+  const refusal = text ? undefined : file.report().diagnostics.find(({ severity }) => severity === "error");
+  file.close();
+  if (refusal) throw new IrlensError(refusal.message);
+  return text;
+}
+
+function foldOn(line: number): string | undefined {
+  const values = document.view(line, line).functions.flatMap((holder) => holder.values);
+  const libcall = values.find((value) => value.libcall)?.libcall;
+  return JSON.stringify([libcall?.action, libcall?.replacement, libcall?.edits]);
+}
+
+/** Throws the warning that the assumption would bring on the function at this line. */
+function checkAssumption(line: number, assumption: string): void {
+  const warningsWith = (assume: string[]) =>
+    withOptions({ assume }, () => document.view(line, line, { quick: true }))
+      .diagnostics.filter((other) => other.severity === "warning" && other.line === line)
+      .map(({ message }) => message);
+  const before = warningsWith([]);
+  const added = warningsWith([assumption]).find((message) => !before.includes(message));
+  if (added) throw new IrlensError(added);
 }
 
 const questions = {
   about: () => ({ version: irlens.version, llvmVersion: irlens.llvmVersion, baseUrl: irlens.defaultBaseUrl }),
-  view: (firstLine: number, lastLine: number, quick: boolean) => document.view(firstLine, lastLine, { quick }),
+  view: ({ first, last, distantCursor }: Lines, quick: boolean) => ({
+    report: document.view(first, last, { quick }),
+    atCursor: distantCursor ? document.view(distantCursor, distantCursor, { quick }) : undefined,
+  }),
   readMore: () => document.readMore(),
+  survey: (firstLine: number, lineCount: number) => surveyFrom(document, firstLine, lineCount),
   explain: (subject: Subject) => document.explain(subject),
   run: (place: Place, inputs: string) => document.run(place, inputs),
   outline: (place: Place) => document.outline(place),
   wordAt: (line: number, column: number) => document.wordAt(line, column),
   compare: () => document.compare(),
-  rewritten: () => document.rewritten(),
+  foldRestsOnAssumptions: (line: number) => foldOn(line) !== withOptions(NOTHING_ASSUMED, () => foldOn(line)),
+  rewritten: () => withOptions(NOTHING_ASSUMED, () => document.rewritten()),
   readLink: (address: string) => irlens.readLink(address),
   decodeMask: (text: string) => irlens.decodeMask(text),
-  decodeFile: (bytes: Uint8Array) => withDocument(irlens.open(bytes), (file) => file.text()),
+  decodeFile,
+  checkAssumption,
   checkOptions: (candidate: Options) => irlens.open("", { ...candidate, llvm: false }).close(),
-  share(form: "link" | "markdown", baseUrl: string, extra: Options) {
-    document.setOptions({ ...options, ...extra });
-    const shared = document[form](baseUrl);
-    document.setOptions(options);
-    return shared;
-  },
+  share: (form: "link" | "markdown", baseUrl: string, extra: Options) =>
+    withOptions(extra, () => document[form](baseUrl)),
 };
 
 export type Questions = typeof questions;
 
 const service = {
-  async start(llvm: boolean) {
-    irlens = await load({ llvm });
+  async start() {
+    irlens = await load();
     document = irlens.open("");
+  },
+  /** The smaller engine goes on answering until the larger one is here, and stays if that never comes. */
+  async addLlvm() {
+    const larger = await load({ llvm: true });
+    [irlens, document] = [larger, larger.open(document.text(), options)];
   },
   setText(text: Uint8Array) {
     const started = performance.now();

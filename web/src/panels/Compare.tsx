@@ -4,6 +4,7 @@ import { useAnswer } from "../engine/use-answer.ts";
 import { wordsFor } from "../help/classes.ts";
 import { Details } from "../ui/controls.tsx";
 import { LineLink } from "./LineLink.tsx";
+import { Quizzed } from "./Quizzed.tsx";
 
 const MAX_PAIRS = 100;
 
@@ -46,7 +47,7 @@ export function Compare() {
     );
   const shown = pairs.length > MAX_PAIRS ? pairs.filter((pair) => pair.changes.length).slice(0, MAX_PAIRS) : pairs;
   return (
-    <>
+    <Quizzed secret="compare" name="the comparison" question="Which facts are gained, and which are lost?">
       {shown.length < pairs.length && (
         <p class="muted">
           Of {pairs.length} pairs, these are the first {shown.length} that differ.
@@ -55,6 +56,6 @@ export function Compare() {
       {shown.map((pair) => (
         <Pair pair={pair} />
       ))}
-    </>
+    </Quizzed>
   );
 }

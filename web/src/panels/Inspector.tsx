@@ -1,13 +1,16 @@
 // Everything about the line under the cursor.
 import type { FunctionReport, Value } from "irlens";
+import { useState } from "preact/hooks";
+import { cursor } from "../editor/editor.ts";
 import { ask } from "../engine/client.ts";
 import { view } from "../engine/refresh.ts";
 import { useAnswer } from "../engine/use-answer.ts";
-import { currentFunction, cursor, reveal, revealed } from "../state/focus.ts";
-import { isQuiz } from "../state/view.ts";
+import { currentFunction, reportAtCursor } from "../state/focus.ts";
 import { Section } from "../ui/controls.tsx";
 import { Prose } from "../ui/Prose.tsx";
 import { LibcallDetails } from "./LibcallDetails.tsx";
+import { Overview } from "./Overview.tsx";
+import { Quizzed } from "./Quizzed.tsx";
 import { LoopDetails, RecurrenceDetails } from "./RecurrenceDetails.tsx";
 import { FlagMeaning } from "./Shader.tsx";
 import { ValueDetails } from "./ValueDetails.tsx";
@@ -67,7 +70,7 @@ function InFunction({ holder, rows }: { holder: FunctionReport; rows: Value[] })
         />
       ))}
       {loop && <LoopDetails loop={loop} />}
-      {own?.libcall && <LibcallDetails libcall={own.libcall} />}
+      {own?.libcall && <LibcallDetails libcall={own.libcall} line={line} />}
       <FlagsOnLine line={line} row={own} />
       {own?.finding && (
         <p class="callout">
@@ -89,25 +92,32 @@ function InFunction({ holder, rows }: { holder: FunctionReport; rows: Value[] })
   );
 }
 
-export function Inspector() {
+function AboutLine() {
   const { line } = cursor.value;
   const holder = currentFunction.value;
-  if (isQuiz.value && !revealed.value.has(line))
-    return (
-      <>
-        <p>What can be known about line {line}? Make a guess first.</p>
-        <button type="button" class="primary" onClick={() => reveal(line)}>
-          Reveal line {line}
-        </button>
-      </>
-    );
-  if (holder?.skipped)
+  if (!holder) return <FlagsOnLine line={line} />;
+  if (holder.skipped)
     return <p class="callout">This function is not analysed, because of an error. The Problems tab says which.</p>;
-  if (holder) return <InFunction holder={holder} rows={holder.values.filter((row) => row.line === line)} />;
+  return <InFunction holder={holder} rows={holder.values.filter((row) => row.line === line)} />;
+}
+
+export function Inspector() {
+  const { line } = cursor.value;
+  // The overview stays until the cursor next moves.
+  const [browsingAt, browseAt] = useState<typeof cursor.value>();
+  const setsFlag = view.value?.report.shaderFlags?.flags.some(({ causes }) =>
+    causes.some((cause) => cause.line === line),
+  );
+  if (!currentFunction.value && !reportAtCursor.value) return null;
+  if (browsingAt === cursor.value || (!currentFunction.value && !setsFlag)) return <Overview />;
   return (
     <>
-      <FlagsOnLine line={line} />
-      <p class="muted">Put the cursor on a line of a function to see what is known about it, and why.</p>
+      <button type="button" class="line-link to-overview" onClick={() => browseAt(cursor.value)}>
+        ‹ All functions
+      </button>
+      <Quizzed secret={line} name={`line ${line}`} question={`What can be known about line ${line}?`}>
+        <AboutLine />
+      </Quizzed>
     </>
   );
 }

@@ -2,6 +2,8 @@ import type { Libcall } from "irlens";
 import { applyEdits, replaceText } from "../editor/editor.ts";
 import { ask } from "../engine/client.ts";
 import { revision } from "../engine/refresh.ts";
+import { useAnswer } from "../engine/use-answer.ts";
+import { analysisOptions } from "../state/options.ts";
 import { isEmbedded } from "../state/view.ts";
 import { Details } from "../ui/controls.tsx";
 import { Prose } from "../ui/Prose.tsx";
@@ -14,7 +16,17 @@ async function applyAllFolds(): Promise<void> {
 
 const prose = (text: string | undefined) => text && <Prose text={text} />;
 
-export function LibcallDetails({ libcall }: { libcall: Libcall }) {
+export function LibcallDetails({ libcall, line }: { libcall: Libcall; line: number }) {
+  const { assume, denormals } = analysisOptions.value;
+  const isAnyAssumed = libcall.action !== "none" && Boolean(assume?.length || denormals);
+  // The fold cannot be applied until this is known for the very line and text.
+  const key = `${line} ${revision.value}`;
+  const checked = useAnswer(isAnyAssumed ? key : undefined, async () => ({
+    key,
+    rests: await ask("foldRestsOnAssumptions", line),
+  })).value;
+  const isChecked = !isAnyAssumed || checked?.key === key;
+  const restsOnAssumptions = isAnyAssumed && checked?.rests;
   return (
     <article>
       <h2>
@@ -28,11 +40,22 @@ export function LibcallDetails({ libcall }: { libcall: Libcall }) {
           ["LLVM 22", prose(libcall.llvm)],
         ]}
       />
+      {restsOnAssumptions && (
+        <p class="callout">
+          This fold rests on what you assume, which the IR does not say. Applying it changes what the function does for
+          other inputs, so “Apply all folds” leaves it out.
+        </p>
+      )}
       {libcall.action !== "none" && !isEmbedded && (
         <div class="row">
           {libcall.edits && (
-            <button type="button" class="primary" onClick={() => applyEdits(libcall.edits ?? [])}>
-              Apply this fold
+            <button
+              type="button"
+              class={restsOnAssumptions ? "" : "primary"}
+              disabled={!isChecked}
+              onClick={() => applyEdits(libcall.edits ?? [])}
+            >
+              {restsOnAssumptions ? "Apply anyway" : "Apply this fold"}
             </button>
           )}
           <button type="button" onClick={applyAllFolds}>

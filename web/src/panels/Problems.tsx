@@ -1,4 +1,4 @@
-import { view } from "../engine/refresh.ts";
+import { problems as found, survey } from "../engine/survey.ts";
 import { ProblemText } from "../ui/ProblemText.tsx";
 import { LineLink } from "./LineLink.tsx";
 
@@ -6,10 +6,10 @@ const MAX_LISTED = 200;
 const ORDER = ["error", "warning", "note"];
 
 export function Problems() {
-  const problems =
-    view.value?.report.diagnostics.toSorted(
-      (left, right) => ORDER.indexOf(left.severity) - ORDER.indexOf(right.severity),
-    ) ?? [];
+  const problems = found.value.toSorted(
+    (left, right) => ORDER.indexOf(left.severity) - ORDER.indexOf(right.severity) || left.line - right.line,
+  );
+  if (!problems.length && !survey.value.isWhole) return <p class="muted">Still reading…</p>;
   if (!problems.length)
     return <p class="muted">No problems. Errors, and each repair that a paste needed, are listed here.</p>;
   return (

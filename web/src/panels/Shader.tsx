@@ -1,4 +1,6 @@
 // The module's shader flags with their causes, and a decoder for masks from elsewhere.
+
+import { signal } from "@preact/signals";
 import type { DecodedMask, Flag } from "irlens";
 import { useState } from "preact/hooks";
 import { ShaderField } from "../chrome/OptionsDialog.tsx";
@@ -8,6 +10,7 @@ import { view } from "../engine/refresh.ts";
 import { useAnswer } from "../engine/use-answer.ts";
 import { Details, Section } from "../ui/controls.tsx";
 import { Prose } from "../ui/Prose.tsx";
+import { Quizzed } from "./Quizzed.tsx";
 
 export function FlagMeaning({ flag }: { flag: Flag }) {
   return (
@@ -39,12 +42,14 @@ function MaskDetails({ mask }: { mask: DecodedMask }) {
   );
 }
 
-function FlagEntry({ flag }: { flag: Flag }) {
-  const [index, setIndex] = useState<number>();
+function FlagEntry({ flag, module }: { flag: Flag; module: DecodedMask }) {
+  const [chosen, setChosen] = useState<number>();
+  // An edit may have taken the chosen cause away.
+  const index = chosen !== undefined && chosen < flag.causes.length ? chosen : undefined;
   const cause = flag.causes[index ?? 0];
   function step() {
     const next = index === undefined ? 0 : (index + 1) % flag.causes.length;
-    setIndex(next);
+    setChosen(next);
     goTo(flag.causes[next]?.line ?? 1);
   }
   return (
@@ -57,7 +62,9 @@ function FlagEntry({ flag }: { flag: Flag }) {
         {flag.copied
           ? "copied from the declared mask: it cannot be derived"
           : `${flag.causes.length} ${flag.causes.length === 1 ? "cause" : "causes"}`}
-      </small>
+      </small>{" "}
+      {module.undeclared?.includes(flag.name) && <strong class="refused">✕ needed, not declared</strong>}
+      {module.uncaused?.includes(flag.name) && <strong class="refused">✕ declared, not needed</strong>}
       <p role="status">
         {cause && (
           <Prose
@@ -70,8 +77,11 @@ function FlagEntry({ flag }: { flag: Flag }) {
   );
 }
 
+/** Outlives the panel, which goes when another tab is chosen. */
+const decoderText = signal("");
+
 function Decoder() {
-  const [text, setText] = useState("");
+  const text = decoderText.value;
   const { value: decoded, problem } = useAnswer(text || undefined, () => ask("decodeMask", text));
   return (
     <Section title="Decode a mask">
@@ -82,7 +92,9 @@ function Decoder() {
           spellcheck={false}
           placeholder="declared=1056768, actual=1048576"
           value={text}
-          onInput={(event) => setText(event.currentTarget.value)}
+          onInput={(event) => {
+            decoderText.value = event.currentTarget.value;
+          }}
         />
       </label>
       <div role="status">
@@ -100,7 +112,7 @@ export function Shader() {
     <>
       <h2>Shader flags</h2>
       {module ? (
-        <>
+        <Quizzed secret="shader" name="the flags" question="Which flags does this shader need?">
           <MaskDetails mask={module} />
           <p class="muted">
             By the rules of {module.rules.toUpperCase()}
@@ -108,10 +120,10 @@ export function Shader() {
           </p>
           <ul class="plain flag-list">
             {module.flags.map((flag) => (
-              <FlagEntry key={flag.name} flag={flag} />
+              <FlagEntry key={flag.name} flag={flag} module={module} />
             ))}
           </ul>
-        </>
+        </Quizzed>
       ) : (
         <p class="muted">This module is not a shader. Give a profile to treat it as one.</p>
       )}

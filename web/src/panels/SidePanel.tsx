@@ -1,12 +1,15 @@
 import { computed } from "@preact/signals";
 import type { FunctionComponent } from "preact";
-import { view } from "../engine/refresh.ts";
+import { useLayoutEffect, useRef } from "preact/hooks";
+import { cursor } from "../editor/editor.ts";
+import { problems } from "../engine/survey.ts";
 import { type Tab, tab } from "../state/view.ts";
 import { Compare } from "./Compare.tsx";
-import { Graph } from "./Graph.tsx";
+import { Graph } from "./graph/Graph.tsx";
 import { Inspector } from "./Inspector.tsx";
 import { Problems } from "./Problems.tsx";
 import { Shader } from "./Shader.tsx";
+import { Splitter } from "./Splitter.tsx";
 
 const PANELS: Record<Tab, [label: string, panel: FunctionComponent]> = {
   inspector: ["Inspector", Inspector],
@@ -17,7 +20,9 @@ const PANELS: Record<Tab, [label: string, panel: FunctionComponent]> = {
 };
 const TABS = Object.keys(PANELS) as Tab[];
 
-const problemCount = computed(() => view.value?.report.diagnostics.length ?? 0);
+const problemCount = computed(() => problems.value.length);
+/** The panel starts from its top whenever this changes. */
+const subject = computed(() => (tab.value === "inspector" ? cursor.value.line : tab.value));
 
 function moveBetweenTabs(event: KeyboardEvent): void {
   const step = { ArrowLeft: -1, ArrowRight: 1 }[event.key];
@@ -28,8 +33,11 @@ function moveBetweenTabs(event: KeyboardEvent): void {
 
 export function SidePanel() {
   const [, Panel] = PANELS[tab.value];
+  const scroller = useRef<HTMLDivElement>(null);
+  useLayoutEffect(() => void scroller.current?.scrollTo(0, 0), [subject.value]);
   return (
     <aside aria-label="Details">
+      <Splitter />
       <div role="tablist" onKeyDown={moveBetweenTabs}>
         {TABS.map((name) => (
           <button
@@ -48,7 +56,7 @@ export function SidePanel() {
         ))}
       </div>
       {/* biome-ignore lint/a11y/noNoninteractiveTabindex: it scrolls, so the keyboard must reach it */}
-      <div role="tabpanel" aria-labelledby={`tab-${tab.value}`} tabIndex={0}>
+      <div ref={scroller} role="tabpanel" aria-labelledby={`tab-${tab.value}`} tabIndex={0}>
         <Panel />
       </div>
     </aside>

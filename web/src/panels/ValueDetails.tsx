@@ -1,8 +1,9 @@
 // A value's classes: why the others are impossible, and which of these really happen.
 import type { Explanation, FpClass, Step, Value } from "irlens";
+import { llvmStatus } from "../engine/client.ts";
 import { CLASSES, wordsFor } from "../help/classes.ts";
-import { trace } from "../state/focus.ts";
 import { analysisOptions, changeOptions } from "../state/options.ts";
+import { runRequest } from "../state/run.ts";
 import { CopyButton, Section } from "../ui/controls.tsx";
 import { NumberLine } from "../ui/NumberLine.tsx";
 import { Prose } from "../ui/Prose.tsx";
@@ -64,7 +65,7 @@ function ClassGrid({ classes, witnessed }: { classes: FpClass[]; witnessed: FpCl
   );
 }
 
-function Witness({ witness }: { witness: Explanation["witnesses"][number] }) {
+function Witness({ of, witness }: { of: Explanation; witness: Explanation["witnesses"][number] }) {
   const inputs = witness.inputs.map(({ name, value }) => `${name} = ${value}`).join(", ");
   const words = wordsFor([witness.class]);
   return (
@@ -82,7 +83,7 @@ function Witness({ witness }: { witness: Explanation["witnesses"][number] }) {
         class="line-link"
         title={`Show each value on the way to ${words}`}
         onClick={() => {
-          trace.value = witness;
+          runRequest.value = { line: of.useLine ?? of.line, value: of.name, class: witness.class };
         }}
       >
         {witness.end === "stopped" ? `show run, followed to line ${witness.endLine}` : "show run"}
@@ -91,13 +92,16 @@ function Witness({ witness }: { witness: Explanation["witnesses"][number] }) {
   );
 }
 
-function LlvmAnswer({ explanation: { llvm, witnesses } }: { explanation: Explanation }) {
+function LlvmAnswer({ explanation }: { explanation: Explanation }) {
+  const { llvm, witnesses } = explanation;
   if (!analysisOptions.value.llvm)
     return (
       <button type="button" onClick={() => changeOptions({ llvm: true })}>
         Compare with LLVM
       </button>
     );
+  if (llvmStatus.value !== "ready")
+    return <p class="muted">{llvmStatus.value === "failed" ? "It could not be loaded." : "Loading…"}</p>;
   if (!llvm) return <p class="muted">LLVM answers for a value where it is defined.</p>;
   return (
     <>
@@ -111,7 +115,9 @@ function LlvmAnswer({ explanation: { llvm, witnesses } }: { explanation: Explana
             there is a witness. <Prose text={llvm.excuse ?? ""} />
           </p>
           <ul class="plain steps">
-            {witnesses.map((witness) => llvm.contradicted.includes(witness.class) && <Witness witness={witness} />)}
+            {witnesses.map(
+              (witness) => llvm.contradicted.includes(witness.class) && <Witness of={explanation} witness={witness} />,
+            )}
           </ul>
         </div>
       )}
@@ -178,7 +184,7 @@ export function ValueDetails({ explanation, row }: { explanation: Explanation; r
         <Section title="Can happen">
           <ul class="plain steps">
             {witnesses.map((witness) => (
-              <Witness witness={witness} />
+              <Witness of={explanation} witness={witness} />
             ))}
           </ul>
           {unwitnessed.length > 0 && (

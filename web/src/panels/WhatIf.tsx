@@ -1,26 +1,26 @@
 // Experiments on the current function: assumptions about its arguments, and runs with typed inputs.
 import type { FunctionReport, Trace } from "irlens";
-import { useState } from "preact/hooks";
 import { OptionField } from "../chrome/OptionField.tsx";
 import { DenormalsField } from "../chrome/OptionsDialog.tsx";
 import { ask } from "../engine/client.ts";
 import { useAnswer } from "../engine/use-answer.ts";
-import { trace } from "../state/focus.ts";
 import { analysisOptions } from "../state/options.ts";
+import { runOutcome, runRequest } from "../state/run.ts";
 import { Section } from "../ui/controls.tsx";
 
 const MAX_ARGUMENTS = 12;
 
-function AssumptionField({ functionName, name, integer }: { functionName: string; name: string; integer: boolean }) {
-  const prefix = `${functionName}:${name}=`;
+function AssumptionField({ holder, name, integer }: { holder: FunctionReport; name: string; integer: boolean }) {
+  const prefix = `${holder.name}:${name}=`;
   const all = analysisOptions.value.assume ?? [];
   const others = all.filter((assumption) => !assumption.startsWith(prefix));
   return (
     <OptionField
       label={`Assume ${name} is`}
-      placeholder={integer ? "such as [0,100]" : "such as [0,1] or finite"}
+      placeholder={integer ? "such as >0 or [0,100]" : "such as (0,1] or not nan"}
       value={all.find((assumption) => assumption.startsWith(prefix))?.slice(prefix.length)}
       toOptions={(text) => ({ assume: text ? [...others, prefix + text] : others })}
+      check={(text) => ask("checkAssumption", holder.line, prefix + text)}
     />
   );
 }
@@ -31,35 +31,45 @@ const ENDINGS: Record<Trace["end"], string> = {
   undefined: "Undefined behaviour on line",
 };
 
-function Run({ line, names }: { line: number; names: string[] }) {
-  const [problem, setProblem] = useState<string>();
-  async function run(event: SubmitEvent) {
+function describeEnd({ end, endLine, ruledOut }: Trace): string {
+  const caveat = ruledOut
+    ? " The function's attributes or callers rule out these inputs, so the facts leave them out."
+    : "";
+  return `${ENDINGS[end]} ${endLine}.${caveat}`;
+}
+
+function Run({ holder: { line, endLine }, names }: { holder: FunctionReport; names: string[] }) {
+  const request = runRequest.value;
+  const isHere = request && line <= request.line && request.line <= endLine;
+  const { trace, problem } = isHere ? runOutcome.value : {};
+  function run(event: SubmitEvent) {
     event.preventDefault();
-    const inputs = String(new FormData(event.currentTarget as HTMLFormElement).get("inputs"));
-    try {
-      trace.value = await ask("run", { line }, inputs);
-      setProblem(undefined);
-    } catch (error) {
-      setProblem((error as Error).message);
-    }
+    runRequest.value = { line, inputs: String(new FormData(event.currentTarget as HTMLFormElement).get("inputs")) };
   }
   return (
     <form onSubmit={run}>
       <div class="run">
         <label class="field">
           <span>Run with</span>
-          <input type="text" name="inputs" spellcheck={false} placeholder={names.join(", ")} />
+          <input
+            type="text"
+            name="inputs"
+            spellcheck={false}
+            placeholder={names.join(", ")}
+            defaultValue={isHere && "inputs" in request ? request.inputs : ""}
+          />
         </label>
         <button type="submit">Run</button>
       </div>
       <p role="status" class={problem ? "refused" : "muted"}>
-        {problem ?? (trace.value && `${ENDINGS[trace.value.end]} ${trace.value.endLine}.`)}
+        {problem ?? (trace && describeEnd(trace))}
       </p>
     </form>
   );
 }
 
-export function WhatIf({ holder: { name, line } }: { holder: FunctionReport }) {
+export function WhatIf({ holder }: { holder: FunctionReport }) {
+  const { name, line } = holder;
   const outline = useAnswer(`${name} ${line}`, () => ask("outline", { line })).value;
   const numbers = outline?.arguments.filter((argument) => argument.number).slice(0, MAX_ARGUMENTS) ?? [];
   return (
@@ -67,13 +77,13 @@ export function WhatIf({ holder: { name, line } }: { holder: FunctionReport }) {
       {numbers.map((argument) => (
         <AssumptionField
           key={`${name} ${argument.name}`}
-          functionName={name}
+          holder={holder}
           name={argument.name}
           integer={argument.integer}
         />
       ))}
       <DenormalsField />
-      <Run line={line} names={numbers.map((argument) => argument.name)} />
+      <Run key={name} holder={holder} names={numbers.map((argument) => argument.name)} />
     </Section>
   );
 }

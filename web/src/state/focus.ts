@@ -1,22 +1,19 @@
-// What the user is looking at: the cursor, and what it picks out of the report.
-import { computed, signal } from "@preact/signals";
-import type { Trace } from "irlens";
+// What the cursor picks out of the report.
+import { computed } from "@preact/signals";
+import { cursor } from "../editor/editor.ts";
 import { view } from "../engine/refresh.ts";
 
-/** `name` is the `%name` that the cursor touches. */
-export const cursor = signal<{ line: number; column: number; name?: string }>({ line: 1, column: 1 });
-
-/** A run whose values are shown on their lines. */
-export const trace = signal<Trace | undefined>();
-
-/** The lines whose facts a quiz has given away. */
-export const revealed = signal<ReadonlySet<number>>(new Set());
-
-export function reveal(line: number): void {
-  revealed.value = new Set([...revealed.value, line]);
-}
+/** Undefined for a moment after the cursor has jumped. */
+export const reportAtCursor = computed(() => {
+  if (!view.value) return undefined;
+  const { line } = cursor.value;
+  const { report, atCursor, lines } = view.value;
+  return line === lines.distantCursor ? atCursor : lines.first <= line && line <= lines.last + 1 ? report : undefined;
+});
 
 export const currentFunction = computed(() => {
   const { line } = cursor.value;
-  return view.value?.report.functions.find((other) => other.line <= line && line <= other.endLine);
+  const { report, atCursor } = view.value ?? {};
+  const functions = [reportAtCursor.value, report, atCursor].flatMap((other) => other?.functions ?? []);
+  return functions.find((other) => other.line <= line && line <= other.endLine);
 });

@@ -1,6 +1,8 @@
 import { signal } from "@preact/signals";
 
 export interface Notice {
+  /** A notice replaces an earlier one on its topic. */
+  topic: string;
   kind: "error" | "info";
   text: string;
   action?: { label: string; run(): void };
@@ -8,11 +10,11 @@ export interface Notice {
 
 export const notices = signal<readonly Notice[]>([]);
 
-export function dismiss(notice: Notice): void {
-  notices.value = notices.value.filter((other) => other.text !== notice.text);
+export function dismiss(...topics: string[]): void {
+  const kept = notices.peek().filter(({ topic }) => !topics.includes(topic));
+  if (kept.length < notices.peek().length) notices.value = kept;
 }
 
 export function notify(notice: Notice): void {
-  dismiss(notice);
-  notices.value = [...notices.value, notice];
+  notices.value = [...notices.peek().filter(({ topic }) => topic !== notice.topic), notice];
 }

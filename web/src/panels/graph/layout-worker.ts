@@ -35,10 +35,16 @@ function selfLoop({ x, y, width }: Box & Point, label: string) {
 }
 
 function layOut(boxes: Box[], arrows: Arrow[]) {
-  const graph = new Graph({ multigraph: true }).setGraph({ nodesep: 24, ranksep: 34, marginx: 8, marginy: 8 });
+  const graph = new Graph({ multigraph: true }).setGraph({
+    nodesep: 14,
+    edgesep: 8,
+    ranksep: 40,
+    marginx: 8,
+    marginy: 8,
+  });
   for (const { id, width, height } of boxes) graph.setNode(String(id), { width, height });
   for (const [index, { from, to, label }] of arrows.entries())
-    graph.setEdge(String(from), String(to), { width: label.length * 7, height: 12 }, String(index));
+    graph.setEdge(String(from), String(to), { width: label.length * 7, height: 12, labelpos: "c" }, String(index));
   layout(graph);
   return {
     width: Number(graph.graph().width),
