@@ -210,7 +210,7 @@ const char *assumption_problem(const Assumption *assumption, const IrFunction *f
   if (type_is_int(type) && (assumption->classes || assumption->range.classes != FC_ALL))
     return "an integer takes a number or bounds, such as `>0`, and no classes";
   Fact given = fact_any(type, MAY_BE_POISON);
-  fact_apply_promise(&given, type, ir_promise(function, argument), argument->flags);
+  fact_apply_limits(&given, type, &ir_promise(function, argument)->limits);
   Fact assumed = given;
   apply_assumption_to(&assumed, type, assumption);
   return fact_is_empty(&assumed, type)                  ? "its type and attributes allow no such value"

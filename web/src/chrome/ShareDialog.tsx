@@ -1,25 +1,13 @@
+import type { Excerpt } from "irlens";
 import { useState } from "preact/hooks";
-import { ask } from "../engine/client.ts";
 import { useAnswer } from "../engine/use-answer.ts";
-import { currentView } from "../state/document.ts";
 import { currentFunction } from "../state/focus.ts";
-import { Check, CopyButton } from "../ui/controls.tsx";
+import { isLoopback, prepareSharing } from "../state/sharing.ts";
+import { Check, CopyButton, Details } from "../ui/controls.tsx";
 
-const LIMITS = [
-  ["Discord", 2000],
-  ["Slack", 4000],
-  ["GitHub", 65_536],
-] as const;
+const LIMITS = { Discord: 2000, Slack: 4000, GitHub: 65_536 };
 const MAX_SHOWN_CHARACTERS = 100_000;
-
-const isLoopback = (url: string) =>
-  /^(?:(?:.*\.)?localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0)$/.test(URL.parse(url)?.hostname ?? "");
-
-/** This page's own address, unless that is private and the build names a public one. */
-async function publicAddress(): Promise<string> {
-  const [own, built] = [location.origin + location.pathname, (await ask("about")).baseUrl];
-  return isLoopback(own) && !isLoopback(built) ? built : own;
-}
+const MAX_CHANGES = 5;
 
 function embedCode(link: string): string {
   const frame = Object.assign(document.createElement("iframe"), {
@@ -31,19 +19,48 @@ function embedCode(link: string): string {
   return frame.outerHTML;
 }
 
-export function ShareDialog() {
-  const [isOneFunction, setOneFunction] = useState(false);
-  const name = currentFunction.value?.name;
-  async function share(form: "link" | "markdown") {
-    const part = { view: currentView(), function: isOneFunction ? name : undefined };
-    return ask("share", form, await publicAddress(), part);
-  }
-  const { value: link, problem } = useAnswer(String(isOneFunction), () => share("link"));
-  if (link === undefined) return <p role="status">{problem ?? "Making the link…"}</p>;
+function Size({ length }: { length: number }) {
+  return (
+    <p class="size">
+      {length.toLocaleString("en")} characters:{" "}
+      {Object.entries(LIMITS).map(([place, limit]) => (
+        <span class={length <= limit ? "chip fits" : "chip too-long"} title={`up to ${limit.toLocaleString("en")}`}>
+          {length <= limit ? "✓ fits" : "✕ too long for"} {place}
+        </span>
+      ))}
+    </p>
+  );
+}
+
+function Changes({ changes }: Pick<Excerpt, "changes">) {
+  return (
+    <div class="callout" role="alert">
+      <p>Apart from the rest of the text, this function has other facts. The reader would see:</p>
+      <ul>
+        {changes.slice(0, MAX_CHANGES).map(({ line, before, after }) => (
+          <li>
+            on line {line}, <code>{after || "nothing"}</code> where you see <code>{before || "nothing"}</code>
+          </li>
+        ))}
+        {changes.length > MAX_CHANGES && <li>changes on {changes.length - MAX_CHANGES} more lines</li>}
+      </ul>
+    </div>
+  );
+}
+
+function Shared({ link, markdown, excerpt }: Awaited<ReturnType<typeof prepareSharing>>) {
+  // The block holds the link, so it fits nowhere that the link does not.
+  const mayFit = link.length <= LIMITS.GitHub;
+  const block = useAnswer(mayFit ? "markdown" : undefined, markdown).value;
+  const blockSize = block ? <Size length={block.length} /> : mayFit ? "Measuring…" : "Longer than the link.";
   return (
     <>
+      {excerpt && excerpt.changes.length > 0 && <Changes changes={excerpt.changes} />}
       <label class="field wide">
-        <span>The link holds the text, your options and the selected value. Nothing is uploaded.</span>
+        <span>
+          The link holds {excerpt ? `${excerpt.text.trimEnd().split("\n").length} lines` : "the text"}, your options and
+          what you are looking at. Nothing is uploaded.
+        </span>
         <input
           type="text"
           readOnly
@@ -51,25 +68,12 @@ export function ShareDialog() {
           onFocus={(event) => event.currentTarget.select()}
         />
       </label>
-      <p>
-        {link.length.toLocaleString("en")} characters:{" "}
-        {LIMITS.map(([place, limit]) => (
-          <span
-            class={link.length <= limit ? "chip fits" : "chip too-long"}
-            title={`up to ${limit.toLocaleString("en")}`}
-          >
-            {link.length <= limit ? "✓ fits" : "✕ too long for"} {place}
-          </span>
-        ))}
-      </p>
-      {name && (
-        <Check
-          label="This function only"
-          hint={`@${name}, with the declarations that it needs`}
-          checked={isOneFunction}
-          onChange={setOneFunction}
-        />
-      )}
+      <Details
+        rows={[
+          ["Link", <Size length={link.length} />],
+          ["Markdown", blockSize],
+        ]}
+      />
       {isLoopback(link) && (
         <p class="callout">
           Others cannot open this link, since it leads to your own computer. To publish the page, put{" "}
@@ -79,9 +83,33 @@ export function ShareDialog() {
       )}
       <div class="row">
         <CopyButton label="Copy link" text={() => link} />
-        <CopyButton label="Copy as Markdown" text={() => share("markdown")} />
+        <CopyButton label="Copy as Markdown" text={() => block ?? markdown()} />
         <CopyButton label="Copy embed code" text={() => embedCode(link)} />
       </div>
+    </>
+  );
+}
+
+/** Made anew for each choice, so that the whole text is never on offer under "This function only". */
+function Sharing({ isOneFunction }: { isOneFunction: boolean }) {
+  const { value, problem } = useAnswer("link", () => prepareSharing(isOneFunction));
+  return value ? <Shared {...value} /> : <p role="status">{problem ?? "Making the link…"}</p>;
+}
+
+export function ShareDialog() {
+  const [isOneFunction, setOneFunction] = useState(false);
+  const name = currentFunction.value?.name;
+  return (
+    <>
+      {name !== undefined && (
+        <Check
+          label="This function only"
+          hint={`@${name}, with the functions and tables that its facts rest on`}
+          checked={isOneFunction}
+          onChange={setOneFunction}
+        />
+      )}
+      <Sharing key={isOneFunction} isOneFunction={isOneFunction} />
     </>
   );
 }

@@ -1,6 +1,15 @@
 // Holds the engine and its copy of the text, off the main thread.
 import { expose } from "comlink";
-import { type Irlens, type IrlensDocument, IrlensError, load, type Options, type Place, type Subject } from "irlens";
+import {
+  type Excerpt,
+  type Irlens,
+  type IrlensDocument,
+  IrlensError,
+  load,
+  type Options,
+  type Place,
+  type Subject,
+} from "irlens";
 import { surveyFrom } from "./summaries.ts";
 
 export interface LineEdit {
@@ -68,6 +77,14 @@ function checkAssumption(line: number, assumption: string): void {
   if (added) throw new IrlensError(added);
 }
 
+function share(form: "link" | "markdown", baseUrl: string, view: Options["view"], excerpt?: Excerpt): string {
+  if (!excerpt) return withOptions({ view }, () => document[form](baseUrl));
+  const part = irlens.open(excerpt.text, { ...excerpt.options, view });
+  const shared = part[form](baseUrl);
+  part.close();
+  return shared;
+}
+
 const questions = {
   about: () => ({ version: irlens.version, llvmVersion: irlens.llvmVersion, baseUrl: irlens.defaultBaseUrl }),
   view: ({ first, last, distantCursor }: Lines, quick: boolean) => ({
@@ -88,8 +105,8 @@ const questions = {
   decodeFile,
   checkAssumption,
   checkOptions: (candidate: Options) => irlens.open("", { ...candidate, llvm: false }).close(),
-  share: (form: "link" | "markdown", baseUrl: string, extra: Options) =>
-    withOptions(extra, () => document[form](baseUrl)),
+  excerpt: (place: Place & { column?: number }) => document.excerpt(place),
+  share,
 };
 
 export type Questions = typeof questions;

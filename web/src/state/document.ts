@@ -8,7 +8,7 @@ import { saveDraft, switchDraft } from "./drafts/drafts.ts";
 import type { Draft } from "./drafts/store.ts";
 import { analysisOptions } from "./options.ts";
 import { hideAll } from "./quiz.ts";
-import { adoptRun, endRun, runRecord } from "./run.ts";
+import { adoptRun, endRun } from "./run.ts";
 import { adoptView, classroomModes, isEmbedded, type ViewRecord, viewSettings } from "./view.ts";
 
 export interface Source {
@@ -34,8 +34,8 @@ function lastingView(): ViewRecord {
   return { ...viewSettings(), value: `${line}:${column}`, ...(shown && { lesson: shown.id }) };
 }
 
-/** All that is on screen beside the text and its options. */
-export const currentView = (): ViewRecord => ({ ...lastingView(), ...classroomModes(), ...runRecord() });
+/** All that is on screen beside the text, its options and a run. */
+export const currentView = (): ViewRecord => ({ ...lastingView(), ...classroomModes() });
 
 export function clearAddress(): void {
   if (location.href.includes("#")) history.replaceState(null, "", location.pathname + location.search);

@@ -2,6 +2,7 @@
 import { currentPlace } from "../editor/editor.ts";
 import { currentView } from "./document.ts";
 import { heldDraft } from "./drafts/holds.ts";
+import { runRecord, shownRun } from "./run.ts";
 import { tabStorage } from "./storage.ts";
 import { adoptView, isEmbedded, type ViewRecord } from "./view.ts";
 
@@ -28,7 +29,7 @@ export function viewBeforeReload(draftId: string | undefined): ViewRecord | unde
 
 export function rememberViewOnLeaving(): void {
   function remember(): void {
-    const view = { ...currentView(), top: String(currentPlace().top) };
+    const view = { ...currentView(), ...runRecord(shownRun()), top: String(currentPlace().top) };
     tabStorage.set(KEY, JSON.stringify({ origin: originOf(heldDraft()), view } satisfies Left));
   }
   if (isEmbedded) return;

@@ -48,8 +48,9 @@ export function followRuns(): void {
   });
 }
 
-export function runRecord(): ViewRecord {
-  const request = trace.peek() && runRequest.peek();
+export const shownRun = () => trace.peek() && runRequest.peek();
+
+export function runRecord(request: RunRequest | undefined): ViewRecord {
   if (!request) return {};
   return "class" in request
     ? { witness: `${request.line}:${request.class}:${request.value}` }

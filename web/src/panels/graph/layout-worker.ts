@@ -21,6 +21,7 @@ export interface Arrow {
 }
 
 const SELF_LOOP_REACH = 22;
+const LABEL_CHARACTER_WIDTH = 7;
 
 /** Dagre keeps room beside a block for its edge to itself, but routes that edge far outside the drawing. */
 function selfLoop({ x, y, width }: Box & Point, label: string) {
@@ -31,7 +32,7 @@ function selfLoop({ x, y, width }: Box & Point, label: string) {
     [far, y - 9],
     [side, y - 9],
   ] as const;
-  return { x: far + 4 + label.length * 3.5, y, points: corners.map(([x, y]) => ({ x, y })) };
+  return { x: far + 4 + (label.length * LABEL_CHARACTER_WIDTH) / 2, y, points: corners.map(([x, y]) => ({ x, y })) };
 }
 
 function layOut(boxes: Box[], arrows: Arrow[]) {
@@ -43,19 +44,23 @@ function layOut(boxes: Box[], arrows: Arrow[]) {
     marginy: 8,
   });
   for (const { id, width, height } of boxes) graph.setNode(String(id), { width, height });
-  for (const [index, { from, to, label }] of arrows.entries())
-    graph.setEdge(String(from), String(to), { width: label.length * 7, height: 12, labelpos: "c" }, String(index));
+  for (const [index, { from, to, label }] of arrows.entries()) {
+    const width = label.length * LABEL_CHARACTER_WIDTH + (from === to ? SELF_LOOP_REACH : 0);
+    graph.setEdge(String(from), String(to), { width, height: 12, labelpos: "c" }, String(index));
+  }
   layout(graph);
+  const routed = arrows.map((arrow, index) => ({
+    ...arrow,
+    ...(arrow.from === arrow.to
+      ? selfLoop(graph.node(String(arrow.from)) as Box & Point, arrow.label)
+      : (graph.edge(String(arrow.from), String(arrow.to), String(index)) as Point & { points: Point[] })),
+  }));
+  const labelEnds = routed.map(({ x, label }) => x + (label.length * LABEL_CHARACTER_WIDTH) / 2);
   return {
-    width: Number(graph.graph().width),
+    width: Math.max(Number(graph.graph().width), ...labelEnds.filter(Number.isFinite)),
     height: Number(graph.graph().height),
     boxes: boxes.map((box) => ({ ...box, ...(graph.node(String(box.id)) as Point) })),
-    arrows: arrows.map((arrow, index) => ({
-      ...arrow,
-      ...(arrow.from === arrow.to
-        ? selfLoop(graph.node(String(arrow.from)) as Box & Point, arrow.label)
-        : (graph.edge(String(arrow.from), String(arrow.to), String(index)) as Point & { points: Point[] })),
-    })),
+    arrows: routed,
   };
 }
 
