@@ -53,12 +53,13 @@ list(FILTER engine_sources EXCLUDE REGEX "/src/(cli|read/llvm/peer)/[^/]*$")
 add_library(engine OBJECT ${engine_sources})
 target_link_libraries(engine PRIVATE irlens_settings)
 
-function(add_engine_library name peer_source)
-  add_library(${name} STATIC ${peer_source} $<TARGET_OBJECTS:engine> $<TARGET_OBJECTS:musl_math> $<TARGET_OBJECTS:zlib>)
+# The other arguments are the sources that stand for LLVM's own analyses.
+function(add_engine_library name)
+  add_library(${name} STATIC ${ARGN} $<TARGET_OBJECTS:engine> $<TARGET_OBJECTS:musl_math> $<TARGET_OBJECTS:zlib>)
   target_link_libraries(${name} PRIVATE $<BUILD_INTERFACE:irlens_settings> PUBLIC ${llvm_libraries})
 endfunction()
 
-add_engine_library(irlens src/read/llvm/peer/present.cpp)
+add_engine_library(irlens src/read/llvm/peer/present.cpp src/read/llvm/peer/probe.cpp)
 
 if(EMSCRIPTEN)
   add_engine_library(irlens_lean src/read/llvm/peer/absent.c)

@@ -19,9 +19,11 @@ emcmake cmake -G Ninja -S "$source/llvm" -B "$build" \
 cd "$build"
 ninja -j "$(nproc)" LLVMAsmParser LLVMCore LLVMBitReader
 
-# These two targets drag in hundreds of files that are never linked, so archive their own objects alone.
-for library in Analysis TransformUtils; do
-  mapfile -t objects < <(ninja -t targets all | grep -o "^lib/[^:]*/LLVM$library.dir/[^:]*\.o")
+# These targets drag in hundreds of files that are never linked, so archive their own objects alone. After a
+# slash comes the only object that is needed.
+for part in Analysis/ TransformUtils/ InstCombine/ ProfileData/ProfileSummaryBuilder; do
+  library=${part%/*}
+  mapfile -t objects < <(ninja -t targets all | grep -o "^lib/[^:]*/LLVM$library.dir/${part#*/}[^:]*\.o")
   ninja -j "$(nproc)" "${objects[@]}"
   rm -f "lib/libLLVM$library.a"
   emar rcs "lib/libLLVM$library.a" "${objects[@]}"

@@ -29,6 +29,19 @@ test("a line's facts have the same words in a view as in the annotated text", ()
   assert.ok(compared > 500);
 });
 
+test("a line is said to make just what it may make", () => {
+  const lines = ["%a = fmul float %x, 3.0", "%b = fdiv float 1.0, %x", "%r = fsub float %x, %x"];
+  const made = notesOf(functionOf(lines.join("\n"))).filter(({ kind }) => kind === "makes");
+  assert.deepEqual(
+    made.map(({ text }) => text),
+    ["may make inf", "may make inf", "may make NaN"],
+  );
+  assert.equal(
+    notesOf(functionOf("%r = fdiv float %x, %y", "float %x, float %y")).find(({ kind }) => kind === "makes").text,
+    "may make NaN or inf",
+  );
+});
+
 test("advice is a layer of its own", () => {
   const notes = notesOf(functionOf("%a = uitofp i8 %n to float\n%r = fadd float %a, 1.0", "i8 %n"));
   assert.deepEqual(

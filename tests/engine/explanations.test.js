@@ -1,7 +1,7 @@
 import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
-import { analyse, CLASSES, functionOf, irFilesIn, irlens, loadWasm, run, valueIn } from "../support/irlens.js";
+import { analyse, CLASSES, functionOf, irFilesIn, irlens, loadWasm, valueIn } from "../support/irlens.js";
 
 const engine = await loadWasm({ llvm: true });
 const explain = (text, subject, options) =>
@@ -85,26 +85,6 @@ test("assumptions and the denormal mode change the facts, and witnesses keep to 
     [[], ["--denormals=preserve-sign"]].map((options) => valueIn(analyse(tiny, ...options), "%r").classes),
     [["pnorm"], ["qnan", "pnorm"]],
   );
-});
-
-test("the reproducer of a possible LLVM bug shows it in opt", () => {
-  const text = functionOf(
-    "%r = call float @llvm.fma.f32(float %x, float %x, float %y)",
-    "float noundef %x, float noundef %y",
-  );
-  const { contradicted, reproducer } = explain(text, {}, { llvm: true }).llvm;
-  assert.deepEqual(contradicted, ["nzero"]);
-  assert.match(run("opt-22", ["-passes=instcombine", "-S"], { input: reproducer }), /store volatile i1 false/);
-});
-
-test("the reproducer of a missed optimisation keeps its probe in opt", () => {
-  const { missed, reproducer } = explain(
-    functionOf("%a = uitofp i8 %n to float\n%r = fsub float 300.0, %a", "i8 %n"),
-    {},
-    { llvm: true },
-  ).llvm;
-  assert.ok(missed.includes("nnorm"));
-  assert.match(run("opt-22", ["-passes=instcombine", "-S"], { input: reproducer }), /store volatile i1 %/);
 });
 
 test("LLVM's answers reach calls that its parser upgrades", () => {

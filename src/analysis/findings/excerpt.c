@@ -146,14 +146,21 @@ WrittenExcerpt excerpt_as_written(const Program *program, const Needs *needs, Ar
   return excerpt;
 }
 
+static Str with_lines_before(Str text, uint32_t offset, Str lines, Arena *arena) {
+  Str before = {text.data, offset};
+  while (before.length && is_blank(before.data[before.length - 1]))
+    before.length--;
+  return str_format(arena, "%.*s%s%.*s  %.*s", STR_ARG(before), str_ends(before, "\n") ? "" : "\n",
+                    STR_ARG(lines), STR_ARG(str_skip(text, offset)));
+}
+
 Str excerpt_as_read(const Program *program, const Needs *needs, const IrValue *place, Str addition,
                     Arena *arena) {
   UnitRequest request = {.prelude = function_at(program, needs->functions.data[0])->reading.prelude};
   EACH(function, &needs->functions) {
     Item item = function_item(program, function_at(program, *function));
     if (!request.owners.count)
-      item.text = str_format(arena, "%.*s%.*s%.*s", (int)place->offset, item.text.data, STR_ARG(addition),
-                             STR_ARG(str_skip(item.text, place->offset)));
+      item.text = with_lines_before(item.text, place->offset, addition, arena);
     if (function_at(program, *function)->reading.ir)
       PUSH(arena, &request.owners, arena_copy(arena, &item, sizeof item));
   }

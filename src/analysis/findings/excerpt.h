@@ -21,6 +21,7 @@ typedef struct {
 } WrittenExcerpt;
 
 WrittenExcerpt excerpt_as_written(const Program *program, const Needs *needs, Arena *arena);
-// As LLVM can read it, with `addition` before an instruction of the first subject. Empty past a limit.
+// As LLVM can read it, with the whole lines of `addition` before an instruction of the first subject. Empty
+// past a limit.
 Str excerpt_as_read(const Program *program, const Needs *needs, const IrValue *place, Str addition,
                     Arena *arena);

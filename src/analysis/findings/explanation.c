@@ -51,35 +51,6 @@ static void gather_witnesses(Arena *arena, Explanation *explanation) {
   }
 }
 
-static bool has_flag_anywhere(const IrFunction *function, uint32_t flag) {
-  EACH(value, &function->values) {
-    if (value->flags & flag)
-      return true;
-  }
-  return false;
-}
-
-static void compare_with_llvm(Explanation *explanation) {
-  const Findings *findings = &explanation->findings;
-  const PeerAnswer *answer = peer_answer(findings, explanation->id);
-  if (!answer || !answer->has_classes || explanation->user != NONE)
-    return;
-  explanation->has_llvm = true;
-  explanation->llvm_classes = answer->classes;
-  explanation->contradicts_llvm = explanation->witnessed & ~(unsigned)answer->classes;
-  explanation->missed_by_llvm = gap_to_llvm(findings, explanation->id).only_we_exclude;
-  unsigned wrong = explanation->contradicts_llvm;
-  if (wrong && findings->program->options.reading.denormals)
-    explanation->excuse = STR("The witness assumes another denormal mode than the one that LLVM was given.");
-  else if (wrong && !(wrong & ~(unsigned)FC_NAN) && (answer->classes & FC_NAN))
-    explanation->excuse =
-        STR("LangRef lets a NaN be quieted or passed on as it is, so LLVM may choose either.");
-  else if (wrong && !(wrong & FC_SIZED) && has_flag_anywhere(findings->ir, FLAG_NSZ))
-    explanation->excuse = STR("Under `nsz`, LLVM may choose the sign of a zero.");
-  if (wrong || explanation->missed_by_llvm)
-    explanation->reproducer = make_reproducer(explanation);
-}
-
 const char *explain_value(const Findings *findings, const char *name, uint32_t line,
                           Explanation *explanation) {
   Arena *arena = findings->arena;

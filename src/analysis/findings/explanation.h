@@ -26,7 +26,7 @@ typedef struct {
   unsigned llvm_classes;
   unsigned missed_by_llvm, contradicts_llvm;
   Str excuse;     // why LLVM may be within its rights
-  Str reproducer; // for whichever of the two there is
+  Str reproducer; // of the contradiction if it has no excuse, or else of what LLVM misses; may be empty
 } Explanation;
 
 // `name` is as in "%r", or "ret". `line` counts from 1, and may be 0 for none. Returns NULL, or a message
@@ -35,5 +35,5 @@ const char *explain_value(const Findings *findings, const char *name, uint32_t l
                           Explanation *explanation);
 WitnessQuestion question_about(const Findings *findings, ValueId value, ValueId user);
 
-// reproducer.c
-Str make_reproducer(const Explanation *explanation);
+// versus_llvm.c: fills in the part about LLVM, from the witnesses.
+void compare_with_llvm(Explanation *explanation);

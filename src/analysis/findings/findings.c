@@ -136,7 +136,8 @@ const PeerAnswer *peer_answer(const Findings *findings, ValueId id) {
 LlvmGap gap_to_llvm(const Findings *findings, ValueId id) {
   const Program *program = findings->program;
   const PeerAnswer *answer = peer_answer(findings, id);
-  if (!answer || !answer->has_classes || program->options.reading.denormals)
+  if (!answer || !answer->has_classes || program->options.reading.denormals ||
+      program->options.shader_profile.length)
     return (LlvmGap){0};
   const Facts *general = function_at(program, findings->index)->analysis.general[!program->options.is_quick];
   unsigned theirs = answer->classes, shown = fact_of(findings->facts, id)->fp.classes;

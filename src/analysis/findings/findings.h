@@ -52,7 +52,7 @@ typedef struct {
 } LlvmGap;
 
 // The classes of a value on which irlens and LLVM differ, when both start from the same text: without the
-// user's assumptions, the callers' arguments or another denormal mode.
+// user's assumptions, the callers' arguments, another denormal mode or a shader profile.
 LlvmGap gap_to_llvm(const Findings *findings, ValueId id);
 
 // By its own answer if there is one, and otherwise by its rules.

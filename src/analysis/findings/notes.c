@@ -51,8 +51,8 @@ static void note_classes(Notes *notes, uint32_t line, const Row *row) {
   add(notes, note);
   if (row->makes)
     say(notes, line, NOTE_MAKES,
-        row->makes == MAKES_NAN        ? STR("may make NaN")
-        : row->makes == MAKES_INFINITY ? STR("may make inf")
+        !(row->makes & MAKES_INFINITY) ? STR("may make NaN")
+        : !(row->makes & MAKES_NAN)    ? STR("may make inf")
                                        : STR("may make NaN or inf"));
 }
 
