@@ -1,7 +1,8 @@
 // Measures each file, and prints a table.
 import { readFileSync } from "node:fs";
 import { basename } from "node:path";
-import { launch, serveSite } from "../tests/browser/user.js";
+import { serveSite } from "../tests/browser/site.js";
+import { launch } from "../tests/browser/user.js";
 import { firstDownload } from "../tests/support/download.js";
 import { engineRows, verifyTime } from "./engine.js";
 import { pageRows } from "./page.js";

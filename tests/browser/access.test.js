@@ -32,6 +32,14 @@ for (const colorScheme of ["light", "dark"])
       await user.tab("Graph");
       await user.page.locator(".block").waitFor();
       await assertAccessible(user, "graph");
+      await user.visit();
+      await user.press("‹ All functions");
+      await user.sees(user.panel, "may make NaN");
+      await user.press("Search");
+      await user.page.keyboard.type("float");
+      await user.page.keyboard.press("Enter");
+      await user.page.locator(".cm-searchMatch-selected").waitFor();
+      await assertAccessible(user, "overview and search");
       await user.paste("define void @f() {\n  oops\n}");
       await user.tab("Problems");
       await assertAccessible(user, "problems");

@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { functionOf, ROOT, run } from "../support/irlens.js";
 import { SHAPES } from "../support/shapes.js";
-import { pageTest, settled } from "./user.js";
+import { addressOf, pageTest } from "./user.js";
 
 const MODULE = readFileSync(join(ROOT, "web/src/lessons/welcome.ll"), "utf8").replace("brightness", "pasted");
 const SQUARE = functionOf("%r = fmul float %x, %x");
@@ -29,7 +29,7 @@ pageTest("a pasted module shows its facts on the right lines, and edits change t
 });
 
 pageTest("typing at the end of an annotated line goes to the text", async (user) => {
-  await user.visit(`#src=${encodeURIComponent(SQUARE)}`);
+  await user.visit(addressOf(SQUARE));
   await user.note("%r = fmul", "classes").click();
   await user.page.keyboard.type(" ; é\n%s = fneg float %r");
   await user.sees(user.note("%s = fneg", "classes"), "<= 0");
@@ -49,6 +49,14 @@ pageTest("each layer has a toggle", async (user) => {
     await user.press(label);
     assert.equal(await notes.count(), 0);
   }
+});
+
+pageTest("advice is a layer that is off at first, and a range does not seem to reach 1", async (user) => {
+  await user.visit("#lesson=bits");
+  await user.sees(user.note("%unit =", "classes"), "[0, 1)");
+  assert.equal(await user.page.locator(".cm-content").getByText("could be").count(), 0);
+  await user.press("Advice");
+  await user.sees(user.note("%unit =", "advice"), "could be nnan");
 });
 
 pageTest("a chosen file and a dropped one open, bitcode as text", async (user) => {
@@ -93,7 +101,7 @@ pageTest(
   "a long paste with CRLF and accents reaches the engine as the editor has it, and can be undone",
   async (user) => {
     const text = `; é\n${SHAPES.functions(3000)}\n${functionOf("%r = fmul float %x, %x ; ∞")}`;
-    await user.visit(`#src=${encodeURIComponent(MODULE)}`);
+    await user.visit(addressOf(MODULE));
     await user.paste(text.replaceAll("\n", "\r\n"));
     await user.page.keyboard.press("Control+End");
     await user.sees(user.note("; ∞", "classes"), ">= 0");
@@ -109,40 +117,10 @@ pageTest(
 
 pageTest("names from the IR stay text", async (user) => {
   const name = '%"<img src=x onerror=alert(1)>"';
-  await user.visit(`#src=${encodeURIComponent(functionOf(`%r = fmul float ${name}, ${name}`, `float ${name}`))}`);
+  await user.visit(addressOf(functionOf(`%r = fmul float ${name}, ${name}`, `float ${name}`)));
   await user.point("%r = fmul");
   await user.sees(user.panel, `is the square of ${name}`);
   assert.equal(await user.page.locator('img[src="x"]').count(), 0);
-});
-
-/** Makes the engine fail on its next report, once the inspector has no question under way. */
-async function sabotage(user, failure) {
-  await user.point("ret float");
-  await user.sees(user.panel, /returned value.*Assume %x/s);
-  await user.page.workers()[0].evaluate(`JSON.parse = () => { ${failure} }; 0`);
-}
-
-pageTest("a trap in the engine keeps the text, and the next edit restarts it", async (user) => {
-  await user.visit(`#src=${encodeURIComponent(SQUARE)}`);
-  await sabotage(user, 'throw new WebAssembly.RuntimeError("unreachable");');
-  await user.page.keyboard.type(" ");
-  await user.sees(user.page.getByRole("alert"), "The engine stopped (unreachable)");
-  assert.equal(await user.page.locator("[data-irlens]").count(), 0);
-  await user.page.keyboard.press("Backspace");
-  await user.sees(user.note("%r = fmul", "classes"), ">= 0");
-  assert.equal(await user.text(), SQUARE);
-});
-
-pageTest("an engine that hangs is replaced", async (user) => {
-  await user.page.clock.install();
-  await user.visit(`#src=${encodeURIComponent(SQUARE)}`);
-  await sabotage(user, "for (;;);");
-  await user.page.keyboard.type(" ");
-  await user.page.clock.fastForward(31_000);
-  await user.sees(user.page.getByRole("alert"), "no answer for 30 seconds");
-  await user.press("Restart now");
-  await settled(user.page);
-  await user.sees(user.note("%r = fmul", "classes"), ">= 0");
 });
 
 pageTest("hover help, hex floats, uses and definitions", async (user) => {

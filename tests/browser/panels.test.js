@@ -3,7 +3,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { compiled } from "../support/compiled.js";
 import { functionOf, ROOT } from "../support/irlens.js";
-import { pageTest } from "./user.js";
+import { addressOf, pageTest } from "./user.js";
 
 pageTest("the inspector gives reasons, origins and witnesses, linked to their lines", async (user) => {
   await user.visit("#lesson=normalise");
@@ -23,7 +23,7 @@ pageTest("an operand shows what is known at its use", async (user) => {
 });
 
 pageTest("assumptions change the facts and stay in view, and inputs can be typed", async (user) => {
-  await user.visit(`#src=${encodeURIComponent(functionOf("%r = fdiv float 1.0, %x"))}`);
+  await user.visit(addressOf(functionOf("%r = fdiv float 1.0, %x")));
   const field = user.page.getByLabel("Assume %x is");
   await field.fill("big");
   await field.press("Enter");
@@ -43,9 +43,7 @@ pageTest("assumptions change the facts and stay in view, and inputs can be typed
 pageTest("LLVM's analyses load on request, and its false 'never -0' gets a witness", async (user) => {
   const fetched = [];
   user.page.context().on("request", (request) => request.url().includes("engine-llvm") && fetched.push(request));
-  await user.visit(
-    `#src=${encodeURIComponent(readFileSync(join(ROOT, "tests/cases/fpclass/s_fma_negzero.ll"), "utf8"))}`,
-  );
+  await user.visit(addressOf(readFileSync(join(ROOT, "tests/cases/fpclass/s_fma_negzero.ll"), "utf8")));
   await user.point("%r = call");
   await user.sees(user.panel, "Can happen");
   assert.equal(fetched.length, 0);
@@ -122,21 +120,6 @@ pageTest("a shader flag steps through its causes, and masks are decoded", async 
   await user.sees(user.note("%d =", "flags"), "Doubles");
 });
 
-pageTest("the graph and the editor follow each other", async (user) => {
-  await user.visit("#lesson=ordered-sum");
-  await user.tab("Graph");
-  await user.sees(user.panel.locator('[aria-current="true"]'), /%loop ↻.*%sum: sum/s);
-  assert.equal(await user.panel.locator(".arrow.back").count(), 1);
-  const [loop, drawing] = await Promise.all(
-    [".arrow.back", ".graph"].map((part) => user.panel.locator(part).boundingBox()),
-  );
-  assert.ok(loop.x + loop.width <= drawing.x + drawing.width, "a block's edge to itself leaves the drawing");
-  await user.press("%done");
-  await user.sees(user.page.locator(".cm-activeLine"), "done:");
-  await user.point("br label %loop");
-  await user.sees(user.panel.locator('[aria-current="true"]'), "%entry");
-});
-
 pageTest("successive dumps are compared", async (user) => {
   await user.visit("#lesson=before-after");
   await user.sees(user.panel, /Lost\s*never −0/);
@@ -148,19 +131,105 @@ pageTest("successive dumps are compared", async (user) => {
   await user.sees(user.panel, /Gained\s*never −infinity/);
 });
 
-pageTest("a quiz hides facts until they are revealed, and the projector enlarges the text", async (user) => {
-  await user.visit("#lesson=overflow");
-  const size = () => user.line("%fits").evaluate((line) => Number.parseFloat(getComputedStyle(line).fontSize));
-  const usual = await size();
+pageTest(
+  "an assumption's field takes what people write, refuses what has no effect, and keeps the focus",
+  async (user) => {
+    await user.visit(addressOf(functionOf("%r = fneg float %x", "float nofpclass(inf) %x, i8 %n")));
+    const field = user.page.getByLabel("Assume %x is");
+    await field.focus();
+    async function assume(set) {
+      await user.page.keyboard.press("Control+a");
+      await user.page.keyboard.type(`${set}\n`);
+    }
+    for (const [set, words] of [
+      [">0", "finite, < 0"],
+      ["(0,1]", "[-1, "],
+      ["1.5", "= -1.5"],
+      ["not nan", /^\s*finite\s*$/],
+    ]) {
+      await assume(set);
+      await user.sees(user.note("%r =", "classes"), words);
+    }
+    await assume("not inf");
+    await user.sees(user.panel.getByRole("alert"), "has no effect");
+    await user.page.getByLabel("Assume %n is").focus();
+    await assume("finite");
+    await user.sees(user.panel.getByRole("alert"), "an integer takes");
+    assert.deepEqual(await user.page.locator(".assumption").allTextContents(), ["@f:%x=not nan ✕"]);
+  },
+);
+
+pageTest("a run follows the denormal mode, and goes when an assumption rules it out", async (user) => {
+  const value = user.line("%r =").locator(".trace");
+  await user.visit(addressOf(functionOf("%r = fdiv float %x, %x")));
+  await user.fill("Run with", "1e-40");
+  await user.sees(value, "= 1.0");
+  await user.page.getByLabel("Denormal mode").selectOption("preserve-sign");
+  await user.sees(value, "= nan");
+  await user.fill("Assume %x is", "[1,2]");
+  await user.sees(user.panel, "What is assumed rules out a run with %x");
+  assert.equal(await value.count(), 0);
+
+  await user.press("Remove: @f:%x=[1,2]");
+  await user.point("%r =");
+  await user.sees(user.panel.locator("h2"), "%r");
+  await user.page.getByTitle("Show each value on the way to quiet NaN").click();
+  await user.sees(user.page.locator(".assumptions"), /a run with %x = (?!1e-40)/);
+  await user.fill("Assume %x is", "[1,2]");
+  await user.sees(user.panel.locator(".summary"), /^= 1$/);
+  assert.equal(await user.page.locator(".trace").count(), 0);
+});
+
+pageTest("a fold that rests on an assumption says so, and is left out of all folds", async (user) => {
+  const calls = "%r = call float @_Z3powff(float %x, float %y)\n%s = call float @_Z3powff(float %x, float 2.0)";
+  await user.visit(addressOf(`${functionOf(calls, "float %x, float %y")}declare float @_Z3powff(float, float)\n`));
   await user.press("Options");
-  await user.page.getByLabel("Quiz").check();
-  await user.page.getByLabel("Projector").check();
+  await user.page.getByLabel("Prelink").check();
   await user.page.keyboard.press("Escape");
-  assert.ok((await size()) > 1.4 * usual);
-  assert.equal(await user.page.locator("[data-irlens]").count(), 0);
-  await user.line("%fits").getByRole("button").click();
-  await user.sees(user.note("%fits", "classes"), "65024");
-  await user.point("%overflows =");
-  await user.press("Reveal line 5");
-  assert.equal(await user.page.locator("[data-irlens]").count(), 2);
+  await user.fill("Assume %x is", "[1,2]");
+  await user.point("%r =");
+  await user.sees(user.panel, /powr.*rests on what you assume.*Apply anyway/s);
+  await user.point("%s =");
+  await user.panel.getByRole("button", { name: "Apply this fold", disabled: false }).waitFor();
+  await user.press("Apply all folds");
+  await user.line("%s = fmul").waitFor();
+  assert.match(await user.text(), /%r = call float @_Z3powff/);
+});
+
+pageTest("applying all folds, and undoing that, keeps the lesson and its options", async (user) => {
+  await user.visit("#lesson=sincos");
+  await user.press("Apply all folds");
+  await user.line("declare float @_Z10native_sinf").waitFor();
+  await user.press("Undo");
+  await user.line("declare float @_Z10native_sinf").waitFor({ state: "detached" });
+  await user.sees(user.page.locator(".assumptions"), /native: all.*prelink/);
+  await user.sees(user.page.locator(".lesson"), "The sincos split");
+});
+
+pageTest("the list of flags marks what is missing or surplus, and outlives edits and other tabs", async (user) => {
+  await user.visit(
+    addressOf(`target triple = "dxil-ms-dx"
+define void @main() {
+  %a = call i32 @dx.op.waveGetLaneIndex(i32 111)
+  %b = call i32 @dx.op.waveGetLaneIndex(i32 111)
+  ret void
+}
+!dx.entryPoints = !{!0}
+!0 = !{void ()* @main, !"main", null, null, !{i32 0, i64 4}}`),
+  );
+  await user.tab("Shader");
+  await user.sees(user.panel.locator("li"), /WaveOps.*needed, not declared/);
+  await user.sees(user.panel.locator("li"), /Doubles.*declared, not needed/);
+  await user.press("WaveOps ▸");
+  await user.press("WaveOps ▸");
+  await user.sees(user.page.locator(".cm-activeLine"), "%b =");
+  await user.page.locator(".cm-content").press("Control+Shift+K");
+  await user.sees(user.panel, "1 cause");
+  await user.press("WaveOps ▸");
+  await user.sees(user.page.locator(".cm-activeLine"), "%a =");
+
+  await user.page.getByLabel("A mask, or").fill("0x4");
+  await user.tab("Graph");
+  await user.tab("Shader");
+  assert.equal(await user.page.getByLabel("A mask, or").inputValue(), "0x4");
 });

@@ -1,39 +1,12 @@
-// Serves the built site from a sub-path of a plain file server, and opens it in the system's Chromium.
+// Opens the built site in the system's Chromium.
 import assert from "node:assert/strict";
-import { readFile } from "node:fs/promises";
-import { createServer } from "node:http";
-import { extname, join } from "node:path";
 import { after, test } from "node:test";
 import { chromium } from "playwright-core";
-import { ROOT } from "../support/irlens.js";
-
-const TYPES = {
-  ".html": "text/html",
-  ".js": "text/javascript",
-  ".css": "text/css",
-  ".wasm": "application/wasm",
-  ".svg": "image/svg+xml",
-};
-const PREFIX = "/course/irlens/";
-
-/** `change` may alter a file as it is served. */
-export async function serveSite(change = (_name, content) => content) {
-  const server = createServer(async (request, response) => {
-    const name = new URL(request.url, "http://localhost").pathname.replace(PREFIX, "") || "index.html";
-    const content = await readFile(join(ROOT, "web/dist", name)).catch(() => undefined);
-    response
-      .writeHead(content ? 200 : 404, { "content-type": TYPES[extname(name)] ?? "text/plain" })
-      .end(content && change(name, content));
-  });
-  await new Promise((resolve) => server.listen(0, "127.0.0.1", resolve));
-  server.unref();
-  return {
-    url: `http://127.0.0.1:${server.address().port}${PREFIX}`,
-    stop: () => server.close().closeAllConnections(),
-  };
-}
+import { PATIENCE, serveSite } from "./site.js";
 
 export const launch = () => chromium.launch({ executablePath: "/usr/bin/chromium" });
+
+export const addressOf = (text) => `#src=${encodeURIComponent(text)}`;
 
 export const settled = (page) => page.locator('[data-progress="done"]').waitFor({ state: "attached" });
 
@@ -48,6 +21,10 @@ export function userOf(page, url) {
     sees: (locator, text) => locator.filter({ hasText: text }).first().waitFor(),
     press: (name) => page.getByRole("button", { name, exact: true }).first().click(),
     tab: (name) => page.getByRole("tab", { name }).click(),
+    async fill(label, text) {
+      await page.getByLabel(label).fill(text);
+      await page.getByLabel(label).press("Enter");
+    },
     async visit(address = "") {
       await page.goto(new URL(address, url).href);
       await settled(page);
@@ -76,6 +53,14 @@ export function userOf(page, url) {
       await page.keyboard.press("Control+c");
       return user.clipboard();
     },
+    /** What the Share dialog copies. */
+    async share(button = "Copy link") {
+      await user.press("Share");
+      await user.press(button);
+      await user.sees(page.getByRole("dialog"), "Copied");
+      await page.keyboard.press("Escape");
+      return user.clipboard();
+    },
     clipboard: () => page.evaluate(() => navigator.clipboard.readText()),
   };
   return user;
@@ -97,7 +82,7 @@ export function pageTest(name, body, settings = {}) {
       serviceWorkers: "block",
       ...settings,
     });
-    context.setDefaultTimeout(Number(process.env.PATIENCE ?? 30_000));
+    context.setDefaultTimeout(PATIENCE);
     const faults = [];
     context.on("weberror", (event) => faults.push(event.error().stack));
     context.on(

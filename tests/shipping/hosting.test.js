@@ -5,8 +5,8 @@ import { chmodSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from "
 import { join } from "node:path";
 import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
-import puppeteer from "puppeteer-core";
-import { launch, serveSite, userOf } from "../browser/user.js";
+import { serveSite } from "../browser/site.js";
+import { launch, userOf } from "../browser/user.js";
 import { firstDownload } from "../support/download.js";
 import { ROOT, run, scratch } from "../support/irlens.js";
 
@@ -60,20 +60,6 @@ test("nginx serves the site, compressed, cached and fit to embed", async (t) => 
   const user = userOf(await browser.newPage(), course.url);
   await user.page.goto(course.url);
   await user.sees(user.page.frameLocator("iframe").locator('[data-irlens="classes"]'), "65024");
-});
-
-test("the site works in Firefox, from a sub-path", async (t) => {
-  const browser = await puppeteer.launch({ browser: "firefox", executablePath: "/usr/bin/firefox-esr" });
-  t.after(() => browser.close());
-  const page = await browser.newPage();
-  await page.goto(`${(await serveSite()).url}#lesson=overflow`);
-  const shows = (text) =>
-    page.waitForFunction((wanted) => document.body.textContent.includes(wanted), { timeout: 60_000 }, text);
-  await shows("[0, 65024]");
-  await shows("Can happen");
-  await page.focus(".cm-content");
-  await page.keyboard.type("oops ");
-  await shows("Error on line 5");
 });
 
 test("what loads before the first facts is at most 1.3 MB with brotli", (t) => {

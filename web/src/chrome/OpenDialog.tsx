@@ -54,13 +54,13 @@ function DraftEntry({ draft, open, remove }: { draft: Draft; open(): void; remov
 }
 
 function Drafts({ close }: { close(): void }) {
-  const [drafts, setDrafts] = useState<Draft[] | Error>([]);
+  const [drafts, setDrafts] = useState<Draft[] | Error>();
   const refresh = () => listDrafts().then(setDrafts, setDrafts);
   useEffect(() => void refresh(), []);
   return (
     <Section title="Your drafts">
       <p class="muted">Whatever you edit is kept in this browser, and nowhere else.</p>
-      {Array.isArray(drafts) ? (
+      {Array.isArray(drafts) && (
         <ul class="plain drafts">
           {drafts.map((draft) => (
             <DraftEntry
@@ -74,9 +74,8 @@ function Drafts({ close }: { close(): void }) {
             />
           ))}
         </ul>
-      ) : (
-        <p class="refused">Your drafts could not be read: {drafts.message}</p>
       )}
+      {drafts instanceof Error && <p class="refused">Your drafts could not be read: {drafts.message}</p>}
     </Section>
   );
 }

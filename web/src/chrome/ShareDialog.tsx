@@ -58,8 +58,8 @@ function Shared({ link, markdown, excerpt }: Awaited<ReturnType<typeof prepareSh
       {excerpt && excerpt.changes.length > 0 && <Changes changes={excerpt.changes} />}
       <label class="field wide">
         <span>
-          The link holds {excerpt ? `${excerpt.text.trimEnd().split("\n").length} lines` : "the text"}, your options and
-          what you are looking at. Nothing is uploaded.
+          The link holds {excerpt ? "this function" : "the text"}, your options and what you are looking at. Nothing is
+          uploaded.
         </span>
         <input
           type="text"

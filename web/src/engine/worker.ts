@@ -142,4 +142,9 @@ const service = {
 
 export type Service = typeof service;
 
+// When its wasm cannot be fetched, Emscripten also rejects a promise of its own, which nothing can await.
+addEventListener("unhandledrejection", (event) => {
+  if (event.reason instanceof WebAssembly.RuntimeError) event.preventDefault();
+});
+
 expose(service);

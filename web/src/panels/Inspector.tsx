@@ -108,8 +108,11 @@ export function Inspector() {
   const setsFlag = view.value?.report.shaderFlags?.flags.some(({ causes }) =>
     causes.some((cause) => cause.line === line),
   );
-  if (!currentFunction.value && !reportAtCursor.value) return null;
-  if (browsingAt === cursor.value || (!currentFunction.value && !setsFlag)) return <Overview />;
+  const holder = currentFunction.value;
+  if (!holder && !reportAtCursor.value) return null;
+  // A paste leaves the cursor after its last function, or on that one's closing brace.
+  const isInCode = holder && (line < holder.endLine || holder.values.some((row) => row.line === line));
+  if (browsingAt === cursor.value || !(isInCode || setsFlag)) return <Overview />;
   return (
     <>
       <button type="button" class="line-link to-overview" onClick={() => browseAt(cursor.value)}>

@@ -8,7 +8,9 @@ export const reportAtCursor = computed(() => {
   if (!view.value) return undefined;
   const { line } = cursor.value;
   const { report, atCursor, lines } = view.value;
-  return line === lines.distantCursor ? atCursor : lines.first <= line && line <= lines.last + 1 ? report : undefined;
+  if (line === lines.distantCursor) return atCursor;
+  // A line that has just been typed at the end counts as in view.
+  return lines.first <= line && line <= lines.last + 1 ? report : undefined;
 });
 
 export const currentFunction = computed(() => {

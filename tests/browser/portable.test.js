@@ -1,0 +1,3 @@
+import { runIn } from "./portable/all.js";
+
+runIn("Chromium");

@@ -1,0 +1,150 @@
+// A tab as a user works it, in Chromium or in Firefox. Playwright cannot drive the system's Firefox, so this uses Puppeteer.
+import assert from "node:assert/strict";
+import { after, test } from "node:test";
+import puppeteer from "puppeteer-core";
+import { PATIENCE, serveSite } from "../site.js";
+
+const BROWSERS = {
+  Chromium: { executablePath: "/usr/bin/chromium", args: ["--no-sandbox"] },
+  Firefox: {
+    browser: "firefox",
+    executablePath: "/usr/bin/firefox-esr",
+    // Grants what Chromium's clipboard permissions do.
+    extraPrefsFirefox: { "dom.events.testing.asyncClipboard": true },
+  },
+};
+
+function tabOf(page, url) {
+  const until = (condition, ...values) =>
+    page.waitForFunction(condition, { polling: 25, timeout: PATIENCE }, ...values).catch((error) => {
+      throw new Error(`never so: ${condition} with ${values}`, { cause: error });
+    });
+  const tab = {
+    page,
+    url,
+    until,
+    /** Waits for an element that holds the text. */
+    sees: (selector, text = "") =>
+      until(
+        (all, wanted) => [...document.querySelectorAll(all)].some((one) => one.textContent.includes(wanted)),
+        selector,
+        text,
+      ),
+    count: (selector) => page.$$eval(selector, (all) => all.length),
+    settled: () => tab.sees('#app:has(.cm-lineNumbers) [data-progress="done"]'),
+    async visit(address = "") {
+      await page.bringToFront();
+      await page.goto(new URL(address, url).href);
+      await tab.settled();
+    },
+    async reload() {
+      await page.bringToFront();
+      await page.reload();
+      await tab.settled();
+    },
+    async click(selector, text) {
+      await page.bringToFront();
+      await tab.sees(selector, text);
+      const target = await page.evaluateHandle(
+        (all, wanted) => [...document.querySelectorAll(all)].find((one) => one.textContent.includes(wanted)),
+        selector,
+        text,
+      );
+      await target.click({ offset: { x: 4, y: 8 } });
+    },
+    press: (name) => tab.click("button", name),
+    async control(key) {
+      await page.keyboard.down("Control");
+      await page.keyboard.press(key);
+      await page.keyboard.up("Control");
+    },
+    async focus() {
+      await page.bringToFront();
+      await page.focus(".cm-content");
+    },
+    copy: (text) => page.evaluate((copied) => navigator.clipboard.writeText(copied), text),
+    clipboard: () => page.evaluate(() => navigator.clipboard.readText()),
+    /** Pastes over all of the text, from the system's clipboard. */
+    async paste(text) {
+      await tab.focus();
+      await tab.copy(text);
+      await tab.control("a");
+      await tab.control("v");
+    },
+    async append(text) {
+      await tab.focus();
+      await tab.control("End");
+      await page.keyboard.type(text);
+    },
+    async fill(label, text) {
+      await tab.click("label", label);
+      await tab.control("a");
+      await page.keyboard.type(`${text}\n`);
+    },
+    /** The editor's text, as copying gives it. */
+    async text() {
+      await tab.focus();
+      await tab.copy("nothing was copied");
+      await tab.control("a");
+      await tab.control("c");
+      return tab.clipboard();
+    },
+    /** Opens and closes the list of drafts until it has these titles, newest first. */
+    async lists(...titles) {
+      const deadline = Date.now() + PATIENCE;
+      for (;;) {
+        await tab.press("Open");
+        await tab.sees(".drafts");
+        const listed = await page.$$eval(".drafts .link", (all) => all.map((one) => one.textContent));
+        await page.keyboard.press("Escape");
+        await until(() => !document.querySelector("dialog"));
+        if (String(listed) === String(titles) || Date.now() > deadline) return assert.deepEqual(listed, titles);
+      }
+    },
+    async openDraft(title) {
+      await tab.press("Open");
+      await tab.click(".drafts .link", title);
+    },
+    /** What the Share dialog copies. */
+    async share(button = "Copy link", { oneFunction = false } = {}) {
+      await tab.press("Share");
+      if (oneFunction) await tab.click("dialog label", "This function only");
+      await tab.sees("dialog", oneFunction ? "this function, your options" : "the text, your options");
+      await tab.press(button);
+      await tab.sees("dialog", "Copied");
+      await page.keyboard.press("Escape");
+      return tab.clipboard();
+    },
+  };
+  return tab;
+}
+
+/** Gives a `test` whose body gets a tab in a fresh profile. An uncaught error fails it. */
+export function testsIn(browserName) {
+  // Without the service worker, which would fetch the whole site again for each profile.
+  const started = Promise.all([
+    puppeteer.launch({ ...BROWSERS[browserName], defaultViewport: { width: 1400, height: 900 } }),
+    serveSite((name, content) => (name === "sw.js" ? "" : content)),
+  ]);
+  after(async () => (await started)[0].close());
+  return (name, body) =>
+    test(`${browserName}: ${name}`, async () => {
+      const [browser, { url }] = await started;
+      const context = await browser.createBrowserContext();
+      if (browserName === "Chromium")
+        await context.overridePermissions(new URL(url).origin, ["clipboard-read", "clipboard-sanitized-write"]);
+      const faults = [];
+      async function newTab() {
+        const page = await context.newPage();
+        page.setDefaultTimeout(PATIENCE);
+        page.on("pageerror", (error) => faults.push(error.message));
+        return tabOf(page, url);
+      }
+      try {
+        await body(await newTab(), newTab);
+      } finally {
+        await context.close();
+      }
+      assert.deepEqual(faults, []);
+    });
+}

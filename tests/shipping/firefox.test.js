@@ -1,0 +1,3 @@
+import { runIn } from "../browser/portable/all.js";
+
+runIn("Firefox");
