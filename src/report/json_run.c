@@ -57,7 +57,7 @@ const char *irlens_write_run(Document *document, IrlensSink sink, const IrlensSu
   if (problem)
     return problem;
   WitnessQuestion question = question_about(&findings, NONE, NONE);
-  Trace trace;
+  Trace trace = {0};
   Str wrong = ir_has_gaps(findings.ir) ? STR("lines of this function are missing, so it cannot be run")
                                        : run_with_typed_inputs(&question, str_from(inputs), &arena, &trace);
   problem = wrong.length ? document_keep_message(document, wrong) : NULL;

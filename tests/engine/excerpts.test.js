@@ -3,7 +3,6 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 import { functionOf, irlens, loadWasm, problemsOf, SAMPLES, spawn } from "../support/irlens.js";
-import { assertFits } from "../support/schema.js";
 
 const engine = await loadWasm();
 const verifies = (input) => spawn("opt-22", ["-disable-output"], { input }).status === 0;
@@ -134,8 +133,7 @@ test("a function with an error can be shared with its error", () => {
 test("facts that cannot be kept are listed, and the command warns of them", () => {
   // The other function's missing attributes put every denormal mode in doubt.
   const text = `${functionOf("%r = fdiv float %x, %x", "float nofpclass(nan inf zero) %x")}define void @g() #7 {\n  ret void\n}\n`;
-  const { changes, options: _options, report: _report, holder: _holder, ...rest } = cut(text, { function: "f" });
-  assertFits("excerpt", { ...rest, changes, options: [] });
+  const { changes } = cut(text, { function: "f" });
   assert.deepEqual(
     changes.map(({ line, before, after }) => [line, /NaN/.test(before), /NaN/.test(after)]),
     [

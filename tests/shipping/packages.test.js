@@ -26,11 +26,14 @@ function assertInstalls(source) {
     ),
   );
   assert.ok(existsSync(join(cwd, "node_modules/irlens/wasm/dist/LICENSES.txt")));
-  const [example] = examplesIn("js");
-  save("example.ts", example);
-  run(join(ROOT, "web/node_modules/.bin/tsc"), ["--strict", "--noEmit", "--module", "nodenext", "example.ts"], { cwd });
-  const promised = [...example.matchAll(/\/\/ prints (.*)/g)].map(([, line]) => `${line}\n`);
-  assert.equal(run(process.execPath, ["example.ts"], { cwd }), promised.join(""));
+  for (const example of examplesIn("js")) {
+    save("example.ts", example);
+    run(join(ROOT, "web/node_modules/.bin/tsc"), ["--strict", "--noEmit", "--module", "nodenext", "example.ts"], {
+      cwd,
+    });
+    const promised = [...example.matchAll(/\/\/ prints (.*)/g)].map(([, line]) => `${line}\n`);
+    assert.equal(run(process.execPath, ["example.ts"], { cwd }), promised.join(""));
+  }
 }
 
 test("the npm package works from its tarball", () => {

@@ -22,35 +22,38 @@ static void need(Gatherer *gatherer, uint32_t function) {
   PUSH(gatherer->arena, &gatherer->needs.functions, function);
 }
 
-static bool has_name(const StrVec *names, Str name) {
-  EACH(other, names) {
-    if (str_equal(*other, name))
-      return true;
+// For each function, the items that name it. Only internal ones are sure to have them all.
+static IndexVec *find_namers(const Program *program, Arena *arena) {
+  IndexVec *namers = NEW(arena, IndexVec, program->functions.count);
+  EACH(function, &program->functions) {
+    EACH(name, &(*function)->reading.internal_mentions) {
+      uint32_t named = function_named(program, *name);
+      if (named != NONE)
+        PUSH(arena, &namers[named], (*function)->item);
+    }
   }
-  return false;
-}
-
-static bool names_global(const Item *item, Str name, Arena *arena) {
-  Lexer lexer = lexer_over(item->text);
-  for (Token token; (token = lex(&lexer)).kind != TOKEN_END;)
-    if (token.kind == TOKEN_GLOBAL && str_equal(token_name(arena, token), name))
-      return true;
-  return false;
+  EACH(item, &program->paste.source.items) {
+    Lexer lexer = lexer_over(item->kind == ITEM_GLOBAL ? item->text : STR(""));
+    for (Token token; (token = lex(&lexer)).kind != TOKEN_END;) {
+      uint32_t named = token.kind == TOKEN_GLOBAL ? function_named(program, token_name(arena, token)) : NONE;
+      if (named != NONE && item_is_internal(program_item(program, named)))
+        PUSH(arena, &namers[named], item->index);
+    }
+  }
+  return namers;
 }
 
 // Whatever names an internal function either passes it arguments or takes its address.
 static void need_callers(Gatherer *gatherer) {
-  Program *program = gatherer->program;
+  const Program *program = gatherer->program;
+  const IndexVec *namers = find_namers(program, gatherer->arena);
   for (uint32_t i = 0; i < gatherer->needs.functions.count; i++) {
-    Str name = program_item(program, gatherer->needs.functions.data[i])->name;
-    for (uint32_t other = 0; other < program->functions.count; other++)
-      if (has_name(&function_at(program, other)->reading.internal_mentions, name))
-        need(gatherer, other);
-    if (!has_name(&program->outside.internal_mentions, name))
-      continue;
-    EACH(item, &program->paste.source.items) {
-      if (item->kind == ITEM_GLOBAL && names_global(item, name, gatherer->arena))
-        PUSH(gatherer->arena, &gatherer->needs.others, item->index);
+    IndexVec items = namers[gatherer->needs.functions.data[i]];
+    EACH(item, &items) {
+      if (program->function_of_item[*item] == NONE)
+        PUSH(gatherer->arena, &gatherer->needs.others, *item);
+      else
+        need(gatherer, program->function_of_item[*item]);
     }
   }
 }

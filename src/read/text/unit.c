@@ -96,7 +96,8 @@ static int compare_places(const void *left, const void *right) {
 
 // A blank line sets off each definition, and each run of items of one kind.
 static void lay_out_excerpt(Builder *builder, Text *text) {
-  qsort(builder->pieces.data, builder->pieces.count, sizeof(Piece), compare_places);
+  if (builder->pieces.data)
+    qsort(builder->pieces.data, builder->pieces.count, sizeof(Piece), compare_places);
   add_made_up(builder, text, builder->request->prelude);
   EACH(piece, &builder->pieces) {
     if (piece > builder->pieces.data &&
