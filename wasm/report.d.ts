@@ -71,7 +71,8 @@ export interface Note {
     | "operation"
     | "flags"
     | "libcall"
-    | "recurrence";
+    | "recurrence"
+    | "loop";
   /** What a user turns off to hide it. Without one, it always shows. */
   layer?: "classes" | "advice" | "recurrence" | "flags" | "libcall";
   text: string;
@@ -198,11 +199,12 @@ export interface Recurrence {
   };
   /** Why it is no reduction, or must stay in order. */
   cause?: string;
-  fix?: {
-    flags: string;
-    effect: string;
-    edits?: Edit[];
-  };
+  /** The job that it does with its partner. */
+  idiom?: "kahan" | "argmin" | "argmax";
+  partner?: Mention;
+  /** Why LLVM 22's vectorizer refuses it. */
+  blocksVectorising?: string;
+  fix?: Fix;
   /** Only in a view. */
   label?: string;
 }
@@ -210,14 +212,43 @@ export interface Mention {
   name?: string;
   line: Line;
 }
+/** All the fast-math flags that a loop's recurrences lack. */
+export interface Fix {
+  flags: string;
+  effect: string;
+  edits?: Edit[];
+}
 export interface Loop {
   header: string;
   line: Line;
   depth: number;
   tripCount?: string;
   maxTripCount?: string;
+  /** An exact count that holds only if the condition does. */
+  conditionalTripCount?: {
+    count: string;
+    condition: string;
+  };
   /** The count reads its values as signed. */
   signed?: true;
+  /** What it is of a source loop that the optimiser has split. `of` is that loop's main body. */
+  part?: {
+    role: "vector body" | "vector epilogue" | "unrolled body" | "remainder";
+    of?: Line;
+    lanes?: number;
+    /** The lanes are a multiple of vscale. */
+    scalable?: true;
+    /** Of the source's body, or its vector form, in an iteration. */
+    copies?: number;
+  };
+  /** Whether its recurrences let LLVM 22 vectorise it. Memory dependences and cost are not judged. */
+  vectorising: {
+    verdict: "allowed" | "blocked" | "vectorised" | "outer" | "unknown";
+    summary: string;
+    reason: string;
+    blockers: Mention[];
+    fix?: Fix;
+  };
   /** Only in a view. The stretches of lines that its blocks take. */
   extent?: [Line, Line][];
 }

@@ -38,8 +38,9 @@ enum {
   FLAG_DX_OP = 1 << 21,      // a dx.op call; its opcode is in `index` and not among the operands
   FLAG_EFFECTS = 1 << 22,    // touches memory, or has another side effect
   FLAG_WILL_RETURN = 1 << 23,
-  FLAG_PROMOTED = 1 << 24,  // an access to a stack slot that now lives in SSA values
-  FLAG_SYNTHETIC = 1 << 25, // made by promotion or by LLVM's upgrades, so not in the pasted text
+  FLAG_PROMOTED = 1 << 24,       // an access to a stack slot that now lives in SSA values
+  FLAG_SYNTHETIC = 1 << 25,      // made by promotion or by LLVM's upgrades, so not in the pasted text
+  FLAG_STAYS_IN_RANGE = 1 << 26, // a GEP that is inbounds or nusw, so its address cannot wrap around
 };
 
 // A compare is true for a set of outcomes, so its predicate is that set. FP predicates are LLVM's own

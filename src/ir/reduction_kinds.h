@@ -1,6 +1,8 @@
 // LLVM 22's kinds of reduction.
 #pragma once
 
+#include <stdbool.h>
+
 // KIND(enumerator, LLVM's name, a word for people, identity)
 #define REDUCTION_KINDS(KIND)                                                                                \
   KIND(ADD, Add, "sum", "0")                                                                                 \
@@ -37,3 +39,12 @@ typedef enum {
   REDUCTION_KINDS(ENUMERATE)
 #undef ENUMERATE
 } Kind;
+
+static inline bool kind_is_maximum(Kind kind) {
+  return kind == KIND_SMAX || kind == KIND_UMAX || kind == KIND_FMAX || kind == KIND_FMAXNUM ||
+         kind == KIND_FMAXIMUM || kind == KIND_FMAXIMUMNUM;
+}
+static inline bool kind_is_extreme(Kind kind) {
+  return kind_is_maximum(kind) || kind == KIND_SMIN || kind == KIND_UMIN || kind == KIND_FMIN ||
+         kind == KIND_FMINNUM || kind == KIND_FMINIMUM || kind == KIND_FMINIMUMNUM;
+}

@@ -20,8 +20,8 @@ static void write_fix(const Report *report, const Findings *findings, const Flag
   Edits edits = edits_of_fix(findings, fix);
   Edits placed = {0};
   json_begin_object(report->json, "fix");
-  json_string(report->json, "flags", str_from(fix->flags));
-  json_string(report->json, "effect", str_from(fix->effect));
+  json_string(report->json, "flags", fix->flags);
+  json_string(report->json, "effect", fix->effect);
   place_edits(report->document, findings, &edits, &placed);
   write_edits(report, &placed);
   json_end_object(report->json);
@@ -32,7 +32,7 @@ static void write_llvms_view(Json *json, const Recurrence *recurrence, const Pee
   bool agrees = llvm_agrees(recurrence, answer);
   json_bool(json, "llvm", agrees);
   if (!agrees)
-    json_if_any(json, "llvmObstacle", recurrence->llvm_obstacle);
+    json_if_any(json, "llvmObstacle", recurrence->naming.reason);
   if (!answer || !answer->category)
     return;
   json_begin_object(json, "llvmAnswer");
@@ -55,7 +55,7 @@ static void write_recurrence(const Report *report, const Findings *findings, con
   json_string(json, "category", str_from(category_name(recurrence->category)));
   if (recurrence->kind)
     json_string(json, "kind", str_from(recurrence->kind));
-  if (recurrence->category == CATEGORY_REDUCTION)
+  if (recurrence->category == CATEGORY_REDUCTION || recurrence->ordered_by != NONE)
     json_bool(json, "ordered", recurrence->ordered_by != NONE);
   if (report->is_view)
     json_string(json, "label", describe_recurrence(report->arena, recurrence, " · "));
@@ -79,8 +79,14 @@ static void write_recurrence(const Report *report, const Findings *findings, con
   write_llvms_view(json, recurrence, peer_answer(findings, recurrence->phi));
   json_if_any(json, "cause", recurrence->cause);
   write_mention(report, findings, "blamed", recurrence->blamed);
-  if (recurrence->fix.flags)
-    write_fix(report, findings, &recurrence->fix);
+  if (recurrence->idiom)
+    json_string(json, "idiom", str_from(idiom_name(recurrence->idiom)));
+  write_mention(report, findings, "partner", recurrence->partner);
+  if (obstacle_to_vectorising(recurrence)->remedy >= REMEDY_FLAGS &&
+      findings->recurrences.loops[recurrence->loop].verdict.kind == VERDICT_BLOCKED)
+    json_string(json, "blocksVectorising", obstacle_to_vectorising(recurrence)->reason);
+  if (recurrence->fix)
+    write_fix(report, findings, recurrence->fix);
   json_end_object(json);
 }
 
@@ -107,19 +113,66 @@ static void write_extent(const Report *report, const Findings *findings, const I
   json_end_array(report->json);
 }
 
+static uint32_t line_of_loop(const Findings *findings, uint32_t index) {
+  return findings->item.line + ir_block(findings->ir, findings->ir->loops.data[index].header)->line;
+}
+
+static void write_trip_count(Json *json, const TripCount *trips) {
+  if (trips->premise.length) {
+    json_begin_object(json, "conditionalTripCount");
+    json_string(json, "count", trips->count);
+    json_string(json, "condition", trips->premise);
+    json_end_object(json);
+  } else {
+    json_if_any(json, trips->is_exact ? "tripCount" : "maxTripCount", trips->count);
+  }
+  if (trips->count.length && trips->is_signed)
+    json_bool(json, "signed", true);
+}
+
+static void write_part(Json *json, const Findings *findings, const LoopPart *part) {
+  json_begin_object(json, "part");
+  json_string(json, "role", str_from(role_name(part->role)));
+  if (part->main != NONE)
+    json_line(json, "of", line_of_loop(findings, part->main));
+  if (part->lanes)
+    json_integer(json, "lanes", part->lanes);
+  if (part->is_scalable)
+    json_bool(json, "scalable", true);
+  if (part->copies)
+    json_integer(json, "copies", part->copies);
+  json_end_object(json);
+}
+
+static void write_verdict(const Report *report, const Findings *findings, const LoopVerdict *verdict) {
+  Json *json = report->json;
+  json_begin_object(json, "vectorising");
+  json_string(json, "verdict", str_from(verdict_name(verdict->kind)));
+  json_string(json, "summary", verdict->summary);
+  json_string(json, "reason", verdict->reason);
+  json_begin_array(json, "blockers");
+  EACH(index, &verdict->blockers)
+    write_mention(report, findings, NULL, findings->recurrences.entries.data[*index].phi);
+  json_end_array(json);
+  if (verdict->fix.flags.length)
+    write_fix(report, findings, &verdict->fix);
+  json_end_object(json);
+}
+
 static void write_loop(const Report *report, const Findings *findings, uint32_t index) {
   Json *json = report->json;
   const IrLoop *loop = &findings->ir->loops.data[index];
-  const TripCount *trips = &findings->recurrences.trip_counts[index];
+  const LoopSummary *summary = &findings->recurrences.loops[index];
   json_begin_object(json, NULL);
   json_string(json, "header", str_from(ir_block(findings->ir, loop->header)->name));
-  json_line(json, "line", findings->item.line + ir_block(findings->ir, loop->header)->line);
+  json_line(json, "line", line_of_loop(findings, index));
   json_integer(json, "depth", loop->depth);
   if (report->is_view)
     write_extent(report, findings, loop);
-  json_if_any(json, trips->is_exact ? "tripCount" : "maxTripCount", trips->count);
-  if (trips->count.length && trips->is_signed)
-    json_bool(json, "signed", true);
+  write_trip_count(json, &summary->trips);
+  if (summary->part.role != ROLE_WHOLE)
+    write_part(json, findings, &summary->part);
+  write_verdict(report, findings, &summary->verdict);
   json_end_object(json);
 }
 

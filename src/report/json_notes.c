@@ -17,6 +17,7 @@ static const struct {
     [NOTE_FLAGS] = {"flags", "flags"},
     [NOTE_LIBCALL] = {"libcall", "libcall"},
     [NOTE_RECURRENCE] = {"recurrence", "recurrence"},
+    [NOTE_LOOP] = {"loop", "recurrence"},
 };
 
 static void write_note(Json *json, const Note *note) {

@@ -1,6 +1,7 @@
 // Generated loops are run, to check what irlens says of their recurrences.
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { evaluate } from "../support/formulas.js";
 import { analyse } from "../support/irlens.js";
 import { shownBy } from "../support/native.js";
 import { Random } from "../support/random.js";
@@ -60,22 +61,10 @@ done:
 `;
 }
 
-function evaluate(formula, k) {
-  const [, inner, bits] = /^(.*), modulo 2\^(\d+)$/.exec(formula) ?? [];
-  if (inner) return BigInt.asUintN(Number(bits), evaluate(inner, k));
-  const ceil = (quotient) => quotient;
-  const source = formula
-    .replace(/ceil\((.*)\/ ?(\d+)\)/, "ceil(($1 + $2 - 1) / $2)")
-    .replace(/\d+/g, "$&n")
-    .replaceAll("%k", "k")
-    .replaceAll("^", "**");
-  return new Function("k", "max", "ceil", `return ${source}`)(k, max, ceil);
-}
-
 /** The first values of a chain of recurrences such as {0,+,1,+,2}. */
 function valuesOf(closedForm, k, count) {
   const parts = closedForm.slice(1, -1).split(",");
-  const terms = parts.filter((_, index) => index % 2 === 0).map((term) => evaluate(term, k));
+  const terms = parts.filter((_, index) => index % 2 === 0).map((term) => evaluate(term, () => k));
   return Array.from({ length: count }, () => {
     const value = wrap(terms[0]);
     for (let index = 0; index + 1 < terms.length; index++)
@@ -108,7 +97,12 @@ test("closed forms and trip counts give what the loops compute", () => {
     }
     const { tripCount } = loop.loops[0];
     counts += tripCount ? 1 : 0;
-    if (tripCount) assert.equal(evaluate(tripCount, k), BigInt(trips), `@${loop.name} ${tripCount} for ${k}`);
+    if (tripCount)
+      assert.equal(
+        evaluate(tripCount, () => k),
+        BigInt(trips),
+        `@${loop.name} ${tripCount} for ${k}`,
+      );
   }
   assert.ok(forms > 2 * runs.length && counts > 0.8 * runs.length, `${forms} closed forms and ${counts} trip counts`);
 });

@@ -2,6 +2,7 @@
 
 #include "analysis/calls/program.h"
 #include "domain/fp/transfer.h"
+#include "ir/print.h"
 #include "read/text/lexer.h"
 
 static const IrFunction *find_library_function(void *context, Str name) {
@@ -19,7 +20,8 @@ static Findings find_all(Program *program, uint32_t index, Arena *arena) {
   const Shader *shader = program_shader(program);
   findings.ir = findings.facts->function;
   findings.shader = shader ? &shader->functions[index] : NULL;
-  findings.recurrences = find_recurrences(findings.facts, arena, arena);
+  findings.recurrences =
+      find_recurrences(&(RecurrenceInput){findings.facts, &findings.item, &program->paste.source}, arena);
   LibcallInput input = {findings.facts,
                         &findings.item,
                         &program->paste.source,
@@ -164,23 +166,17 @@ uint32_t last_line_of(const Item *item) { return item->line + str_count(item->te
 
 Edits edits_of_fix(const Findings *findings, const FlagFix *fix) {
   Edits edits = {0};
-  EACH(id, &fix->instructions) {
-    const IrValue *value = ir_value(findings->ir, *id);
+  EACH(need, &fix->needs) {
+    const IrValue *value = ir_value(findings->ir, need->instruction);
     Lexer lexer = lexer_over(str_skip(findings->item.text, value->offset));
     Token token;
     while ((token = lex(&lexer)).kind != TOKEN_END &&
            (token.kind != TOKEN_WORD || str_ends(token.text, "tail")))
       ;
-    Text missing = {.arena = findings->arena};
-    for (Str wanted = str_from(fix->flags); wanted.length;) {
-      Str flag = str_split(&wanted, ' ');
-      if (!(value->flags & (str_is(flag, "nnan")  ? FLAG_NNAN
-                            : str_is(flag, "nsz") ? FLAG_NSZ
-                                                  : FLAG_REASSOC)))
-        text_format(&missing, " %.*s", STR_ARG(flag));
-    }
+    Str missing = ir_describe_flags(findings->arena,
+                                    need->flags == FLAGS_FAST ? FLAGS_FAST : need->flags & ~value->flags);
     uint32_t offset = (uint32_t)(lexer.at - findings->item.text.data);
-    PUSH(findings->arena, &edits, (Edit){offset, 0, text_str(&missing)});
+    PUSH(findings->arena, &edits, (Edit){offset, 0, str_format(findings->arena, " %.*s", STR_ARG(missing))});
   }
   return edits;
 }

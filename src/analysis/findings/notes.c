@@ -145,10 +145,14 @@ static void add_recurrence_details(Text *text, const Findings *findings, const R
   text_add(text, describe_recurrence(text->arena, recurrence, ", "));
   if (recurrence->cause.length && recurrence->category != CATEGORY_FIXED_ORDER)
     text_format(text, " (%.*s)", STR_ARG(recurrence->cause));
-  if (recurrence->fix.flags)
-    text_format(text, " (fix: add %s)", recurrence->fix.flags);
-  if (recurrence->llvm_obstacle.length && !llvm_agrees(recurrence, peer_answer(findings, recurrence->phi)))
-    text_format(text, " (not for LLVM 22: %.*s)", STR_ARG(recurrence->llvm_obstacle));
+  if (recurrence->fix)
+    text_format(text, " (fix: add %.*s)", STR_ARG(recurrence->fix->flags));
+  bool is_vectorised = findings->recurrences.loops[recurrence->loop].part.lanes;
+  if (is_vectorised && ir_value(findings->ir, recurrence->phi)->type->lanes)
+    text_format(text, " (%.*s)", STR_ARG(recurrence->naming.reason));
+  else if (!is_vectorised && recurrence->naming.remedy &&
+           !llvm_agrees(recurrence, peer_answer(findings, recurrence->phi)))
+    text_format(text, " (not for LLVM 22: %.*s)", STR_ARG(recurrence->naming.reason));
 }
 
 static void note_recurrence(Notes *notes, const Findings *findings, uint32_t index) {
@@ -156,7 +160,7 @@ static void note_recurrence(Notes *notes, const Findings *findings, uint32_t ind
   const IrValue *phi = ir_value(findings->ir, recurrence->phi);
   Note note = {.line = line_of_recurrence(findings, recurrence),
                .kind = NOTE_RECURRENCE,
-               .is_quiet = recurrence->category == CATEGORY_UNKNOWN,
+               .is_quiet = !recurrence->label,
                .group = index};
   bool is_covered = covers(notes, note.line);
   EACH(id, &recurrence->chain) {
@@ -179,15 +183,23 @@ static void note_recurrence(Notes *notes, const Findings *findings, uint32_t ind
   PUSH(notes->arena, &notes->list, note);
 }
 
-static void note_trip_counts(Notes *notes, const Findings *findings) {
-  for (uint32_t i = 0; i < findings->ir->loops.count; i++) {
-    const TripCount *trips = &findings->recurrences.trip_counts[i];
-    if (trips->count.length)
-      say(notes, findings->item.line + ir_block(findings->ir, findings->ir->loops.data[i].header)->line,
-          NOTE_RECURRENCE,
-          str_format(notes->arena, "trip count %s%.*s", trips->is_exact ? "" : "at most ",
-                     STR_ARG(trips->count)));
-  }
+static void note_loop(Notes *notes, const Findings *findings, uint32_t index) {
+  const LoopSummary *loop = &findings->recurrences.loops[index];
+  const LoopVerdict *verdict = &loop->verdict;
+  uint32_t line = findings->item.line + ir_block(findings->ir, findings->ir->loops.data[index].header)->line;
+  if (!covers(notes, line))
+    return;
+  const char *separator = notes->style == STYLE_COMMENT ? "; " : " · ";
+  Text text = {.arena = notes->arena};
+  text_join(&text, separator, describe_trip_count(notes->arena, &loop->trips));
+  text_join(&text, separator, describe_unrolling(notes->arena, findings->ir, loop));
+  text_join(&text, separator, verdict->summary);
+  if (notes->style == STYLE_COMMENT && verdict->kind != VERDICT_VECTORISED)
+    text_format(&text, " (%.*s)", STR_ARG(verdict->reason));
+  add(notes, (Note){.line = line,
+                    .kind = NOTE_LOOP,
+                    .text = text_str(&text),
+                    .is_quiet = verdict->kind != VERDICT_BLOCKED});
 }
 
 static void note_fold_count(Notes *notes, const Findings *findings) {
@@ -208,10 +220,10 @@ void note_function(Notes *notes, const Findings *findings) {
     say_quietly(notes, findings->item.line, NOTE_FLAGS,
                 describe_mask(notes->arena, "shader flags", findings->shader->mask));
   note_values(notes, *findings);
-  if (notes->style == STYLE_COMMENT)
-    note_trip_counts(notes, findings);
-  else
+  if (notes->style == STYLE_EDITOR)
     note_fold_count(notes, findings);
+  for (uint32_t i = 0; i < findings->ir->loops.count; i++)
+    note_loop(notes, findings, i);
   for (uint32_t i = 0; i < findings->recurrences.entries.count; i++)
     note_recurrence(notes, findings, i);
 }

@@ -15,6 +15,7 @@ typedef enum {
   NOTE_FLAGS,
   NOTE_LIBCALL,
   NOTE_RECURRENCE,
+  NOTE_LOOP,
 } NoteKind;
 
 typedef struct {

@@ -8,7 +8,9 @@ Str describe_fact(Arena *arena, const Fact *fact, const IrType *type) {
 
 Str describe_recurrence(Arena *arena, const Recurrence *recurrence, const char *separator) {
   if (recurrence->category == CATEGORY_UNKNOWN)
-    return STR("not a reduction");
+    return recurrence->idiom   ? str_from(recurrence->label)
+           : recurrence->label ? str_format(arena, "%s%snot a reduction", recurrence->label, separator)
+                               : STR("not a reduction");
   Text text = {.arena = arena};
   text_add(&text, str_from(recurrence->label));
   if (recurrence->category == CATEGORY_REDUCTION || recurrence->category == CATEGORY_SCAN)
@@ -22,6 +24,24 @@ Str describe_recurrence(Arena *arena, const Recurrence *recurrence, const char *
   if (recurrence->ordered_by != NONE)
     text_join(&text, separator, STR("ordered"));
   return text_str(&text);
+}
+
+Str describe_trip_count(Arena *arena, const TripCount *trips) {
+  Text text = {.arena = arena};
+  if (trips->count.length)
+    text_format(&text, "trip count %s%.*s%s%.*s%s", trips->is_exact ? "" : "at most ", STR_ARG(trips->count),
+                trips->premise.length ? " if " : "", STR_ARG(trips->premise),
+                trips->is_signed ? " (signed)" : "");
+  return text_str(&text);
+}
+
+Str describe_unrolling(Arena *arena, const IrFunction *function, const LoopSummary *loop) {
+  if (loop->part.role == ROLE_UNROLLED_BODY)
+    return str_format(arena, "unrolled %u times", loop->part.copies);
+  return loop->part.role == ROLE_REMAINDER && loop->verdict.kind != VERDICT_VECTORISED
+             ? str_format(arena, "remainder of %s",
+                          ir_block(function, function->loops.data[loop->part.main].header)->name)
+             : (Str){0};
 }
 
 Str describe_libcall(Arena *arena, const Libcall *libcall) {

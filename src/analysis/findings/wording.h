@@ -7,4 +7,7 @@
 Str describe_fact(Arena *arena, const Fact *fact, const IrType *type);
 // As in "sum, FAdd, ordered", with this separator.
 Str describe_recurrence(Arena *arena, const Recurrence *recurrence, const char *separator);
+// Each is empty if there is nothing to say.
+Str describe_trip_count(Arena *arena, const TripCount *trips);
+Str describe_unrolling(Arena *arena, const IrFunction *function, const LoopSummary *loop);
 Str describe_libcall(Arena *arena, const Libcall *libcall);

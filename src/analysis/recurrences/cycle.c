@@ -1,3 +1,5 @@
+// Finds a phi's chain: all that depends on it within one iteration and leads back to it. A value depends on
+// its operands, and a phi also on the branches that pick its edge, so no influence is missed.
 #include "analysis/recurrences/cycle.h"
 
 #include "ir/counter.h"
@@ -6,6 +8,12 @@
 #include <stdlib.h>
 
 enum { MAX_COMPARED_DEPTH = 5 };
+// Each phi's search is linear in its loop, so a budget keeps thousands of them from taking quadratic time.
+enum { BASE_STEPS = 2000000, STEPS_PER_VALUE = 40 };
+
+bool cycle_is_out_of_steps(const Cycle *cycle) {
+  return cycle->steps > BASE_STEPS + (uint64_t)STEPS_PER_VALUE * cycle->function->values.count;
+}
 
 static bool is_pure(const IrValue *value) {
   return !(value->flags & FLAG_EFFECTS) && value->op != OP_PHI && value->op != OP_ALLOCA &&
@@ -15,38 +23,68 @@ static bool is_pure(const IrValue *value) {
 void cycle_enter_loop(Cycle *cycle, const IrLoop *loop) {
   const IrFunction *function = cycle->function;
   cycle->loop = loop;
-  cycle->loop_writes_memory = false;
-  for (uint32_t position = loop->first_position; position <= loop->last_position; position++)
-    EACH(id, &ir_block(function, function->order.data[position])->instructions) {
+  cycle->loop_writes_memory = cycle->loop_may_interact = false;
+  uint32_t state_count = 0;
+  for (uint32_t position = loop->first_position; position <= loop->last_position; position++) {
+    const IrBlock *block = ir_block(function, function->order.data[position]);
+    bool continues =
+        position > loop->first_position && block->predecessors.count == 1 && !ir_is_partial(function);
+    uint32_t state = continues
+                         ? cycle->memory_state[LAST(&ir_block(function, block->dominator)->instructions)]
+                         : ++state_count;
+    EACH(id, &block->instructions) {
       const IrValue *value = cycle_value(cycle, *id);
       bool is_fixed = is_pure(value);
       for (uint32_t i = 0; is_fixed && i < value->operand_count; i++)
         is_fixed = is_invariant(cycle, value->operands[i]);
       cycle->invariant_in[*id] = is_fixed ? loop->header : NONE;
-      cycle->loop_writes_memory |=
-          (value->flags & FLAG_EFFECTS) && (value->op != OP_LOAD || (value->flags & FLAG_VOLATILE));
+      cycle->memory_state[*id] = state = has_side_effect(value) ? ++state_count : state;
+      cycle->loop_writes_memory |= has_side_effect(value);
+      cycle->loop_may_interact |=
+          has_side_effect(value) && (value->op != OP_STORE || (value->flags & FLAG_VOLATILE));
       cycle->steps++;
     }
+  }
+}
+
+typedef struct {
+  Cycle *cycle;
+  uint32_t *marks;
+  IndexVec work, fed;
+} Spread;
+
+static void spread_to(Spread *spread, ValueId id, ValueId steered_by) {
+  Cycle *cycle = spread->cycle;
+  bool is_new = spread->marks[id] != cycle->mark;
+  if (spread->marks == cycle->depends && (is_new || cycle->steered_by[id] == NONE))
+    cycle->steered_by[id] = steered_by;
+  if (is_new && is_header_phi(cycle, id)) {
+    PUSH(cycle->scratch, &spread->fed, id);
+  } else if (is_new) {
+    spread->marks[id] = cycle->mark;
+    PUSH(cycle->scratch, &spread->work, id);
+  }
 }
 
 // Marks what depends on the phi within one iteration, and returns the other header phis that it feeds.
-static IndexVec mark_dependants(Cycle *cycle, IndexVec work, uint32_t *marks) {
-  IndexVec fed = {0};
-  while (work.count) {
-    IndexVec users = users_of(&cycle->uses, POP(&work));
+static IndexVec mark_dependants(Cycle *cycle, IndexVec work, uint32_t *marks, bool follows_branches) {
+  Spread spread = {cycle, marks, work, {0}};
+  while (spread.work.count && !cycle_is_out_of_steps(cycle)) {
+    ValueId id = POP(&spread.work);
+    const IrValue *value = cycle_value(cycle, id);
+    IndexVec users = users_of(&cycle->uses, id);
     cycle->steps += users.count;
     EACH(user, &users) {
-      if (marks[*user] == cycle->mark || !in_loop(cycle, *user))
-        continue;
-      if (is_header_phi(cycle, *user)) {
-        PUSH(cycle->scratch, &fed, *user);
-        continue;
-      }
-      marks[*user] = cycle->mark;
-      PUSH(cycle->scratch, &work, *user);
+      if (in_loop(cycle, *user))
+        spread_to(&spread, *user, NONE);
+    }
+    if (follows_branches && (value->op == OP_BRANCH || value->op == OP_SWITCH)) {
+      IndexVec picked = cycle_steering(cycle, id).phis;
+      EACH(phi, &picked)
+        spread_to(&spread, *phi, value->operands[0]);
     }
   }
-  return fed;
+  return spread.fed;
 }
 
 // Follows the phi through the other header phis, iteration by iteration, to see if it comes back.
@@ -63,7 +101,7 @@ static ValueId find_coupling(Cycle *cycle, IndexVec fed) {
       }
     }
     first = first == NONE && work.count ? work.data[0] : first;
-    fed = mark_dependants(cycle, work, cycle->seen);
+    fed = mark_dependants(cycle, work, cycle->seen, true);
   }
   return NONE;
 }
@@ -94,22 +132,28 @@ void cycle_trace(Cycle *cycle, ValueId id) {
   cycle->phi = id;
   cycle->next = phi_next(cycle->function, cycle->loop, phi);
   cycle->depends[id] = ++cycle->mark;
+  cycle->steered_by[id] = NONE;
   IndexVec work = {0};
   PUSH(cycle->scratch, &work, id);
-  cycle->coupled_by = find_coupling(cycle, mark_dependants(cycle, work, cycle->depends));
+  // A plain counter depends on nothing else, and steers most of a loop's branches.
+  int64_t step;
+  bool is_counter = phi_constant_step(cycle->function, cycle->loop, id, &step);
+  IndexVec fed = mark_dependants(cycle, work, cycle->depends, !is_counter);
+  cycle->coupled_by = is_counter ? NONE : find_coupling(cycle, fed);
 
   cycle->chain = (IndexVec){0};
   for (uint32_t i = 0; i < phi->operand_count; i++)
     if (comes_from_latch(cycle, phi, i))
       add_to_chain(cycle, phi->operands[i]);
+  if (cycle->steered_by[id] != NONE)
+    add_to_chain(cycle, id);
   for (uint32_t next = 0; next < cycle->chain.count; next++) {
     ValueId member = cycle->chain.data[next];
     const IrValue *value = cycle_value(cycle, member);
-    Choice choice;
     for (uint32_t i = 0; member != id && i < value->operand_count; i++)
       add_to_chain(cycle, value->operands[i]);
-    if (value->op == OP_PHI && cycle_choice(cycle, member, &choice))
-      add_to_chain(cycle, choice.condition);
+    if (cycle->steered_by[member] != NONE)
+      add_to_chain(cycle, cycle->steered_by[member]);
   }
   sort_chain(cycle);
 }
@@ -118,8 +162,10 @@ static bool same_to_depth(const Cycle *cycle, ValueId a, ValueId b, int depth) {
   const IrValue *left = cycle_value(cycle, a), *right = cycle_value(cycle, b);
   if (a == b)
     return true;
-  bool is_stable = is_pure(left) || (left->op == OP_LOAD && !cycle->loop_writes_memory && in_loop(cycle, a) &&
-                                     in_loop(cycle, b));
+  bool is_stable =
+      is_pure(left) ||
+      (left->op == OP_LOAD && !((left->flags | right->flags) & FLAG_VOLATILE) && in_loop(cycle, a) &&
+       in_loop(cycle, b) && (!cycle->loop_writes_memory || cycle->memory_state[a] == cycle->memory_state[b]));
   if (!depth || !is_stable || left->op != right->op || left->type != right->type || left->block == NONE ||
       right->block == NONE || left->operand_count != right->operand_count || left->operand_count > 4 ||
       left->predicate != right->predicate || left->op == OP_SHUFFLE || left->index != right->index)
@@ -136,6 +182,20 @@ static bool same_to_depth(const Cycle *cycle, ValueId a, ValueId b, int depth) {
 
 bool cycle_same_value(const Cycle *cycle, ValueId a, ValueId b) {
   return same_to_depth(cycle, a, b, MAX_COMPARED_DEPTH);
+}
+
+ValueId cycle_unwidened(const Cycle *cycle, ValueId id) {
+  const IrValue *value = cycle_value(cycle, id);
+  return value->op == OP_ZEXT || value->op == OP_SEXT || value->op == OP_FPEXT ? value->operands[0] : id;
+}
+
+void raise_obstacle(const Cycle *cycle, Obstacle *obstacle, Remedy remedy, const char *format, ...) {
+  if (obstacle->remedy >= remedy)
+    return;
+  va_list arguments;
+  va_start(arguments, format);
+  *obstacle = (Obstacle){remedy, str_vformat(cycle->arena, format, arguments)};
+  va_end(arguments);
 }
 
 const char *cycle_name(const Cycle *cycle, ValueId id) {

@@ -1,9 +1,8 @@
+// Names each header phi. It asks in LLVM's order, reduction, induction and fixed-order, so that LLVM's name
+// wins where it has one, and only then tries the categories that LLVM lacks.
 #include "analysis/recurrences/cycle.h"
 
 #include "ir/counter.h"
-
-// Each phi's search is linear in its loop, so a budget keeps thousands of them from taking quadratic time.
-enum { BASE_STEPS = 2000000, STEPS_PER_VALUE = 40 };
 
 const char *category_name(Category category) {
   static const char *const names[] = {"unknown",    "induction", "reduction", "fixed-order",
@@ -15,35 +14,58 @@ static void set_category(Recurrence *result, Category category, const char *kind
   result->category = category;
   result->kind = kind;
   result->label = label;
-  result->llvm_agrees = false;
-  result->llvm_obstacle = (Str){0};
 }
 
-// Keeps of a failed check for a reduction only its cause, and a fix that would remove that cause.
+// Keeps of a failed check for a reduction only its cause, and what its chain is made of.
 static void drop_reduction(Recurrence *result) {
-  *result = (Recurrence){
-      .phi = result->phi,
-      .loop = result->loop,
-      .chain = result->chain,
-      .start = result->start,
-      .exit = NONE,
-      .store = NONE,
-      .ordered_by = NONE,
-      .cause = result->cause,
-      .blamed = result->blamed,
-      .fix = result->fix.flags && strcmp(result->fix.flags, "reassoc") != 0 ? result->fix : (FlagFix){0}};
-}
-
-static Str llvm_obstacle_of_phi(const IrValue *phi) {
-  return phi->flags & FLAG_SYNTHETIC ? STR("it lives in a stack slot; `mem2reg` would mend that")
-         : phi->type->lanes          ? STR("it is a vector already")
-                                     : (Str){0};
+  result->kind = result->label = NULL;
+  result->identity = (Str){0};
+  result->exit = result->store = result->ordered_by = NONE;
+  result->common_flags = result->narrowed_bits = 0;
+  result->naming = (Obstacle){0};
+  result->needs = (FlagNeeds){0};
 }
 
 static bool changes_width(const Cycle *cycle) {
   EACH(id, &cycle->chain) {
     if (cycle_value(cycle, *id)->op == OP_ZEXT || cycle_value(cycle, *id)->op == OP_SEXT)
       return cycle_value(cycle, cycle->next == NONE ? *id : cycle->next)->op != OP_TRUNC;
+  }
+  return false;
+}
+
+// Lanes that each add four steps at once round otherwise than one that adds them in turn.
+static void order_fp_counter(const Cycle *cycle, Recurrence *result) {
+  EACH(id, &cycle->chain) {
+    const IrValue *value = cycle_value(cycle, *id);
+    if (op_family(value->op) != FAMILY_ARITHMETIC || op_has(value->op, RESIZES) ||
+        (value->flags & FLAG_REASSOC))
+      continue;
+    PUSH(cycle->arena, &result->needs, (FlagNeed){*id, FLAG_REASSOC});
+    if (result->ordered_by != NONE)
+      continue;
+    result->ordered_by = result->blamed = *id;
+    result->cause = str_format(
+        cycle->arena,
+        "`%s` lacks `reassoc`, and each step rounds, so no iteration's value can be computed ahead",
+        cycle_name(cycle, *id));
+  }
+}
+
+// Where paths join, scalar evolution follows a counter only if each path brings the very same sum.
+static bool steps_differ_by_path(const Cycle *cycle) {
+  EACH(id, &cycle->chain) {
+    const IrValue *value = cycle_value(cycle, *id);
+    ValueId first = NONE;
+    for (uint32_t i = value->op == OP_SELECT;
+         (value->op == OP_PHI || value->op == OP_SELECT) && i < value->operand_count; i++) {
+      if (value->op == OP_PHI && !comes_from_latch(cycle, value, i))
+        continue;
+      first = first == NONE ? value->operands[i] : first;
+      if (first != value->operands[i] && (value->op == OP_SELECT || cycle_value(cycle, first)->op == OP_GEP ||
+                                          !cycle_same_value(cycle, first, value->operands[i])))
+        return true;
+    }
   }
   return false;
 }
@@ -58,134 +80,126 @@ static void describe_induction(const Cycle *cycle, const Series *series, Recurre
                is_fp                    ? "ramp"
                : type_is_int(phi->type) ? "counter"
                                         : "pointer");
-  result->step = series->terms[1].text;
+  result->step = formula_text(cycle->arena, series->terms[1]);
   result->cause = (Str){0};
   result->blamed = NONE;
-  result->llvm_obstacle = llvm_obstacle_of_phi(phi);
+  result->naming = obstacle_of_phi(phi);
   const IrValue *next = cycle->next == NONE ? phi : cycle_value(cycle, cycle->next);
   bool is_plain_fp = cycle->chain.count == 2 && (next->op == OP_FADD || next->op == OP_FSUB) &&
                      !(next->flags & FLAG_CALL) &&
                      !in_loop(cycle, next->operands[next->operands[0] == cycle->phi]) &&
                      phi->type->bits <= 64 && phi->type->kind != TYPE_BFLOAT;
-  if (!result->llvm_obstacle.length && is_fp && !is_plain_fp)
-    result->llvm_obstacle =
-        STR("it takes only one `fadd` or `fsub` of a value from outside the loop, in half, float or double");
-  else if (!result->llvm_obstacle.length &&
-           (formula_is(series->terms[1], 0) || cycle->next == NONE || changes_width(cycle)))
-    result->llvm_obstacle = STR("its scalar evolution does not see one plain step");
-  result->llvm_agrees = !result->llvm_obstacle.length;
-}
-
-// The instruction that a chain of header phis delays, or NONE.
-static ValueId delayed_value(const Cycle *cycle) {
-  ValueId id = cycle->next;
-  for (uint32_t hops = 0; id != NONE && is_header_phi(cycle, id); hops++)
-    id = hops > 64 ? NONE : phi_next(cycle->function, cycle->loop, cycle_value(cycle, id));
-  return id != NONE && in_loop(cycle, id) && cycle_value(cycle, id)->op != OP_PHI ? id : NONE;
-}
-
-// LLVM must be able to move every user of the phi below the value that it delays.
-static ValueId find_immovable_user(Cycle *cycle, ValueId delayed) {
-  const IrValue *source = cycle_value(cycle, delayed);
-  IndexVec work = {0};
-  uint32_t mark = ++cycle->walk;
-  for (PUSH(cycle->scratch, &work, cycle->phi); work.count;) {
-    IndexVec users = users_of(&cycle->uses, POP(&work));
-    EACH(id, &users) {
-      const IrValue *user = cycle_value(cycle, *id);
-      bool is_below = user->block == source->block
-                          ? cycle->rank[delayed] < cycle->rank[*id]
-                          : ir_dominates(cycle->function, source->block, user->block);
-      if (*id == delayed)
-        return *id;
-      if (cycle->walked[*id] == mark || is_below || is_header_phi(cycle, *id))
-        continue;
-      cycle->walked[*id] = mark;
-      if (user->block != cycle->loop->header || (user->flags & FLAG_EFFECTS) ||
-          ir_terminator(cycle->function, user->block) == user)
-        return *id;
-      PUSH(cycle->scratch, &work, *id);
-    }
-  }
-  return NONE;
-}
-
-static void describe_without_chain(Cycle *cycle, Recurrence *result) {
-  const IrValue *phi = cycle_value(cycle, cycle->phi);
-  ValueId delayed = delayed_value(cycle),
-          stuck = delayed == NONE ? NONE : find_immovable_user(cycle, delayed);
-  Str obstacle = llvm_obstacle_of_phi(phi);
-  if (!obstacle.length && delayed == NONE)
-    obstacle = STR("what it carries is not one plain instruction of the loop");
-  else if (!obstacle.length && stuck != NONE)
-    obstacle = str_format(cycle->arena, "`%s` cannot move below `%s`", cycle_name(cycle, stuck),
-                          cycle_name(cycle, delayed));
-  if (cycle->coupled_by != NONE && obstacle.length)
-    return;
-  set_category(result, CATEGORY_FIXED_ORDER, NULL, "earlier value");
-  result->llvm_obstacle = obstacle;
-  result->llvm_agrees = !obstacle.length;
-  result->cause = STR("it only carries an earlier value forward, and accumulates nothing");
-  result->blamed = cycle->phi;
-  if (cycle->next != NONE)
-    result->update =
-        str_format(cycle->arena, "%s = %s", cycle_name(cycle, cycle->phi), cycle_name(cycle, cycle->next));
+  if (is_fp && !is_plain_fp)
+    raise_obstacle(cycle, &result->naming, REMEDY_NONE,
+                   "the vectorizer takes only one `fadd` or `fsub` of a value from outside the loop, in "
+                   "half, float or double");
+  else if (formula_is(series->terms[1], 0) || steps_differ_by_path(cycle) || changes_width(cycle))
+    raise_obstacle(cycle, &result->naming, REMEDY_UNSURE, "scalar evolution does not see one plain step");
+  if (phi->type->kind == TYPE_POINTER && series->terms[1].count)
+    raise_obstacle(cycle, &result->refusal, REMEDY_NONE,
+                   "LLVM takes a pointer as a counter only with a constant step");
+  if (is_fp)
+    order_fp_counter(cycle, result);
+  result->llvm_agrees = !result->naming.remedy;
 }
 
 static void describe_geometric(const Cycle *cycle, const Recursion *recursion, Recurrence *result) {
   set_category(result, CATEGORY_GEOMETRIC, NULL, "geometric");
-  if (type_is_int(cycle_value(cycle, cycle->phi)->type) && !recursion->is_divided &&
-      recursion->scale.text.length && result->start.length)
-    result->closed_form =
-        str_format(cycle->arena, "{%.*s,*,%.*s}", STR_ARG(result->start), STR_ARG(recursion->scale.text));
+  Str scale = formula_text(cycle->arena, recursion->scale);
+  if (type_is_int(cycle_value(cycle, cycle->phi)->type) && !recursion->is_divided && scale.length &&
+      result->start.length)
+    result->closed_form = str_format(cycle->arena, "{%.*s,*,%.*s}", STR_ARG(result->start), STR_ARG(scale));
 }
 
 static void describe_with_chain(Cycle *cycle, const Series *series, const Recursion *recursion,
                                 Recurrence *result) {
-  Verdict verdict = check_reduction(cycle, result);
+  ChainUse use = check_reduction(cycle, result);
   bool is_induction = series->count == 2, is_alone = cycle->coupled_by == NONE;
-  if (verdict == CHAIN_REDUCES &&
-      (!is_induction || (!result->llvm_obstacle.length && !ir_is_partial(cycle->function)))) {
+  if (use == CHAIN_REDUCES &&
+      (!is_induction || (!result->naming.remedy && !ir_is_partial(cycle->function)))) {
     result->category = CATEGORY_REDUCTION;
-    result->llvm_agrees = !result->llvm_obstacle.length;
+    result->llvm_agrees = !result->naming.remedy;
     return;
   }
-  const char *kind = result->kind;
+  Recurrence checked = *result;
   drop_reduction(result);
+  if (use == CHAIN_LACKS_FLAGS) {
+    result->label = checked.label;
+    result->naming = checked.naming;
+    result->needs = checked.needs;
+    return;
+  }
   if (is_induction)
     describe_induction(cycle, series, result);
   else if (series->count)
     set_category(result, CATEGORY_POLYNOMIAL, NULL, "polynomial");
   else if (recursion->is_linear && recursion->is_scaled && !recursion->is_offset)
     describe_geometric(cycle, recursion, result);
-  else if (verdict == CHAIN_WITH_OTHER_USES && is_alone)
-    set_category(result, CATEGORY_SCAN, kind, "scan");
+  else if (use == CHAIN_WITH_OTHER_USES && is_alone)
+    set_category(result, CATEGORY_SCAN, checked.kind, "scan");
   else if (recursion->is_linear && is_alone)
     set_category(result, CATEGORY_LINEAR, NULL, "linear");
 }
 
-// A chain runs through all the loops inside its own, so the work can grow with the square of the size.
-static bool is_out_of_steps(const Cycle *cycle) {
-  return cycle->steps > BASE_STEPS + (uint64_t)STEPS_PER_VALUE * cycle->function->values.count;
+// Whether it would be a counter, were it not cut to fewer bits on the way.
+static bool is_counter_unless_it_wraps(Cycle *cycle) {
+  if (!type_is_int(cycle_value(cycle, cycle->phi)->type) || cycle->next == NONE)
+    return false;
+  if (!cycle->chain.count) {
+    Series series = series_of(cycle, cycle->next);
+    return series.count == 2 && !series.is_exact;
+  }
+  bool is_cut = false;
+  EACH(id, &cycle->chain) {
+    const IrValue *value = cycle_value(cycle, *id);
+    bool cuts = op_resizes_integer(value->op) || value->op == OP_AND || value->op == OP_ASHR;
+    if (*id != cycle->phi && ((!cuts && value->op != OP_ADD && value->op != OP_SHL) ||
+                              (value->operand_count > 1 && !is_invariant(cycle, value->operands[0]) &&
+                               !is_invariant(cycle, value->operands[1]))))
+      return false;
+    is_cut |= cuts;
+  }
+  return is_cut;
+}
+
+// LLVM has no name for the other categories, so their cause is its obstacle.
+static void note_lack_of_name(Cycle *cycle, Recurrence *result) {
+  if (result->category != CATEGORY_REDUCTION && result->category != CATEGORY_INDUCTION &&
+      result->category != CATEGORY_FIXED_ORDER && !result->needs.count)
+    result->refusal = (Obstacle){REMEDY_NONE, result->cause};
+  if (obstacle_to_vectorising(result)->remedy == REMEDY_NONE &&
+      !cycle_value(cycle, cycle->phi)->type->lanes && is_counter_unless_it_wraps(cycle)) {
+    result->naming.remedy = MIN(result->naming.remedy, REMEDY_UNSURE);
+    result->refusal = (Obstacle){
+        REMEDY_UNSURE, STR("it is a counter only until it wraps around, which LLVM may check at run time")};
+  }
 }
 
 static Recurrence classify(Cycle *cycle, ValueId id, uint32_t loop) {
   const IrValue *phi = cycle_value(cycle, id);
-  Recurrence result = {
-      .phi = id, .loop = loop, .exit = NONE, .store = NONE, .ordered_by = NONE, .blamed = NONE};
-  if (is_out_of_steps(cycle)) {
-    result.cause = STR("the function has too many long cycles to follow them all");
-    return result;
-  }
+  Recurrence result = {.phi = id,
+                       .loop = loop,
+                       .exit = NONE,
+                       .store = NONE,
+                       .ordered_by = NONE,
+                       .blamed = NONE,
+                       .partner = NONE};
   int64_t step;
   if (ir_has_gaps(cycle->function) && !phi_constant_step(cycle->function, cycle->loop, id, &step)) {
     result.cause = STR("lines of this function are missing from the paste");
     return result;
   }
-  cycle_trace(cycle, id);
+  // A chain runs through all the loops inside its own, so the work can grow with the square of the size.
+  if (!cycle_is_out_of_steps(cycle))
+    cycle_trace(cycle, id);
+  if (cycle_is_out_of_steps(cycle)) {
+    result.cause = STR("the function has too many long cycles to follow them all");
+    return result;
+  }
   ValueId start = phi_start(cycle->function, cycle->loop, phi);
   if (start != NONE)
-    result.start = formula_of_value((Algebra){cycle->arena, 0}, cycle_value(cycle, start)).text;
+    result.start = formula_text(cycle->arena, formula_of_value((Algebra){.arena = cycle->arena},
+                                                               cycle->function, cycle_value(cycle, start)));
   EACH(member, &cycle->chain)
     PUSH(cycle->arena, &result.chain, *member);
 
@@ -198,19 +212,20 @@ static Recurrence classify(Cycle *cycle, ValueId id, uint32_t loop) {
   else if (series.count)
     describe_induction(cycle, &series, &result);
   else
-    describe_without_chain(cycle, &result);
+    describe_delay(cycle, &result);
 
   if (series.count)
     result.closed_form = series_text(cycle->arena, &series);
-  if (recursion.is_linear && recursion.update.text.length)
-    result.update =
-        str_format(cycle->arena, "%s = %.*s", cycle_name(cycle, id), STR_ARG(recursion.update.text));
+  Str update = recursion.is_linear ? formula_text(cycle->arena, recursion.update) : (Str){0};
+  if (update.length)
+    result.update = str_format(cycle->arena, "%s = %.*s", cycle_name(cycle, id), STR_ARG(update));
   if (result.category == CATEGORY_UNKNOWN && cycle->coupled_by != NONE &&
       (!cycle->chain.count || recursion.is_linear)) {
     result.cause =
         str_format(cycle->arena, "it and `%s` feed each other", cycle_name(cycle, cycle->coupled_by));
     result.blamed = cycle->coupled_by;
   }
+  note_lack_of_name(cycle, &result);
   return result;
 }
 
@@ -220,9 +235,17 @@ static void classify_loop(Cycle *cycle, uint32_t loop, Recurrences *found) {
   const IrFunction *function = cycle->function;
   uint32_t first = found->entries.count;
   const ValueId *phis = ir_block(function, function->loops.data[loop].header)->instructions.data;
-  bool is_followed = !is_out_of_steps(cycle);
-  if (is_followed)
+  LoopSummary *summary = &found->loops[loop];
+  summary->first_entry = first;
+  summary->trips.bound = summary->exits.uncountable = NONE;
+  cycle->summary = summary;
+  if (!cycle_is_out_of_steps(cycle)) {
     cycle_enter_loop(cycle, &function->loops.data[loop]);
+    cycle->hints = summary->hints = read_hints(cycle->input, cycle->loop);
+    cycle->hints.must_progress |= cycle->function_must_progress;
+    summary->writes_memory = cycle->loop_writes_memory;
+    summary->trips = find_trip_count(cycle, &summary->exits);
+  }
   uint32_t last_gain = 0;
   for (uint32_t i = 0; cycle_value(cycle, phis[i])->op == OP_PHI; i++) {
     Recurrence entry = classify(cycle, phis[i], loop);
@@ -239,18 +262,36 @@ static void classify_loop(Cycle *cycle, uint32_t loop, Recurrences *found) {
       }
     end = has_gained ? count : 0;
   }
-  found->trip_counts[loop] = is_followed ? find_trip_count(cycle, loop) : (TripCount){0};
+  summary->entry_count = count;
+  summary->is_followed =
+      !cycle_is_out_of_steps(cycle) && ir_loop_is_whole(function, &function->loops.data[loop]);
+  if (count && !cycle_is_out_of_steps(cycle))
+    find_idioms(cycle, found->entries.data + first, count);
 }
 
-Recurrences find_recurrences(const Facts *facts, Arena *arena, Arena *scratch) {
+Recurrences find_recurrences(const RecurrenceInput *input, Arena *arena) {
+  const Facts *facts = input->facts;
+  Arena *scratch = arena;
   const IrFunction *function = facts->function;
   Recurrences found = {0};
   if (!function->loops.count)
     return found;
   uint32_t count = function->values.count, rank = 0;
-  found.trip_counts = NEW(arena, TripCount, function->loops.count);
+  found.loops = NEW(arena, LoopSummary, function->loops.count);
+  for (uint32_t i = 0; i < function->loops.count; i++)
+    found.loops[i].is_innermost = true;
+  EACH(loop, &function->loops) {
+    if (loop->parent != NONE)
+      found.loops[loop->parent].is_innermost = false;
+  }
   Cycle cycle = {.function = function,
                  .facts = facts,
+                 .input = input,
+                 .function_must_progress = item_has_attribute(input->source, input->item, "mustprogress"),
+                 .arm = NEW_RAW(scratch, BlockId, function->blocks.count),
+                 .arm_mark = NEW(scratch, uint32_t, function->blocks.count),
+                 .memory_state = NEW_RAW(scratch, uint32_t, count),
+                 .steered_by = NEW_RAW(scratch, ValueId, count),
                  .arena = arena,
                  .scratch = scratch,
                  .uses = ir_find_uses(function, scratch),
@@ -270,5 +311,8 @@ Recurrences find_recurrences(const Facts *facts, Arena *arena, Arena *scratch) {
     if (loop != NONE && function->loops.data[loop].header == id)
       classify_loop(&cycle, loop, &found);
   }
+  find_loop_parts(function, found.loops, scratch);
+  for (uint32_t i = 0; i < function->loops.count; i++)
+    judge_loop(&cycle, &found, i);
   return found;
 }

@@ -1,4 +1,5 @@
 // Whether only the final value of a phi's chain is used, and what LLVM 22 makes of the same code.
+// If one associative operation makes every step and nothing sees a partial value, the steps may be regrouped.
 #include "analysis/recurrences/reduction.h"
 
 static const struct {
@@ -18,19 +19,6 @@ bool reject(Reduction *reduction, ValueId blamed, const char *format, ...) {
   va_end(arguments);
   reduction->result->blamed = blamed;
   return false;
-}
-
-void llvm_misses(Reduction *reduction, const char *format, ...) {
-  if (reduction->result->llvm_obstacle.length)
-    return;
-  va_list arguments;
-  va_start(arguments, format);
-  reduction->result->llvm_obstacle = str_vformat(reduction->cycle->arena, format, arguments);
-  va_end(arguments);
-}
-
-static const char *name_of(const Reduction *reduction, ValueId id) {
-  return cycle_name(reduction->cycle, id);
 }
 
 static bool feeds_phi(const Cycle *cycle, ValueId id) {
@@ -63,10 +51,14 @@ static bool check_escape(Reduction *reduction, ValueId id, ValueId user_id) {
       return reject(reduction, user_id,
                     "`%s` is used after the loop, but it is a partial value and not the last one",
                     name_of(reduction, id));
-  if (id == cycle->phi)
-    llvm_misses(reduction, "the phi itself is used after the loop; `loop-rotate` would mend that");
+  const LoopExits *exits = &cycle->summary->exits;
+  if (id == cycle->phi && is_unrotated(exits))
+    raise_obstacle(cycle, &reduction->result->naming, REMEDY_PASSES,
+                   "the phi itself is used after the loop; `loop-rotate` would mend that");
+  else if (id != cycle->next && exits->block_count > 1)
+    LLVM_MISSES(reduction, "the loop has an early exit, and `%s` leaves through it", name_of(reduction, id));
   else if (id != cycle->next)
-    llvm_misses(reduction, "`%s` is used after the loop, but is not the one value that goes round again",
+    LLVM_MISSES(reduction, "`%s` is used after the loop, but is not the one value that goes round again",
                 name_of(reduction, id));
   if (reduction->result->exit == NONE || id == cycle->next)
     reduction->result->exit = id;
@@ -88,13 +80,31 @@ static bool check_store(Reduction *reduction, ValueId id, ValueId store_id) {
   return true;
 }
 
+// A branch on the running value may pick the chain's own next value, and nothing else.
+static bool check_branch(Reduction *reduction, ValueId id, ValueId branch) {
+  Cycle *cycle = reduction->cycle;
+  Steering steering = cycle_steering(cycle, branch);
+  EACH(phi, &steering.phis) {
+    if (!in_chain(cycle, *phi))
+      return reject(reduction, *phi, "a branch on `%s` also picks `%s`", name_of(reduction, id),
+                    name_of(reduction, *phi));
+  }
+  if (steering.effect == NONE)
+    return true;
+  return op_family(cycle_value(cycle, steering.effect)->op) == FAMILY_TERMINATOR
+             ? reject(reduction, branch, "`%s` decides whether the loop ends", name_of(reduction, id))
+             : reject(reduction, steering.effect, "`%s` decides whether %s runs", name_of(reduction, id),
+                      cycle_value(cycle, steering.effect)->op == OP_STORE ? "a store" : "a call");
+}
+
 static bool check_use(Reduction *reduction, ValueId id, ValueId user_id) {
   const Cycle *cycle = reduction->cycle;
   const IrValue *user = cycle_value(cycle, user_id), *value = cycle_value(cycle, id);
   bool is_condition = value->op == OP_ICMP || value->op == OP_FCMP;
-  if (in_chain(cycle, user_id) ||
-      (is_condition && id != cycle->next && id != reduction->shared_compare && user->op == OP_BRANCH))
+  if (in_chain(cycle, user_id))
     return true;
+  if (user->op == OP_BRANCH && in_loop(cycle, user_id))
+    return check_branch(reduction, id, user_id);
   if (is_condition && id != cycle->next)
     return reject(reduction, user_id, "the compare `%s` has another user, `%s`", name_of(reduction, id),
                   name_of(reduction, user_id));
@@ -140,7 +150,8 @@ static bool check_narrowing(Reduction *reduction) {
                   name_of(reduction, reduction->mask));
   if (reduction->kind != KIND_AND &&
       (cycle_value(cycle, reduction->mask)->operands[0] != cycle->phi || (bits & (bits - 1))))
-    llvm_misses(reduction, "it narrows only by a mask on the phi itself, to a power of two of bits");
+    LLVM_MISSES(reduction,
+                "the vectorizer narrows only by a mask on the phi itself, to a power of two of bits");
   reduction->result->narrowed_bits = bits;
   return true;
 }
@@ -155,7 +166,7 @@ static bool is_argmin_form(const Reduction *reduction) {
          users_of(&cycle->uses, cycle->next).count == 1 && users_of(&cycle->uses, cycle->phi).count > 1;
 }
 
-static Verdict check_uses(Reduction *reduction) {
+static ChainUse check_uses(Reduction *reduction) {
   const Cycle *cycle = reduction->cycle;
   Recurrence *result = reduction->result;
   EACH(id, &cycle->chain) {
@@ -186,9 +197,6 @@ static void explain_order(Reduction *reduction) {
   reject(reduction, result->ordered_by,
          "`%s` lacks `reassoc`, and FP rounding depends on the order, so the steps must stay in sequence",
          name_of(reduction, result->ordered_by));
-  result->fix.flags = "reassoc";
-  result->fix.effect =
-      "The steps may then be regrouped, which changes how the result rounds and whether it overflows.";
 }
 
 static Str identity_of(const Cycle *cycle, Kind kind) {
@@ -200,27 +208,54 @@ static Str identity_of(const Cycle *cycle, Kind kind) {
                     (long long)sign_extend(sign_bit(bits) - str_is(identity, "INT_MAX"), bits));
 }
 
-Verdict check_reduction(Cycle *cycle, Recurrence *result) {
+// LLVM names it a reduction whatever those users are, but then vectorises it only beside its index.
+static ChainUse describe_shared_extreme(Reduction *reduction, ChainUse use) {
+  const Cycle *cycle = reduction->cycle;
+  Recurrence *result = reduction->result;
+  result->naming = obstacle_of_phi(cycle_value(cycle, cycle->phi));
+  if (use == CHAIN_UNUSED)
+    result->cause = (Str){0};
+  if (use != CHAIN_WITH_OTHER_USES && is_unrotated(&cycle->summary->exits)) {
+    raise_obstacle(cycle, &result->refusal, REMEDY_PASSES, "the loop is not rotated");
+  } else if (use != CHAIN_WITH_OTHER_USES) {
+    raise_obstacle(cycle, &result->refusal, result->exit == cycle->phi ? REMEDY_NONE : REMEDY_UNSURE,
+                   "the phi has more than one user");
+  } else {
+    result->shares_partial = true;
+    result->label = kind_is_maximum(reduction->kind) ? "running maximum" : "running minimum";
+    raise_obstacle(cycle, &result->refusal, REMEDY_NONE, "%.*s", STR_ARG(result->cause));
+  }
+  return CHAIN_REDUCES;
+}
+
+ChainUse check_reduction(Cycle *cycle, Recurrence *result) {
   const IrValue *phi = cycle_value(cycle, cycle->phi);
-  Reduction reduction = {cycle, result, .mask = NONE, .cast = NONE, .shared_compare = NONE};
+  Reduction reduction = {cycle, result, .mask = NONE, .cast = NONE, .truth_test = NONE, .unordered = NONE};
   result->common_flags = type_is_fp(phi->type) ? FLAGS_FAST : 0;
-  if (phi->flags & FLAG_SYNTHETIC)
-    llvm_misses(&reduction, "it lives in a stack slot; `mem2reg` would mend that");
-  if (phi->type->lanes)
-    llvm_misses(&reduction, "it is a vector already");
+  result->naming = obstacle_of_phi(phi);
   if (!type_is_number(phi->type))
     reject(&reduction, cycle->phi, "only integers and FP values reduce");
   if (!type_is_number(phi->type) || !check_operations(&reduction))
     return NOT_A_CHAIN;
+  result->operation = reduction.kind;
   result->kind = kinds[reduction.kind].name;
-  result->label = kinds[reduction.kind].label;
+  result->label = !reduction.is_logical        ? kinds[reduction.kind].label
+                  : reduction.kind == KIND_AND ? "logical and"
+                                               : "logical or";
   result->identity = identity_of(cycle, reduction.kind);
-  if (is_argmin_form(&reduction)) {
-    result->llvm_obstacle = phi->type->lanes ? result->llvm_obstacle : (Str){0};
-    return CHAIN_REDUCES;
+  ChainUse use = check_uses(&reduction);
+  if (is_argmin_form(&reduction))
+    return describe_shared_extreme(&reduction, use);
+  if (reduction.unordered != NONE) {
+    Choice choice;
+    cycle_choice(cycle, reduction.unordered, &choice);
+    reject(&reduction, reduction.unordered,
+           "without `nnan nsz` on both `%s` and `%s`, NaNs and the signs of zeros make the result depend on "
+           "the order",
+           name_of(&reduction, choice.condition), name_of(&reduction, reduction.unordered));
+    return use == CHAIN_REDUCES ? CHAIN_LACKS_FLAGS : NOT_A_CHAIN;
   }
-  Verdict verdict = check_uses(&reduction);
-  if (verdict == CHAIN_REDUCES && result->ordered_by != NONE)
+  if (use == CHAIN_REDUCES && result->ordered_by != NONE)
     explain_order(&reduction);
-  return verdict;
+  return use;
 }

@@ -1,4 +1,6 @@
 // Values as polynomials in the iteration's number, and a phi's next value as a linear function of the phi.
+// Both follow by algebra, which is exact for integers since they form a ring. Anything that rounds, or is
+// widened after it may have wrapped, keeps its shape but is not exact, and gets no closed form.
 #include "analysis/recurrences/cycle.h"
 
 #include "ir/counter.h"
@@ -6,7 +8,19 @@
 enum { MAX_SERIES_DEPTH = 6 };
 
 static Algebra algebra_for(const Cycle *cycle, const IrType *type) {
-  return (Algebra){cycle->arena, type_is_int(type) && type->bits <= 64 ? type->bits : 0};
+  return (Algebra){cycle->arena, type_is_int(type) && type->bits <= 64 ? type->bits : 0, type_is_fp(type)};
+}
+
+static Formula formula_of(const Cycle *cycle, Algebra algebra, ValueId id) {
+  return formula_of_value(algebra, cycle->function, cycle_value(cycle, id));
+}
+
+static Formula formula_of_word(Algebra algebra, Str word) {
+  return formula_of_symbol(algebra, (Symbol){.text = word, .binding = BINDS_TIGHTLY});
+}
+
+static Formula formula_of_operator(Algebra algebra, Formula a, const char *sign, Formula b) {
+  return formula_of_symbol(algebra, symbol_of_operator(algebra, a, sign, b));
 }
 
 static Series invariant_series(Formula value) { return (Series){1, true, {value}}; }
@@ -56,11 +70,11 @@ static bool acts_as_sum(const Cycle *cycle, const IrValue *value) {
          (value->type->bits <= 64 && !int_is_empty(a) && !(~a->zeros & ~b->zeros));
 }
 
-static Formula shift_factor(Algebra algebra, const IrValue *amount) {
+static Formula shift_factor(const Cycle *cycle, Algebra algebra, ValueId id) {
+  const IrValue *amount = cycle_value(cycle, id);
   if (ir_is_int_constant(amount) && amount->bits < 63)
     return formula_constant(algebra, INT64_C(1) << amount->bits);
-  Formula count = formula_of_value(algebra, amount);
-  return formula_apply(algebra, " << ", formula_constant(algebra, 1), &count);
+  return formula_of_operator(algebra, formula_constant(algebra, 1), " << ", formula_of(cycle, algebra, id));
 }
 
 // A counter keeps its series when it is widened only if it never passes the ends of its narrow type.
@@ -70,13 +84,14 @@ static Series converted_series(const Cycle *cycle, const IrValue *cast, Series s
   const IntSet *range = &fact_of(cycle->facts, cast->operands[0])->integer;
   bool stays_small = cast->op != OP_TRUNC && series.count == 2 && type_is_int(cast->type) &&
                      source->type->bits <= 64 && range_is_empty(range->half[1]) &&
-                     series.terms[1].is_constant;
+                     formula_is_constant(series.terms[1]);
   series.is_exact &= cast->op == OP_TRUNC || stays_small;
   for (uint32_t i = 0; i < series.count; i++)
     series.terms[i] =
-        series.terms[i].is_constant
+        formula_is_constant(series.terms[i])
             ? formula_constant(algebra, series.terms[i].constant)
-            : formula_apply(algebra, cast->op == OP_TRUNC ? "trunc" : "sext", series.terms[i], NULL);
+            : formula_of_symbol(algebra, symbol_of_call(algebra, cast->op == OP_TRUNC ? "trunc" : "sext",
+                                                        series.terms[i], NULL));
   return series;
 }
 
@@ -84,7 +99,7 @@ static Series series_to_depth(Cycle *cycle, ValueId id, int depth) {
   const IrValue *value = cycle_value(cycle, id);
   Algebra algebra = algebra_for(cycle, value->type);
   if (is_invariant(cycle, id))
-    return invariant_series(formula_of_value(algebra, value));
+    return invariant_series(formula_of(cycle, algebra, id));
   if (is_header_phi(cycle, id) && cycle->series[id])
     return *cycle->series[id];
   bool is_cast = op_resizes_integer(value->op) || op_has(value->op, FROM_INTEGER);
@@ -97,7 +112,7 @@ static Series series_to_depth(Cycle *cycle, ValueId id, int depth) {
   Series a = series_to_depth(cycle, value->operands[0], depth - 1);
   if (is_cast || !a.count)
     return a.count ? converted_series(cycle, value, a) : a;
-  Series b = is_shift ? invariant_series(shift_factor(algebra, ir_operand(cycle->function, value, 1)))
+  Series b = is_shift ? invariant_series(shift_factor(cycle, algebra, value->operands[1]))
                       : series_to_depth(cycle, value->operands[1], depth - 1);
   a.is_exact &= !type_is_fp(value->type);
   return is_product || is_shift ? multiply_series(algebra, &a, &b) : add_series(algebra, a, &b, subtracts);
@@ -113,8 +128,7 @@ typedef struct {
 static Recursion unchanged(const Tracer *tracer) {
   Formula zero = formula_constant(tracer->algebra, 0);
   return (Recursion){true, .scale = formula_constant(tracer->algebra, 1), .offset = zero,
-                     .update =
-                         formula_of_value(tracer->algebra, cycle_value(tracer->cycle, tracer->cycle->phi)),
+                     .update = formula_of(tracer->cycle, tracer->algebra, tracer->cycle->phi),
                      .offset_series = invariant_series(zero)};
 }
 
@@ -146,29 +160,34 @@ static Recursion offset_by(const Tracer *tracer, Recursion step, Formula amount,
 }
 
 static Formula formula_at(const Tracer *tracer, ValueId id) {
-  return formula_of_value(tracer->algebra, cycle_value(tracer->cycle, id));
+  return formula_of(tracer->cycle, tracer->algebra, id);
+}
+
+static Recursion sum_of_steps(const Tracer *tracer, Recursion a, Recursion b, bool subtracts) {
+  Formula (*combine)(Algebra, Formula, Formula) = subtracts ? formula_subtract : formula_add;
+  return (Recursion){.is_linear = a.is_linear && b.is_linear && !a.is_divided && !b.is_divided,
+                     .is_scaled = true,
+                     .is_offset = a.is_offset || b.is_offset,
+                     .scale = combine(tracer->algebra, a.scale, b.scale),
+                     .offset = combine(tracer->algebra, a.offset, b.offset),
+                     .update = combine(tracer->algebra, a.update, b.update),
+                     .offset_series =
+                         add_series(tracer->algebra, a.offset_series, &b.offset_series, subtracts)};
 }
 
 static Recursion trace_sum(const Tracer *tracer, ValueId left, ValueId right, bool subtracts) {
   Cycle *cycle = tracer->cycle;
   Recursion a = step_at(tracer, left), b = step_at(tracer, right);
-  if (in_chain(cycle, left) && in_chain(cycle, right)) {
-    Formula (*combine)(Algebra, Formula, Formula) = subtracts ? formula_subtract : formula_add;
-    return (Recursion){a.is_linear && b.is_linear && !a.is_divided && !b.is_divided,
-                       true,
-                       false,
-                       a.is_offset || b.is_offset,
-                       combine(tracer->algebra, a.scale, b.scale),
-                       combine(tracer->algebra, a.offset, b.offset),
-                       combine(tracer->algebra, a.update, b.update),
-                       add_series(tracer->algebra, a.offset_series, &b.offset_series, subtracts)};
-  }
+  if (in_chain(cycle, left) && in_chain(cycle, right))
+    return sum_of_steps(tracer, a, b, subtracts);
   ValueId other = in_chain(cycle, left) ? right : left;
   Series series = series_of(cycle, other);
-  if (other == left && subtracts)
-    b = scaled(tracer, b, formula_constant(tracer->algebra, -1));
-  return offset_by(tracer, other == left ? b : a, formula_at(tracer, other), &series,
-                   subtracts && other == right);
+  if (other == right || !subtracts)
+    return offset_by(tracer, other == left ? b : a, formula_at(tracer, other), &series, subtracts);
+  Recursion step = offset_by(tracer, scaled(tracer, b, formula_constant(tracer->algebra, -1)),
+                             formula_at(tracer, left), &series, false);
+  step.update = formula_subtract(tracer->algebra, formula_at(tracer, left), b.update);
+  return step;
 }
 
 static Recursion trace_product(const Tracer *tracer, ValueId left, ValueId right) {
@@ -187,9 +206,10 @@ static Recursion trace_multiply_add(const Tracer *tracer, const IrValue *value) 
         formula_multiply(tracer->algebra, formula_at(tracer, operands[0]), formula_at(tracer, operands[1]));
     return offset_by(tracer, step_at(tracer, operands[2]), amount, &product, false);
   }
+  Recursion product = trace_product(tracer, operands[0], operands[1]);
+  if (in_chain(cycle, operands[2]))
+    return sum_of_steps(tracer, step_at(tracer, operands[2]), product, false);
   Series addend = series_of(cycle, operands[2]);
-  Recursion product =
-      in_chain(cycle, operands[2]) ? (Recursion){0} : trace_product(tracer, operands[0], operands[1]);
   return offset_by(tracer, product, formula_at(tracer, operands[2]), &addend, false);
 }
 
@@ -200,8 +220,8 @@ static Recursion trace_division(const Tracer *tracer, const IrValue *value) {
   step.is_linear &= is_invariant(tracer->cycle, value->operands[1]);
   step.is_scaled = true;
   step.is_divided |= value->op != OP_FDIV;
-  step.scale = formula_apply(tracer->algebra, sign, step.scale, &divisor);
-  step.update = formula_apply(tracer->algebra, sign, step.update, &divisor);
+  step.scale = formula_of_operator(tracer->algebra, step.scale, sign, divisor);
+  step.update = formula_of_operator(tracer->algebra, step.update, sign, divisor);
   return step;
 }
 
@@ -212,7 +232,7 @@ static Recursion trace_address(const Tracer *tracer, const IrValue *gep) {
     if (gep->address && !gep->address->strides[i])
       continue;
     Formula size = gep->address ? formula_constant(tracer->algebra, gep->address->strides[i])
-                                : (Formula){STR("size"), BINDS_TIGHTLY, false, 0, NULL};
+                                : formula_of_word(tracer->algebra, STR("size"));
     Series index = series_of(tracer->cycle, gep->operands[i]), stride = invariant_series(size);
     stride.is_exact = gep->address && index.count < 2;
     Series bytes = multiply_series(tracer->algebra, &index, &stride);
@@ -254,7 +274,7 @@ static Recursion trace_step(const Tracer *tracer, const IrValue *value) {
   case OP_SHL:
     return is_invariant(tracer->cycle, operands[1])
                ? scaled(tracer, step_at(tracer, operands[0]),
-                        shift_factor(tracer->algebra, cycle_value(tracer->cycle, operands[1])))
+                        shift_factor(tracer->cycle, tracer->algebra, operands[1]))
                : (Recursion){0};
   case OP_FMA:
   case OP_FMULADD: return trace_multiply_add(tracer, value);
@@ -265,6 +285,9 @@ static Recursion trace_step(const Tracer *tracer, const IrValue *value) {
   case OP_ASHR: return trace_division(tracer, value);
   case OP_GEP: return trace_address(tracer, value);
   case OP_BITCAST: return value->type->kind == TYPE_POINTER ? step_at(tracer, operands[0]) : (Recursion){0};
+  // C computes with floats in double where a constant is one; that only changes how a step rounds.
+  case OP_FPEXT:
+  case OP_FPTRUNC:
   // Unoptimised code widens a small integer, computes and truncates; the low bits are the same.
   case OP_ZEXT:
   case OP_SEXT:
@@ -297,8 +320,8 @@ Series series_of_phi(Cycle *cycle, const Recursion *recursion) {
   const IrValue *phi = cycle_value(cycle, cycle->phi);
   Algebra algebra = algebra_for(cycle, phi->type);
   ValueId start_id = phi_start(cycle->function, cycle->loop, phi);
-  Formula start = start_id == NONE ? (Formula){STR("start"), BINDS_TIGHTLY, false, 0, NULL}
-                                   : formula_of_value(algebra, cycle_value(cycle, start_id));
+  Formula start =
+      start_id == NONE ? formula_of_word(algebra, STR("start")) : formula_of(cycle, algebra, start_id);
   Series series = recursion->offset_series;
   if (!cycle->chain.count && cycle->next != NONE) {
     // It lags a counter by one iteration, and starts just where that counter would have been.
@@ -320,9 +343,10 @@ Series series_of_phi(Cycle *cycle, const Recursion *recursion) {
 Str series_text(Arena *arena, const Series *series) {
   Text text = {.arena = arena};
   for (uint32_t i = 0; i < series->count; i++) {
-    if (!series->is_exact || !series->terms[i].text.length)
+    Str term = formula_text(arena, series->terms[i]);
+    if (!series->is_exact || !term.length)
       return (Str){0};
-    text_format(&text, "%s%.*s", i ? ",+," : "{", STR_ARG(series->terms[i].text));
+    text_format(&text, "%s%.*s", i ? ",+," : "{", STR_ARG(term));
   }
   text_add_char(&text, '}');
   return text_str(&text);

@@ -122,7 +122,10 @@ static void import_details(Walk *walk, LLVMValueRef instruction, IrValue *value)
         FLAG_EFFECTS | (LLVMGetVolatile(instruction) || LLVMIsAtomic(instruction) ? FLAG_VOLATILE : 0);
     break;
   case OP_ALLOCA: value->index = alloca_size(walk, instruction, value); break;
-  case OP_GEP: value->address = import_address(walk, instruction, value); break;
+  case OP_GEP:
+    value->address = import_address(walk, instruction, value);
+    value->flags |= LLVMGEPGetNoWrapFlags(instruction) & LLVMGEPFlagNUSW ? FLAG_STAYS_IN_RANGE : 0;
+    break;
   case OP_SHUFFLE: import_shuffle_mask(walk, instruction, value); break;
   case OP_EXTRACT_VALUE:
   case OP_INSERT_VALUE:

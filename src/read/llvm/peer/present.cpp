@@ -91,6 +91,7 @@ private:
     } else if (InductionDescriptor::isInductionPHI(&Phi, &L, Predicated, Induction)) {
       Answer.category = "induction";
       Answer.kind = T->isFloatingPointTy() ? "fp" : T->isPointerTy() ? "ptr" : "int";
+      Answer.is_ordered = Induction.getExactFPMathInst() != nullptr;
     } else if (RecurrenceDescriptor::isFixedOrderRecurrence(&Phi, &L, &Dominators)) {
       Answer.category = "fixed-order";
     }
