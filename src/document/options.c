@@ -59,6 +59,7 @@ static const char *set_shader(Document *document, Str profile) {
   if (!shader_parse_profile(profile, &(ShaderProfile){0}))
     return "a profile looks like cs_6_6, ps_6_0 or lib_6_8";
   document->program.options.shader_profile = profile;
+  document->program.options.reading.is_shader = profile.length;
   return NULL;
 }
 
@@ -117,7 +118,8 @@ static void forget_what_options_decided(Document *document) {
   document_note_edit(document);
   ReadOptions reading = document->program.options.reading;
   if (reading.denormals != document->last_reading.denormals ||
-      reading.asks_llvm != document->last_reading.asks_llvm)
+      reading.asks_llvm != document->last_reading.asks_llvm ||
+      reading.is_shader != document->last_reading.is_shader)
     document_forget_reading(document);
   document->last_reading = reading;
 }

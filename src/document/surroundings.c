@@ -14,7 +14,7 @@ static uint64_t mixed(uint64_t hash, uint64_t more) {
 uint64_t hash_function(const Item *definition) { return str_hash(definition->text) + definition->is_wrapped; }
 
 uint64_t hash_shared_items(const Document *document) {
-  uint64_t hash = document->program.paste.is_alive2 * 4U +
+  uint64_t hash = paste_is_dxil(&document->program.paste) * 8U + document->program.paste.is_alive2 * 4U +
                   document->program.paste.source.has_dangling_attributes * 2U +
                   document->program.outside.module.is_read;
   EACH(item, &document->program.paste.source.items) {

@@ -251,7 +251,7 @@ static bool update_function(Document *document, Function *function, int32_t shif
   Str text = {item->text.data, item->text.length + (uint32_t)shift};
   arena_reset(&document->program.scratch);
   if (!source_split_definition(&document->program.paste.source, &document->program.scratch, text, &edited) ||
-      !str_equal(edited.name, item->name))
+      !str_equal(edited.name, item->name) || edited.mentions_dxil != item->mentions_dxil)
     return false;
   bool has_new_header = edited.header_hash != item->header_hash;
   if (has_new_header && !str_starts(text, "define "))

@@ -13,7 +13,10 @@ static FpSet operand_of_fcmp(const LaneStep *compare, bool truth, uint32_t side)
   const IrType *type = compare->operand_types[0];
   unsigned outcomes = compare->step.predicate ^ (truth ? 0 : CMP_ORDERED | CMP_UNORDERED);
   if (compare->step.is_same)
-    return of_classes(type, (outcomes & CMP_EQUAL ? FC_NUMBER : 0) | (outcomes & CMP_UNORDERED ? FC_NAN : 0));
+    return of_classes(type,
+                      (outcomes & CMP_EQUAL ? FC_NUMBER : 0) |
+                          (compare->operands[0]->fp.leeway.traits & LEEWAY_ESCAPES_TESTS ? FC_ZERO : 0) |
+                          (outcomes & CMP_UNORDERED ? FC_NAN : 0));
   FpSet seen[2];
   compared_sets(compare, seen);
   FpSet kept = seen[side];
@@ -22,6 +25,8 @@ static FpSet operand_of_fcmp(const LaneStep *compare, bool truth, uint32_t side)
     FpSet flushed = of_classes(type, FC_SUB);
     fp_join(&kept, &flushed);
   }
+  if (compare->operands[side]->fp.leeway.traits & LEEWAY_ESCAPES_TESTS)
+    kept.classes |= FC_ZERO;
   return kept;
 }
 
@@ -58,8 +63,11 @@ static bool bound_fp_operand(const LaneStep *lane, FpSet result, FpSet *bound) {
     }
     return !index;
   }
-  bool keeps_infinity = op_has(step->op, KEEPS_INFINITY);
-  if (fp_has(&result, FC_NAN) || (!keeps_infinity && step->op != OP_FDIV))
+  // In a merged formula, an operand's overflow may not happen, and a NaN may cancel out.
+  bool keeps_infinity = op_has(step->op, KEEPS_INFINITY) && !(step->flags & FLAG_CONTRACT);
+  NanPolicy policy = operations[step->op].nan_policy;
+  if (fp_has(&result, FC_NAN) || (policy != NANS_PASSED && policy != NANS_QUIETED) ||
+      (step->flags & (FLAG_REASSOC | FLAG_AFN)) || step->dialect == DIALECT_DXIL)
     return false;
   unsigned classes = keeps_infinity && !fp_has(&result, FC_INF) ? FC_FINITE : FC_NUMBER;
   *bound = of_classes(lane->operand_types[index], classes);

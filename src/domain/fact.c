@@ -5,7 +5,7 @@ static bool side_is_well_formed(const FpSet *set, int sign, const FpFormat *form
   if (!fp_has_side(set, sign))
     return side.low == 0 && side.high == 0;
   bool fits_classes = (fp_has(set, with_sign(FC_SUB, sign)) || side.low >= format->least_normal) &&
-                      (fp_has(set, with_sign(FC_NORM, sign)) || side.high <= format->least_normal);
+                      (fp_has(set, with_sign(FC_NORM, sign)) || side.high <= format->greatest_subnormal);
   return fits_classes && format->least <= side.low && side.low <= side.high && side.high <= format->greatest;
 }
 

@@ -15,6 +15,9 @@ typedef struct {
   uint8_t taint;
 } Fact;
 
+_Static_assert(sizeof(FpSet) <= sizeof(IntSet),
+               "facts are copied often, so FP ones should not make them larger");
+
 static inline uint32_t fact_bits(const IrType *type) { return type_is_int(type) ? type->bits : 1; }
 
 static inline Fact fact_empty(const IrType *type) {

@@ -112,7 +112,8 @@ uint8_t evaluate_lane(const LaneStep *lane, Fact *result) {
     *result = first->taint ? fact_any(lane->type, 0) : *first;
     return 0;
   }
-  uint8_t notes = result->taint = 0;
+  uint8_t notes = 0;
+  result->taint = lane->step.flags & FLAG_NNEG ? MAY_BE_POISON : 0;
   for (uint32_t i = 0; i < lane->step.operand_count; i++) {
     result->taint |= lane->operands[i]->taint;
     if (type_is_fp(lane->operand_types[i]))

@@ -10,4 +10,6 @@ enum {
   OVERFLOWS = 1 << 3,
   HAS_POLE = 1 << 4,
   MAKES_INFINITY = OVERFLOWS | HAS_POLE,
+  // Whenever it runs, it has undefined behaviour.
+  IS_UNDEFINED = 1 << 5,
 };

@@ -13,6 +13,23 @@ static bool fits_call(const IrFunction *caller, const IrValue *call, const IrFun
   return true;
 }
 
+static bool may_inline(const IrValue *call) { return !(call->flags & FLAG_NOINLINE); }
+
+// Once a call is inlined, `reassoc` on one side reaches into formulas of the other, which kept no leeway for
+// it.
+static const ValueFact *carried_across(Flow *flow, const IrValue *call, const ValueFact *value,
+                                       const IrFunction *from, const IrFunction *to) {
+  uint32_t flags = to->rewriting_flags & ~from->rewriting_flags & FLAG_REASSOC;
+  return flags && may_inline(call) ? value_with_any_leeway(flow->pool, value, flags) : value;
+}
+
+static const ValueFact *passed_argument(Flow *flow, const IrValue *call, uint32_t index) {
+  const ValueFact *fact = flow->facts[call->operands[index]];
+  if (op_computes_fp(ir_operand(flow->function, call, index)->op))
+    fact = carried_across(flow, call, fact, flow->function, flow->callees[call->index]->function);
+  return value_tainted(flow->pool, fact, call->flags & FLAG_LIMITS_OPERANDS ? MAY_BE_POISON : 0);
+}
+
 static void record_arguments(Flow *flow, const IrValue *call) {
   const IrFunction *function = flow->function;
   if (!flow->call_arguments)
@@ -21,7 +38,7 @@ static void record_arguments(Flow *flow, const IrValue *call) {
   if (!*arguments)
     *arguments = NEW_RAW(flow->arena, Fact, call->operand_count);
   for (uint32_t i = 0; i < call->operand_count; i++)
-    (*arguments)[i] = *flow_operand(flow, call, i);
+    (*arguments)[i] = passed_argument(flow, call, i)->whole;
 }
 
 static Reply analyse_for_call(const Facts *summary, const ValueFact *const *arguments, uint32_t depth) {
@@ -58,7 +75,7 @@ static const ValueFact *result_for_call(Flow *flow, const IrValue *call, const F
   const ValueFact **arguments =
       fits ? key.arguments : NEW_RAW(flow->arena, const ValueFact *, call->operand_count);
   for (uint32_t i = 0; i < call->operand_count; i++)
-    arguments[i] = flow->facts[call->operands[i]];
+    arguments[i] = passed_argument(flow, call, i);
   Reply reply = fits ? ask_call(flow->pool, key) : analyse_for_call(summary, arguments, flow->call_depth);
   flow->steps += reply.steps;
   return reply.value;
@@ -74,19 +91,24 @@ const ValueFact *flow_evaluate_call(Flow *flow, const IrValue *call) {
   if (!type_is_number(call->type) && !part_count(call->type))
     return NULL;
 
-  bool is_narrower = false, passes_undef = false;
+  // The summary takes the arguments not to be undef, and to be used as they are.
+  bool is_narrower = false, fits_summary = true, passes_leeway = false;
   for (uint32_t i = 0; i < call->operand_count; i++) {
-    const Fact *passed = flow_operand(flow, call, i);
-    passes_undef |= passed->taint & MAY_BE_UNDEF;
-    is_narrower |= !fact_has_same_values(passed, fact_of(summary, i), ir_value(callee, i)->type);
+    const ValueFact *passed = passed_argument(flow, call, i);
+    passes_leeway |= may_inline(call) && value_has_leeway(passed);
+    fits_summary &= !(passed->whole.taint & MAY_BE_UNDEF) && !(callee->rewriting_flags && passes_leeway);
+    is_narrower |= !fact_has_same_values(&passed->whole, fact_of(summary, i), ir_value(callee, i)->type);
   }
   uint32_t most = flow->world->is_deep && !flow->call_depth ? DEEP_CALLEE_SIZE : QUICK_CALLEE_SIZE;
   bool is_affordable = callee->instruction_end <= most && flow->call_depth < MAX_CALL_DEPTH &&
                        (!flow->call_depth || flow->steps < MAX_STEPS_BEFORE_CALL);
-  // The summary takes the arguments not to be undef.
-  const ValueFact *general = passes_undef ? NULL : value_share(flow->pool, summary->result);
-  if (!is_affordable || !(is_narrower || passes_undef))
-    return general;
-  const ValueFact *particular = result_for_call(flow, call, summary);
-  return general ? value_meet(flow->pool, particular, general) : particular;
+  const ValueFact *result = fits_summary ? value_share(flow->pool, summary->result) : NULL;
+  if (is_affordable && (is_narrower || !fits_summary)) {
+    const ValueFact *particular = result_for_call(flow, call, summary);
+    result = result ? value_meet(flow->pool, particular, result) : particular;
+  } else if (result && passes_leeway) {
+    result =
+        value_with_any_leeway(flow->pool, result, flow->function->rewriting_flags); // it may be an argument
+  }
+  return result ? carried_across(flow, call, result, callee, flow->function) : NULL;
 }

@@ -349,7 +349,7 @@ void flow_deepen(Flow *flow) {
   }
   flow_run(flow, 0, function->order.count - 1);
   for (ValueId id = 0; id < count; id++) {
-    flow->notes[id] &= deep.ceiling_notes[id];
+    flow->notes[id] &= deep.ceiling_notes[id] | IS_UNDEFINED;
     flow->facts[id] = with_taint_within(flow->pool, flow->facts[id], deep.ceilings[id]->whole.taint);
   }
 }

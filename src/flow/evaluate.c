@@ -142,7 +142,12 @@ static Reply answer_finish(FactPool *pool, Finish key) {
 const ValueFact *flow_finish(Flow *flow, const IrValue *value, const ValueFact *fact) {
   const Limits *limits = &ir_promise(flow->function, value)->limits;
   uint32_t flags = effective_flags(flow->function, value) & (FLAG_NNAN | FLAG_NINF | FLAG_NSZ | FLAG_NOUNDEF);
-  return value->promise || flags ? ask_finish(flow->pool, (Finish){*limits, fact, flags}).value : fact;
+  return has_limits(limits) || flags ? ask_finish(flow->pool, (Finish){*limits, fact, flags}).value : fact;
+}
+
+const ValueFact *flow_anything(Flow *flow, const IrType *type) {
+  return value_with_any_leeway(flow->pool, value_any(flow->pool, type, MAY_BE_POISON | MAY_BE_UNDEF),
+                               flow->function->rewriting_flags);
 }
 
 static const ValueFact *evaluate_other(Flow *flow, const IrValue *value) {
@@ -152,9 +157,49 @@ static const ValueFact *evaluate_other(Flow *flow, const IrValue *value) {
   if (known)
     return known;
   uint8_t taint = value->op == OP_FREEZE ? 0 : MAY_BE_POISON;
+  taint |= value->flags & FLAG_MAY_BE_UNWRITTEN ? MAY_BE_UNDEF : 0;
   for (uint32_t i = 0; i < value->operand_count && value->op != OP_FREEZE && value->op != OP_LOAD; i++)
     taint |= flow_operand(flow, value, i)->taint;
-  return value_any(flow->pool, value->type, taint);
+  const ValueFact *any = value_any(flow->pool, value->type, taint);
+  bool may_be_inlined = (value->flags & (FLAG_DEFINED | FLAG_NOINLINE)) == FLAG_DEFINED;
+  return may_be_inlined || (value->flags & FLAG_MAY_BE_FORWARDED)
+             ? value_with_any_leeway(flow->pool, any, flow->function->rewriting_flags)
+             : any;
+}
+
+static bool is_always_poison(const ValueFact *value) {
+  return value_is_empty(value) && (value->whole.taint & MAY_BE_POISON);
+}
+
+static bool passes_poison_as_noundef(Flow *flow, const IrValue *call) {
+  for (uint32_t i = 0; i < call->operand_count; i++) {
+    const OperandPromise *promise = ir_operand_promise(flow->function, call, i);
+    const ValueFact *passed = flow->facts[call->operands[i]];
+    if (!promise || !promise->is_noundef || !type_is_number(passed->type))
+      continue;
+    if (has_limits(&promise->limits))
+      passed = ask_finish(flow->pool, (Finish){promise->limits, passed, 0}).value;
+    if (is_always_poison(passed))
+      return true;
+  }
+  return false;
+}
+
+// `unpromised` is the result before its own flags and attributes, and `result` after them.
+static bool is_always_undefined(Flow *flow, const IrValue *value, const ValueFact *unpromised,
+                                const ValueFact *result) {
+  if (ir_promise(flow->function, value)->operands && passes_poison_as_noundef(flow, value))
+    return true;
+  if (!value_is_empty(result))
+    return false;
+  if (op_has(value->op, DIVIDES)) {
+    const ValueFact *divisor = flow->facts[value->operands[1]];
+    return is_always_poison(divisor) ||
+           (int_is_constant(&divisor->whole.integer) && !divisor->whole.integer.ones);
+  }
+  bool steers = value->op == OP_BRANCH || value->op == OP_SWITCH;
+  return (steers || (value->flags & FLAG_NOUNDEF)) &&
+         (!value_is_empty(unpromised) || is_always_poison(unpromised));
 }
 
 const ValueFact *flow_evaluate(Flow *flow, const IrValue *value, uint8_t *notes) {
@@ -170,5 +215,9 @@ const ValueFact *flow_evaluate(Flow *flow, const IrValue *value, uint8_t *notes)
   } else {
     result = evaluate_other(flow, value);
   }
-  return flow_finish(flow, value, result);
+  if (value->flags & FLAG_LIMITS_OPERANDS)
+    result = value_tainted(flow->pool, result, MAY_BE_POISON);
+  const ValueFact *finished = flow_finish(flow, value, result);
+  *notes |= is_always_undefined(flow, value, result, finished) ? IS_UNDEFINED : 0;
+  return finished;
 }

@@ -1,6 +1,7 @@
 // The phis of a loop's header: how they grow from pass to pass, and what makes them settle.
 #include "flow/solver.h"
 
+#include "domain/fp/leeway.h"
 #include "ir/counter.h"
 
 enum {
@@ -65,7 +66,8 @@ static Wide most_passed_tests(const Counter *counter, const IntSet *first, const
 
 static uint64_t find_trip_bound(const Flow *flow, const IrLoop *loop) {
   Counter counter;
-  if (!loop_counter(flow->function, loop, &counter))
+  // At an irreducible entry, a counter may start with what an edge brings that is yet to be followed.
+  if (flow->blocks[loop->header].is_irreducible_entry || !loop_counter(flow->function, loop, &counter))
     return 0;
   const IrValue *phi = ir_value(flow->function, counter.phi);
   uint32_t bits = phi->type->bits;
@@ -108,8 +110,6 @@ static bool bound_counter(const Flow *flow, const IrLoop *loop, ValueId id, uint
   return true;
 }
 
-static double greatest_size(const FpSet *set) { return MAX(set->side[0].high, set->side[1].high); }
-
 // A running sum is off by no more than the term each time it rounds, so it grows by at most twice the term.
 static void bound_sum(const Flow *flow, const IrLoop *loop, ValueId id, uint64_t trips, FpSet *sum) {
   const IrFunction *function = flow->function;
@@ -122,23 +122,29 @@ static void bound_sum(const Flow *flow, const IrLoop *loop, ValueId id, uint64_t
   const IrValue *next = ir_value(function, next_id);
   bool is_fused = next->op == OP_FMA || next->op == OP_FMULADD;
   if ((!is_fused && next->op != OP_FADD && next->op != OP_FSUB) || next->rounding != ROUND_NEAREST ||
-      next->promise)
+      ir_promise(function, next)->ulps > 0)
     return;
   uint32_t own = is_fused ? 2 : next->operands[1] == id;
   const FpSet *start = &(*start_of(flow, id))->whole.fp;
+  const FpSet *factors[2];
+  uint32_t factor_count = 0;
   double term = 1;
   for (uint32_t i = 0; i < next->operand_count; i++) {
-    if (i != own && fp_has(&flow_operand(flow, next, i)->fp, FC_INF))
+    if (i == own)
+      continue;
+    const FpSet *factor = factors[factor_count++] = &flow_operand(flow, next, i)->fp;
+    if (fp_has(factor, FC_INF))
       return;
-    term *= i == own ? 1 : greatest_size(&flow_operand(flow, next, i)->fp);
+    term *= greatest_in_any_form(factor);
   }
   double limit =
-      format_round(format, (greatest_size(start) + 2 * (double)trips * (term + format->least)) * 1.01);
-  if (next->operands[own] != id || fp_has(start, FC_INF) || isinf(limit))
+      format_round(format, (greatest_in_any_form(start) + 2 * (double)trips * (term + format->least)) * 1.01);
+  if (next->operands[own] != id || fp_has(start, FC_INF) || !isfinite(limit))
     return;
   for (int sign = 0; sign < 2; sign++)
     sum->side[sign].high = MIN(sum->side[sign].high, limit);
   sum->classes &= (uint16_t)~FC_INF;
+  limit_leeway_of_sum(sum, format, start, factors, factor_count, (double)trips);
   fp_tidy(sum, format);
 }
 
@@ -252,8 +258,7 @@ bool flow_repeats_loop(Flow *flow, uint32_t index) {
   if (has_grown && gives_up) {
     EACH(phi, &phis) {
       const ValueFact **held = held_by(flow, *phi);
-      *held =
-          value_join(flow->pool, *held, value_any(flow->pool, (*held)->type, MAY_BE_POISON | MAY_BE_UNDEF));
+      *held = value_join(flow->pool, *held, flow_anything(flow, (*held)->type));
     }
   }
   if (has_grown)

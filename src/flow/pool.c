@@ -49,11 +49,12 @@ static uint64_t hash_fact(const Fact *fact, const IrType *type) {
                                    set->half[1].first, set->half[1].last, set->zeros, set->ones});
   }
   const FpSet *set = &fact->fp;
-  return hash_words((uint64_t[]){folded(double_bits(set->side[0].low)),
-                                 folded(double_bits(set->side[0].high)),
-                                 folded(double_bits(set->side[1].low)),
-                                 folded(double_bits(set->side[1].high)), word_of(type) + fact->taint,
-                                 (uint64_t)(uint16_t)set->grain << 16 | set->classes << 2 | set->nan_signs});
+  return hash_words(
+      (uint64_t[]){folded(double_bits(set->side[0].low)), folded(double_bits(set->side[0].high)),
+                   folded(double_bits(set->side[1].low)), folded(double_bits(set->side[1].high)),
+                   word_of(type) + fact->taint,
+                   (uint64_t)(set->leeway.error ^ set->leeway.terms) << 32 |
+                       (uint64_t)(uint16_t)set->grain << 16 | set->classes << 2 | set->nan_signs});
 }
 
 static const ValueFact *intern(FactPool *pool, const IrType *type, const Fact *whole,

@@ -115,6 +115,8 @@ void flow_enter_loop(Flow *flow, uint32_t loop);
 bool flow_repeats_loop(Flow *flow, uint32_t loop);
 
 // evaluate.c
+// For a value that the function may have computed in any way.
+const ValueFact *flow_anything(Flow *flow, const IrType *type);
 // Adds to `notes`.
 const ValueFact *flow_evaluate(Flow *flow, const IrValue *value, uint8_t *notes);
 // Of a lanewise instruction, without telling lanes apart and without its promises.

@@ -3,7 +3,7 @@
 
 #include "domain/fp/bits.h"
 
-// Offsets are taken modulo 2^32, which is right for 32-bit and 64-bit pointers alike.
+// Offsets are taken modulo 2^32, which is right for every pointer that has an Address.
 enum { OFFSET_BITS = 32, MAX_GEP_CHAIN = 8, MAX_ELEMENTS_READ = 4096 };
 
 typedef struct {
@@ -99,7 +99,7 @@ const ValueFact *flow_evaluate_load(Flow *flow, const IrValue *load) {
   const IrType *type = load->type;
   uint32_t lanes = MAX(type->lanes, 1), lane_size = type->bits / 8;
   if (!type_is_number(type) || type->bits % 8 || type->bits > 64 || (type->lanes && !part_count(type)) ||
-      (load->flags & FLAG_VOLATILE))
+      (load->flags & FLAG_VOLATILE) || !flow->function->env.is_little_endian)
     return NULL;
   Reach reach;
   const ConstantTable *table = find_table(flow, ir_operand(flow->function, load, 0), &reach);

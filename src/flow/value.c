@@ -1,5 +1,7 @@
 #include "flow/value.h"
 
+#include "domain/fp/leeway.h"
+
 typedef struct {
   const IrType *type;
   uintptr_t taint;
@@ -73,11 +75,36 @@ const ValueFact *value_unsplit(FactPool *pool, const ValueFact *value) {
 }
 
 const ValueFact *value_tainted(FactPool *pool, const ValueFact *value, uint8_t more) {
-  if (!(more & ~value->whole.taint))
-    return value;
+  if (more && value->parts) {
+    const ValueFact *parts[MAX_PARTS];
+    for (uint32_t i = 0; i < value->part_count; i++)
+      parts[i] = value_tainted(pool, value->parts[i], more);
+    return value_of_parts(pool, value->type, parts, value->part_count);
+  }
   Fact whole = value->whole;
   whole.taint |= more;
   return value_with_whole(pool, value, &whole);
+}
+
+const ValueFact *value_with_any_leeway(FactPool *pool, const ValueFact *value, uint32_t flags) {
+  uint32_t count = value->parts ? value->part_count : part_count(value->type);
+  if (flags && count) {
+    const ValueFact *parts[MAX_PARTS];
+    for (uint32_t i = 0; i < count; i++)
+      parts[i] = value_with_any_leeway(pool, value_part(pool, value, i), flags);
+    return value_of_parts(pool, value->type, parts, count);
+  }
+  Fact whole = value->whole;
+  if (flags && type_is_fp(value->type))
+    allow_any_leeway(&whole.fp, format_of(value->type), flags);
+  return value_with_whole(pool, value, &whole);
+}
+
+bool value_has_leeway(const ValueFact *value) {
+  for (uint32_t i = 0; i < value->part_count; i++)
+    if (value_has_leeway(value->parts[i]))
+      return true;
+  return type_is_fp(value->type) && value->whole.fp.leeway.error;
 }
 
 typedef struct {

@@ -50,7 +50,7 @@ static const ValueFact *evaluate_phi(Flow *flow, ValueId id, const IrValue *phi,
   for (uint32_t i = 0; ir_is_partial(flow->function) && i < phi->operand_count; i++)
     has_unseen_edge |= ir_block(flow->function, phi->incoming[i])->position == NONE;
   if (has_unseen_edge)
-    result = value_any(flow->pool, phi->type, MAY_BE_POISON | MAY_BE_UNDEF);
+    result = flow_anything(flow, phi->type);
   // What a phi holds outside a header stays empty.
   for (uint32_t i = 0; !has_unseen_edge && !is_header && i < phi->operand_count; i++)
     result = value_join(flow->pool, result, flow->inputs[id][i]);
@@ -93,6 +93,7 @@ static bool evaluate_instructions(Flow *flow, BlockId block_id, bool is_header) 
     if (pool_is_full(flow->pool) && !flow->call_depth)
       flow_renew_pool(flow);
     const IrValue *value = ir_value(function, *id);
+    bool was_live = is_live;
     if (may_assume && value->op == OP_ASSUME && is_live)
       is_live = apply_assumption(flow, value, first_sure_to_arrive);
     else if (may_assume && may_not_return(value))
@@ -102,6 +103,7 @@ static bool evaluate_instructions(Flow *flow, BlockId block_id, bool is_header) 
     flow->notes[*id] = 0;
     if (!is_live) {
       flow->facts[*id] = value_empty(flow->pool, fact_type(function, value), 0);
+      flow->notes[*id] = was_live ? IS_UNDEFINED : 0; // an assumption that never holds
       continue;
     }
     const ValueFact *fact = value->op == OP_PHI ? evaluate_phi(flow, *id, value, is_header)

@@ -15,7 +15,7 @@ typedef struct {
 } DenormalMode;
 
 // Whose rules the FP operations keep to, from the loosest.
-typedef enum { ARITHMETIC_DXIL, ARITHMETIC_IEEE } Arithmetic;
+typedef enum { ARITHMETIC_DXIL, ARITHMETIC_AMDGPU, ARITHMETIC_IEEE } Arithmetic;
 
 // The part that the rule of an FP operation sees.
 typedef struct {
@@ -36,7 +36,7 @@ typedef struct {
   uint8_t extent;
   bool has_all_attributes;
   bool keeps_signed_zeros; // no attribute that it is known to have gives them up
-  bool is_little_endian;
+  bool has_layout, is_little_endian;
   bool has_libm, has_opencl; // the names of these libraries mean their functions
   bool is_final;             // a call to it runs this body
 } Env;

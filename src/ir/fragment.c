@@ -95,5 +95,5 @@ bool ir_loop_is_whole(const IrFunction *function, const IrLoop *loop) {
         block->listed_predecessors != block->predecessors.count)
       return false;
   }
-  return !ir_has_gaps(function);
+  return !ir_has_gaps(function) && !function->may_be_resumed;
 }

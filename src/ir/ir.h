@@ -18,6 +18,7 @@ enum {
   FLAG_CONTRACT = 1 << 5,
   FLAG_AFN = 1 << 6,
   FLAGS_FAST = (1 << 7) - 1,
+  FLAGS_REWRITING = FLAG_REASSOC | FLAG_ARCP | FLAG_CONTRACT, // these let LLVM compute another formula
 
   FLAG_NSW = 1 << 7,
   FLAG_NUW = 1 << 8,
@@ -25,22 +26,26 @@ enum {
   FLAG_DISJOINT = 1 << 10,
   FLAG_NNEG = 1 << 11,
   FLAG_SAMESIGN = 1 << 12,
-  FLAGS_OF_RULES = (1 << 13) - 1, // all that can change what an operation computes
+  FLAG_IN_REGROUPING = 1 << 13,   // some instruction of its function has `reassoc`
+  FLAGS_OF_RULES = (1 << 14) - 1, // all that can change what an operation computes
 
-  FLAG_NOUNDEF = 1 << 13,
-  FLAG_VOLATILE = 1 << 14, // or atomic
-  FLAG_CALL = 1 << 15,     // written as a call, whatever its operation
-  FLAG_NOBUILTIN = 1 << 16,
-  FLAG_NOINLINE = 1 << 17,
-  FLAG_STRICTFP = 1 << 18,
-  FLAG_MISMATCHED = 1 << 19, // a call whose types differ from its callee's
-  FLAG_DEFINED = 1 << 20,    // a call to a function that the paste defines
-  FLAG_DX_OP = 1 << 21,      // a dx.op call; its opcode is in `index` and not among the operands
-  FLAG_EFFECTS = 1 << 22,    // touches memory, or has another side effect
-  FLAG_WILL_RETURN = 1 << 23,
-  FLAG_PROMOTED = 1 << 24,       // an access to a stack slot that now lives in SSA values
-  FLAG_SYNTHETIC = 1 << 25,      // made by promotion or by LLVM's upgrades, so not in the pasted text
+  FLAG_LIMITS_OPERANDS = 1 << 14, // a call that makes some values of its arguments poison
+  FLAG_NOUNDEF = 1 << 15,
+  FLAG_VOLATILE = 1 << 16, // or atomic
+  FLAG_CALL = 1 << 17,     // written as a call, whatever its operation
+  FLAG_NOBUILTIN = 1 << 18,
+  FLAG_NOINLINE = 1 << 19,
+  FLAG_STRICTFP = 1 << 20,
+  FLAG_MISMATCHED = 1 << 21, // a call whose operands do not fit its callee's types
+  FLAG_DEFINED = 1 << 22,    // a call to a function that the paste defines
+  FLAG_DX_OP = 1 << 23,      // a dx.op call; its opcode is in `index` and not among the operands
+  FLAG_EFFECTS = 1 << 24,    // touches memory, or has another side effect
+  FLAG_WILL_RETURN = 1 << 25,
   FLAG_STAYS_IN_RANGE = 1 << 26, // a GEP that is inbounds or nusw, so its address cannot wrap around
+  FLAG_PROMOTED = 1 << 27,         // an access to a stack slot that now lives in SSA values
+  FLAG_SYNTHETIC = 1 << 28,        // made by promotion or by LLVM's upgrades, so not in the pasted text
+  FLAG_MAY_BE_UNWRITTEN = 1 << 29, // a load that may read its function's stack, which starts as undef
+  FLAG_MAY_BE_FORWARDED = 1 << 30, // a load that LLVM may replace by a value that was computed and stored
 };
 
 // A compare is true for a set of outcomes, so its predicate is that set. FP predicates are LLVM's own
@@ -72,10 +77,18 @@ typedef struct {
 
 static inline bool has_limits(const Limits *limits) { return limits->has_range || limits->excluded_classes; }
 
+typedef struct {
+  Limits limits;
+  uint32_t byval_size;
+  bool is_noundef, is_byval;
+} OperandPromise;
+
 // What attributes and metadata say of a value. A ret has the promise of the function's result.
 typedef struct {
   Limits limits;
   float ulps; // !fpmath
+  uint32_t operand_count;
+  const OperandPromise *operands; // of a call's arguments as written; NULL if they promise nothing
 } Promise;
 
 // A GEP adds `offset`, and each index times its stride; constant indices have stride 0.
@@ -102,7 +115,7 @@ typedef struct {
   uint32_t flags;
   // Of an FP constant: its class. Of extractvalue and insertvalue: the first member, or NONE. Of a dx.op
   // call: the opcode. Of a call to a defined function: its place in `callees`. Of an alloca: its size, or 0.
-  // Of an integer constant: 1 if `bits` is not all of it.
+  // Of a load or a store: its alignment. Of an integer constant: 1 if `bits` is not all of it.
   uint32_t index;
   uint32_t promise; // into the function's promises, where 0 promises nothing
   uint8_t op, dialect, predicate, rounding;
@@ -133,7 +146,6 @@ typedef struct {
 typedef struct {
   Str name;
   const IrType *return_type;
-  uint32_t return_promise;
   VEC(IrValue) values; // the arguments, the instructions in written order, then all others
   uint32_t argument_count, instruction_end;
   VEC(IrBlock) blocks;
@@ -147,7 +159,9 @@ typedef struct {
 
   Env env;
   bool is_internal, is_vararg;
-  bool has_assumptions; // calls to llvm.assume
+  bool has_assumptions;    // calls to llvm.assume
+  bool may_be_resumed;     // after a call that returns twice, by an edge that no block shows
+  uint8_t rewriting_flags; // those of FLAGS_REWRITING that any instruction has
 
   // Attributes as they are written, for telling what LLVM does. Facts rest on `env` alone.
   Str shader_stage; // hlsl.shader
@@ -180,6 +194,14 @@ static inline const IrValue *ir_operand(const IrFunction *function, const IrValu
 
 static inline const Promise *ir_promise(const IrFunction *function, const IrValue *value) {
   return &function->promises.data[value->promise];
+}
+
+// NULL if the operand promises nothing.
+static inline const OperandPromise *ir_operand_promise(const IrFunction *function, const IrValue *call,
+                                                       uint32_t index) {
+  const Promise *promise = ir_promise(function, call);
+  index += (call->flags & FLAG_DX_OP) != 0;
+  return promise->operands && index < promise->operand_count ? &promise->operands[index] : NULL;
 }
 
 static inline const IrValue *ir_terminator(const IrFunction *function, BlockId block) {
@@ -248,6 +270,10 @@ bool ir_loop_is_whole(const IrFunction *function, const IrLoop *loop);
 void ir_analyse_control_flow(IrFunction *function, Arena *arena, Arena *scratch);
 // Turns stack slots whose address never escapes into SSA values. Needs the control flow.
 void ir_promote_slots(IrFunction *function, Arena *arena, Arena *scratch);
+// Marks the loads that stay with what they may read. Comes after promotion.
+void ir_mark_loads(IrFunction *function, Arena *scratch);
+// Tells each instruction whether its function has `reassoc`. Comes after promotion.
+void ir_spread_rewriting_flags(IrFunction *function);
 
 // The first written instruction before which new code can use the value; NULL after a terminator.
 const IrValue *ir_place_after(const IrFunction *function, ValueId id);

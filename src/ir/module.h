@@ -58,3 +58,14 @@ static inline const Metadata *module_metadata(const IrModule *module, const char
 static inline const Metadata *metadata_at(const Metadata *node, uint32_t index) {
   return node && index < node->operand_count ? node->operands[index] : NULL;
 }
+
+// Whether the loader may replace a definition that is not dso_local.
+static inline bool module_allows_interposition(const IrModule *module) {
+  const Metadata *flags = module_metadata(module, "llvm.module.flags");
+  for (uint32_t i = 0; flags && i < flags->operand_count; i++) {
+    const Metadata *name = metadata_at(flags->operands[i], 1), *value = metadata_at(flags->operands[i], 2);
+    if (name && value && str_is(name->text, "SemanticInterposition"))
+      return value->integer != 0;
+  }
+  return false;
+}

@@ -50,9 +50,7 @@ static IrValue *value_at(const Promoter *promoter, ValueId id) {
   return &promoter->function->values.data[id];
 }
 
-static uint32_t size_of(const IrType *type) {
-  return type->kind == TYPE_X86_FP80 ? 10 : (type->bits * MAX(type->lanes, 1) + 7) / 8;
-}
+static int64_t size_of(const IrType *type) { return (int64_t)type_store_size(type); }
 
 static bool can_reinterpret(const IrType *a, const IrType *b) {
   return a == b || (type_is_number(a) && type_is_number(b) && a->bits % 8 == 0 && b->bits % 8 == 0 &&
@@ -328,7 +326,7 @@ void ir_promote_slots(IrFunction *function, Arena *arena, Arena *scratch) {
   bool has_alloca = false;
   EACH(id, &ir_block(function, 0)->instructions)
     has_alloca |= ir_value(function, *id)->op == OP_ALLOCA;
-  if (!has_alloca || ir_is_partial(function))
+  if (!has_alloca || ir_is_partial(function) || function->may_be_resumed)
     return;
   uint32_t count = function->values.count;
   Promoter promoter = {.function = function,

@@ -1,11 +1,12 @@
 #include "ir/type.h"
 
 const IrType *type_intern(TypeTable *table, Arena *scratch, IrType prototype) {
-  // An edit can give a named struct other fields, so the members are part of the key.
+  // An edit can give a named struct other fields and a pointer another width, so those are part of the key.
   size_t members_size = prototype.member_count * sizeof(const IrType *);
   Text key = {.arena = scratch};
   text_add(&key, prototype.text);
   text_add(&key, (Str){(const char *)prototype.members, (uint32_t)members_size});
+  text_add(&key, (Str){(const char *)&prototype.bits, sizeof prototype.bits});
   uint32_t index = names_get(&table->by_structure, text_str(&key));
   if (index != NONE)
     return table->types.data[index];

@@ -26,7 +26,7 @@ enum { MAX_PARTS = 16 };
 typedef struct IrType IrType;
 struct IrType {
   TypeKind kind;  // of a vector: that of its lanes
-  uint32_t bits;  // of a number or a lane
+  uint32_t bits;  // of a number, a pointer or a lane
   uint32_t lanes; // 0 unless a vector
   bool is_scalable;
   uint32_t address_space;
@@ -53,6 +53,11 @@ static inline bool type_is_int(const IrType *type) { return type->kind == TYPE_I
 static inline bool type_is_number(const IrType *type) { return type->kind <= TYPE_INT; }
 
 static inline const FpFormat *format_of(const IrType *type) { return &fp_formats[type->kind]; }
+
+// The bytes that storing a number, a pointer or a fixed vector writes.
+static inline uint64_t type_store_size(const IrType *type) {
+  return ((uint64_t)type->bits * MAX(type->lanes, 1) + 7) / 8;
+}
 
 // The lanes or members that are told apart; 0 if the value is taken as one.
 static inline uint32_t part_count(const IrType *type) {

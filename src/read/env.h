@@ -4,7 +4,7 @@
 #include "read/llvm/import.h"
 #include "read/reader.h"
 
-// The one decision on whether a paste is DXIL.
-bool paste_is_dxil(const Paste *paste, ReadOptions options);
+// Sets the part that all of a paste's functions share.
+void settle_module_env(Paste *paste, const IrModule *module, ReadOptions options, Arena *arena);
 Env make_env(const Reader *reader, const Importer *importer, const Item *definition,
              const Attributes *attributes);

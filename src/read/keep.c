@@ -40,6 +40,8 @@ void keep_function(Reader *reader, ParsedUnit *parsed, FunctionReading *reading,
   if (ir_is_partial(ir) || !is_verified)
     ir_settle_fragment(ir, &reading->arena);
   ir_promote_slots(ir, &reading->arena, reader->scratch);
+  ir_spread_rewriting_flags(ir);
+  ir_mark_loads(ir, reader->scratch);
   warn_of_accepted_mistakes(&reading->arena, ir, &reading->diagnostics);
   reading->ir = ir;
   if (reader->options.asks_llvm && is_verified)

@@ -2,7 +2,7 @@
 // functions, an item is refused only for what LLVM says of a unit that is close to the text.
 #include "read/reader.h"
 
-#include "read/llvm/import.h"
+#include "read/env.h"
 #include "read/repair/errors.h"
 #include "read/repair/repair.h"
 #include "read/syntax_check.h"
@@ -187,6 +187,7 @@ ModuleReading read_module(Reader *reader, Arena *arena) {
     fidelity = UNIT_CUT;
   }
   arena_reset(reader->unit_scratch);
+  settle_module_env(module.paste, &module.result.module, reader->options, arena);
   module.result.lacks_context |= !module.result.module.is_read;
   return module.result;
 }

@@ -9,6 +9,7 @@
 typedef struct {
   uint8_t denormals; // replaces every function's mode, unless 0
   bool asks_llvm;
+  bool is_shader; // the user says so
 } ReadOptions;
 
 typedef struct {

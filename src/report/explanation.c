@@ -13,7 +13,9 @@ static Str name_of(const Explanation *explanation) {
 static Str summary_of(const Explanation *explanation) {
   Arena *arena = explanation->findings.arena;
   if (type_is_fp(explanation->type) && !explanation->fact.fp.classes)
-    return describe_fact(arena, &explanation->fact, explanation->type);
+    return explanation->user == NONE ? describe_fact(arena, explanation->findings.facts, explanation->id)
+           : explanation->fact.taint & MAY_BE_POISON ? STR("poison")
+                                                     : STR("never reached");
   return phrase_claim(arena, explanation->type, &explanation->fact);
 }
 

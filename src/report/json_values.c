@@ -40,7 +40,7 @@ static void write_fp_facts(const Report *report, const Row *row) {
   }
   if (!report->is_view)
     return;
-  json_string(json, "label", describe_fact(report->arena, row->fact, row->type));
+  json_string(json, "label", describe_fact(report->arena, row->facts, row->id));
   json_if_any(json, "rangeLabel", describe_range(report->arena, &row->fact->fp, row->type));
   if (row->fact->taint & MAY_BE_UNDEF)
     json_bool(json, "undef", true);

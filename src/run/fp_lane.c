@@ -29,101 +29,103 @@ static Lane of_number(const IrType *type, double number) {
 }
 
 // Of the ways to treat a subnormal input that the function's mode allows, keeping it comes first.
-static double input_value(const IrFunction *function, const IrType *type, Lane lane) {
+static double input_value(FpEnv env, const IrType *type, Lane lane) {
   double value = format_value(format_of(type), lane.bits);
-  unsigned handling = env_denormals(function->env.fp, type).input;
+  unsigned handling = env_denormals(env, type).input;
   if ((handling & DENORMAL_KEPT) || !(class_of_bits(type, lane.bits) & FC_SUB))
     return value;
   return handling & DENORMAL_SIGNED_ZERO ? copysign(0, value) : 0;
 }
 
 // Near enough that rounding it to the instruction's type gives what rounding the integer would.
-static double integer_value(const IrValue *instruction, const IrType *from, uint64_t bits) {
-  bool is_unsigned = op_has(instruction->op, FROM_INTEGER) && !op_has(instruction->op, IS_SIGNED);
+static double integer_value(const LaneWork *work, const IrType *from, uint64_t bits) {
+  bool is_unsigned = op_has(work->op, FROM_INTEGER) && !op_has(work->op, IS_SIGNED);
   bool is_negative = !is_unsigned && sign_extend(bits, from->bits) < 0;
   uint64_t size = is_negative ? -bits & bit_mask(from->bits) : bits;
-  double number = instruction->type->bits == 64 ? (double)size
-                                                : sum_rounded_to_odd((double)(size & ~(uint64_t)UINT32_MAX),
-                                                                     (double)(size & UINT32_MAX));
+  double number = work->type->bits == 64 ? (double)size
+                                         : sum_rounded_to_odd((double)(size & ~(uint64_t)UINT32_MAX),
+                                                              (double)(size & UINT32_MAX));
   return is_negative ? -number : number;
 }
 
-static Lane to_integer(const IrValue *instruction, double whole) {
-  const IrType *type = instruction->type;
-  bool is_signed = op_has(instruction->op, IS_SIGNED);
+static Lane to_integer(const LaneWork *work, double whole) {
+  const IrType *type = work->type;
+  bool is_signed = op_has(work->op, IS_SIGNED);
   double limit = power_of_two((int)type->bits - is_signed), least = is_signed ? -limit : 0;
   if (whole >= least && whole < limit)
     return lane_of_integer(type, whole < 0 ? (uint64_t)(int64_t)whole : (uint64_t)whole);
-  if (op_has(instruction->op, SATURATES))
+  if (op_has(work->op, SATURATES))
     return lane_of_integer(type, isnan(whole) ? 0
                                  : whole > 0  ? bit_mask(type->bits) >> is_signed
                                  : is_signed  ? sign_bit(type->bits)
                                               : 0);
-  return op_has(instruction->op, MAY_POISON) ? POISON_LANE : OPEN_LANE;
+  bool is_poison = op_has(work->op, MAY_POISON) && env_trusts_flags(work->env) &&
+                   work->instruction->dialect != DIALECT_CONSTRAINED;
+  return is_poison ? POISON_LANE : OPEN_LANE;
 }
 
-static Lane sign_operation(const IrValue *instruction, const Lane operands[3]) {
-  uint64_t sign = sign_bit(instruction->type->bits);
+static Lane sign_operation(const LaneWork *work, const Lane operands[3]) {
+  uint64_t sign = sign_bit(work->type->bits);
   Lane result = operands[0];
-  if (instruction->op == OP_COPYSIGN && operands[1].is_loose_nan)
+  if (work->op == OP_COPYSIGN && operands[1].is_loose_nan)
     return OPEN_LANE;
-  result.bits = instruction->op == OP_FNEG
+  result.bits = work->op == OP_FNEG
                     ? result.bits ^ sign
-                    : (result.bits & ~sign) | (instruction->op == OP_COPYSIGN ? operands[1].bits & sign : 0);
+                    : (result.bits & ~sign) | (work->op == OP_COPYSIGN ? operands[1].bits & sign : 0);
   return result;
 }
 
-static Lane class_test(const IrValue *instruction, const IrType *type, const Lane operands[3]) {
-  unsigned classes = operations[instruction->op].tested_classes;
+static Lane class_test(const LaneWork *work, const IrType *type, const Lane operands[3]) {
+  unsigned classes = operations[work->op].tested_classes;
   classes = classes ? classes : (unsigned)operands[1].bits;
   if (operands[0].is_loose_nan && (classes & FC_NAN) && (classes & FC_NAN) != FC_NAN)
     return OPEN_LANE;
-  return lane_of_integer(instruction->type, (class_of_bits(type, operands[0].bits) & classes) != 0);
+  return lane_of_integer(work->type, (class_of_bits(type, operands[0].bits) & classes) != 0);
 }
 
-static Lane compare(const IrValue *instruction, double x, double y) {
+static Lane compare(const LaneWork *work, double x, double y) {
   unsigned outcome = x < y ? CMP_LESS : x > y ? CMP_GREATER : x == y ? CMP_EQUAL : CMP_UNORDERED;
-  return lane_of_integer(instruction->type, (instruction->predicate & outcome) != 0);
+  return lane_of_integer(work->type, (work->instruction->predicate & outcome) != 0);
 }
 
-static Lane rounded_result(const IrFunction *function, const IrValue *instruction, double value,
-                           bool has_signalling) {
-  NanPolicy policy = operations[instruction->op].nan_policy;
+static Lane rounded_result(const LaneWork *work, double value, bool has_signalling) {
+  NanPolicy policy = operations[work->op].nan_policy;
   // Some targets give a NaN for a signalling one where a quiet one would not show.
   if (has_signalling && !isnan(value) && policy != NANS_IGNORED)
     return OPEN_LANE;
-  Lane result = of_number(instruction->type, value);
-  bool may_flush = env_denormals(function->env.fp, instruction->type).output != DENORMAL_KEPT;
-  return may_flush && (class_of_bits(instruction->type, result.bits) & FC_SUB) ? OPEN_LANE : result;
+  Lane result = of_number(work->type, value);
+  bool may_flush = env_denormals(work->env, work->type).output != DENORMAL_KEPT;
+  return may_flush && (class_of_bits(work->type, result.bits) & FC_SUB) ? OPEN_LANE : result;
 }
 
-Lane execute_fp(const IrFunction *function, const IrValue *instruction, const Lane operands[3]) {
-  const IrType *first = ir_operand(function, instruction, 0)->type;
-  Op op = instruction->op;
+Lane execute_fp(const LaneWork *work) {
+  const Lane *operands = work->operands;
+  const IrType *first = work->operand_types[0];
+  Op op = work->op;
   double x[3] = {0}, value;
   bool has_signalling = false;
-  for (uint32_t i = 0; i < instruction->operand_count; i++) {
-    const IrType *type = ir_operand(function, instruction, i)->type;
+  for (uint32_t i = 0; i < work->operand_count; i++) {
+    const IrType *type = work->operand_types[i];
     unsigned class = type_is_fp(type) ? class_of_bits(type, operands[i].bits) : 0;
-    if (class & classes_poisoned_by(instruction->flags))
+    if (class & classes_poisoned_by(work->instruction->flags, work->env))
       return POISON_LANE;
     has_signalling |= class == FC_SNAN;
-    x[i] =
-        class ? input_value(function, type, operands[i]) : integer_value(instruction, type, operands[i].bits);
+    x[i] = class ? input_value(work->env, type, operands[i]) : integer_value(work, type, operands[i].bits);
   }
   if (op_has(op, SETS_SIGN))
-    return sign_operation(instruction, operands);
+    return sign_operation(work, operands);
   if (op_family(op) == FAMILY_CLASS_TEST)
-    return class_test(instruction, first, operands);
+    return class_test(work, first, operands);
   if (op == OP_FCMP)
-    return compare(instruction, x[0], x[1]);
-  if ((instruction->flags & FLAG_NNEG) && operands[0].bits >= sign_bit(first->bits))
+    return compare(work, x[0], x[1]);
+  if ((work->instruction->flags & FLAG_NNEG) && operands[0].bits >= sign_bit(first->bits))
     return POISON_LANE;
-  bool gives_fp = type_is_fp(instruction->type);
-  bool is_directed = instruction->rounding != ROUND_NEAREST && instruction->rounding != ROUND_DYNAMIC;
-  if (instruction->dialect == DIALECT_AMDGCN || (is_directed && (gives_fp || op_has(op, FOLLOWS_MODE))) ||
-      !evaluate_operation(op, format_of(gives_fp ? instruction->type : first), x, &value))
+  bool gives_fp = type_is_fp(work->type);
+  bool is_directed =
+      work->instruction->rounding != ROUND_NEAREST && work->instruction->rounding != ROUND_DYNAMIC;
+  if (work->instruction->dialect == DIALECT_AMDGCN ||
+      (is_directed && (gives_fp || op_has(op, FOLLOWS_MODE))) ||
+      !evaluate_operation(op, format_of(gives_fp ? work->type : first), x, &value))
     return OPEN_LANE;
-  return gives_fp ? rounded_result(function, instruction, value, has_signalling)
-                  : to_integer(instruction, value);
+  return gives_fp ? rounded_result(work, value, has_signalling) : to_integer(work, value);
 }

@@ -1,8 +1,8 @@
 #include "run/lane.h"
 
-Lane execute_lane(const IrFunction *function, const IrValue *instruction, const Lane operands[3],
-                  bool *is_undefined) {
-  Op op = instruction->op;
+Lane execute_lane(const LaneWork *work, bool *is_undefined) {
+  const Lane *operands = work->operands;
+  Op op = work->op;
   if (op == OP_SELECT)
     return operands[0].is_open ? operands[0] : operands[operands[0].bits ? 1 : 2];
   *is_undefined = op_has(op, DIVIDES) && operands[1].is_open;
@@ -13,9 +13,8 @@ Lane execute_lane(const IrFunction *function, const IrValue *instruction, const 
   if (op_family(op) == FAMILY_MOVE)
     return op == OP_BITCAST && operands[0].is_loose_nan ? OPEN_LANE : operands[0];
   if (op_family(op) == FAMILY_INTEGER || op == OP_ICMP)
-    return execute_integer(instruction, ir_operand(function, instruction, 0)->type->bits, operands,
-                           is_undefined);
-  return execute_fp(function, instruction, operands);
+    return execute_integer(work->instruction, work->operand_types[0]->bits, operands, is_undefined);
+  return execute_fp(work);
 }
 
 Lane check_limits(const Limits *limits, const IrType *type, Lane lane) {

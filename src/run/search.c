@@ -1,3 +1,6 @@
+// Tries plain values, then random ones, and bisects between inputs that give different classes. A class
+// counts only once the interpreter has computed it, in a run without undefined behaviour that keeps to the
+// assumptions.
 #include "run/search.h"
 
 #include "domain/fp/bits.h"
@@ -6,7 +9,9 @@ enum { SEARCH_STEPS = 600000, MAX_HINTS = 64 };
 
 typedef struct {
   const WitnessQuestion *question;
+  const Facts *entry; // whose inputs are chosen
   const IrFunction *function;
+  uint64_t budget;
   Machine machine;
   unsigned seen; // the classes of the value in this run
   bool breaks_assumption;
@@ -33,35 +38,44 @@ static bool is_allowed(const Fact *fact, const IrType *type, uint64_t bits) {
   return value.classes;
 }
 
-static void observe(void *context, ValueId id, const Datum *datum, const Datum *all) {
+static void observe(void *context, const IrFunction *function, ValueId id, const Datum *all) {
   Search *search = context;
   const WitnessQuestion *question = search->question;
-  const IrValue *value = ir_value(search->function, id);
-  bool is_frozen = search->seen & search->traced_classes;
-  if (search->trace && !is_frozen) {
-    search->trace->values[id] = *datum;
-    search->trace->times[id]++;
-  }
+  const Facts *facts = function == question->facts->function ? question->facts : search->entry;
+  const IrValue *value = ir_value(function, id);
+  const Datum *datum = &all[id];
   for (uint32_t i = 0; value->op == OP_ARGUMENT && type_is_number(value->type) &&
                        datum_can_hold(value->type) && i < datum_lanes(value->type);
        i++)
     search->breaks_assumption |=
-        !(datum->open >> i & 1) && !is_allowed(fact_of(question->facts, id), value->type, datum->bits[i]);
+        !(datum->open >> i & 1) && !is_allowed(fact_of(facts, id), value->type, datum->bits[i]);
+  if (facts != question->facts)
+    return;
+  if (search->trace && !search->machine.keeps_log) {
+    search->trace->values[id] = *datum;
+    search->trace->times[id]++;
+  }
   if (id != (question->user == NONE ? question->value : question->user))
     return;
-  const IrType *type = fact_type(search->function, ir_value(search->function, question->value));
+  const IrType *type = fact_type(function, ir_value(function, question->value));
   datum = &all[question->value];
   for (uint32_t i = 0; type_is_fp(type) && datum_can_hold(type) && i < datum_lanes(type); i++)
     search->seen |= datum->open >> i & 1 ? 0 : class_of_bits(type, datum->bits[i]);
+  search->machine.keeps_log = search->seen & search->traced_classes;
 }
 
-static Search start_search(const WitnessQuestion *question, Arena *arena) {
-  return (Search){
-      .question = question,
-      .function = question->facts->function,
-      .random = 1,
-      .machine = {
-          .module = question->module, .find_callee = find_callee, .observe = observe, .arena = arena}};
+static void start_search(Search *search, const WitnessQuestion *question, const Facts *entry, Arena *arena) {
+  *search = (Search){.question = question,
+                     .entry = entry,
+                     .function = entry->function,
+                     .budget = SEARCH_STEPS,
+                     .random = 1,
+                     .machine = {.module = question->module,
+                                 .find_callee = find_callee,
+                                 .observe = observe,
+                                 .context = search,
+                                 .arena = arena,
+                                 .watched = entry == question->facts ? NULL : question->facts->function}};
 }
 
 // Returns the classes that the value had.
@@ -106,7 +120,7 @@ static uint64_t plain_choice(const IrType *type, uint32_t index) {
 }
 
 static uint64_t within_facts(Search *search, const InputSlot *slot) {
-  const Fact *fact = fact_of(search->question->facts, slot->source);
+  const Fact *fact = fact_of(search->entry, slot->source);
   if (ir_value(search->function, slot->source)->type->scalar != slot->type)
     return next_random(search);
   IntSet patterns = type_is_fp(slot->type) ? fp_to_bits(&fact->fp, format_of(slot->type)) : fact->integer;
@@ -164,14 +178,14 @@ static void learn_knobs(const Search *search, Knobs *knobs) {
 }
 
 static bool is_done(const Search *search, unsigned wanted) {
-  return !(wanted & ~search->witnesses.found) || search->machine.steps >= SEARCH_STEPS;
+  return !(wanted & ~search->witnesses.found) || search->machine.steps >= search->budget;
 }
 
 // Every pair of plain values for the first two inputs, with the rest following the second, or staying 1.
 static void try_plain_inputs(Search *search, Knobs *knobs, unsigned wanted) {
   Inputs inputs = {0};
   for (uint32_t round = 0; round < 2 * PLAIN_CHOICES * PLAIN_CHOICES && !is_done(search, wanted) &&
-                           search->machine.steps < SEARCH_STEPS / 4;
+                           search->machine.steps < search->budget / 4;
        round++) {
     uint32_t pair = round % (PLAIN_CHOICES * PLAIN_CHOICES), numbers = 0;
     for (uint32_t i = 0; i < knobs->count; i++) {
@@ -194,46 +208,81 @@ static void bisect(Search *search, Inputs inputs, uint32_t place, const IrType *
   other &= mask;
   if ((own ^ other) & sign)
     other = own & sign;
-  while ((own > other ? own - other : other - own) > 1 && search->machine.steps < SEARCH_STEPS) {
+  while ((own > other ? own - other : other - own) > 1 && search->machine.steps < search->budget) {
     inputs.bits[place] = own / 2 + other / 2 + (own & other & 1);
     *(try_inputs(search, &inputs) == own_classes ? &own : &other) = inputs.bits[place];
   }
 }
 
+static void run_search(Search *search, unsigned wanted, Arena *arena) {
+  Knobs knobs = {.count = 0};
+  collect_hints(search, arena);
+  machine_run(&search->machine, search->function, &(Inputs){0});
+  learn_knobs(search, &knobs);
+  try_plain_inputs(search, &knobs, wanted);
+  while (knobs.count && !is_done(search, wanted)) {
+    uint64_t class = random_below(search, 2 * FC_CLASS_COUNT);
+    bool starts_afresh = !(search->witnesses.found >> class & 1);
+    Inputs inputs = starts_afresh ? (Inputs){0} : search->witnesses.inputs[class];
+    for (uint32_t i = 0; starts_afresh && i < knobs.count; i++)
+      inputs.bits[knobs.places[i]] = random_choice(search, &knobs.slots[i]);
+    unsigned classes = try_inputs(search, &inputs);
+    learn_knobs(search, &knobs);
+    uint32_t knob = (uint32_t)random_below(search, knobs.count), place = knobs.places[knob];
+    Inputs changed = inputs;
+    changed.bits[place] = random_choice(search, &knobs.slots[knob]);
+    if (try_inputs(search, &changed) != classes && classes && !random_below(search, 4))
+      bisect(search, inputs, place, knobs.slots[knob].type, changed.bits[place], classes);
+  }
+}
+
+// Turns an entry's witness into the inputs that it gave the function, if those alone give the class too.
+static void adopt_witness(Search *own, Search *outer, int class, Arena *arena) {
+  outer->traced_classes = 1U << class;
+  Inputs given = outer->witnesses.inputs[class];
+  try_inputs(outer, &given);
+  Lanes script = outer->machine.log;
+  script.data = arena_copy(arena, script.data, script.count * sizeof(Lane));
+  own->machine.script = &script;
+  own->machine.watched = own->function;
+  machine_run(&own->machine, own->function, &(Inputs){0});
+  own->machine.script = NULL;
+  own->machine.watched = NULL;
+  Inputs inputs = own->machine.inputs;
+  Witnesses before = own->witnesses;
+  bool is_confirmed = try_inputs(own, &inputs) >> class & 1;
+  own->witnesses = before;
+  if (is_confirmed) {
+    own->witnesses.found |= 1U << class;
+    own->witnesses.inputs[class] = inputs;
+  }
+}
+
 Witnesses find_witnesses(const WitnessQuestion *question, unsigned wanted) {
   Arena runs = {0}, arena = {0};
-  Search search = start_search(question, &runs);
-  search.machine.context = &search;
-  Knobs knobs = {.count = 0};
-  collect_hints(&search, &arena);
-  machine_run(&search.machine, search.function, &(Inputs){0});
-  learn_knobs(&search, &knobs);
-  try_plain_inputs(&search, &knobs, wanted);
-  while (knobs.count && !is_done(&search, wanted)) {
-    uint64_t class = random_below(&search, 2 * FC_CLASS_COUNT);
-    bool starts_afresh = !(search.witnesses.found >> class & 1);
-    Inputs inputs = starts_afresh ? (Inputs){0} : search.witnesses.inputs[class];
-    for (uint32_t i = 0; starts_afresh && i < knobs.count; i++)
-      inputs.bits[knobs.places[i]] = random_choice(&search, &knobs.slots[i]);
-    unsigned classes = try_inputs(&search, &inputs);
-    learn_knobs(&search, &knobs);
-    uint32_t knob = (uint32_t)random_below(&search, knobs.count), place = knobs.places[knob];
-    Inputs changed = inputs;
-    changed.bits[place] = random_choice(&search, &knobs.slots[knob]);
-    if (try_inputs(&search, &changed) != classes && classes && !random_below(&search, 4))
-      bisect(&search, inputs, place, knobs.slots[knob].type, changed.bits[place], classes);
+  Search own, outer;
+  start_search(&own, question, question->facts, &runs);
+  if (!question->entry_count)
+    run_search(&own, wanted, &arena);
+  for (uint32_t i = 0; i < question->entry_count && (wanted & ~own.witnesses.found); i++) {
+    start_search(&outer, question, question->entries[i], &runs);
+    outer.budget /= question->entry_count;
+    run_search(&outer, wanted & ~own.witnesses.found, &arena);
+    for (int class = 0; class < FC_CLASS_COUNT; class++)
+      if ((outer.witnesses.found & ~own.witnesses.found) >> class & 1)
+        adopt_witness(&own, &outer, class, &arena);
   }
   arena_free(&runs);
   arena_free(&arena);
-  return search.witnesses;
+  return own.witnesses;
 }
 
 Trace trace_run(const WitnessQuestion *question, const Inputs *inputs, unsigned classes, Arena *arena) {
   Arena runs = {0};
-  Search search = start_search(question, &runs);
+  Search search;
+  start_search(&search, question, question->facts, &runs);
   uint32_t count = search.function->values.count;
   Trace trace = {.inputs = *inputs, .values = NEW(arena, Datum, count), .times = NEW(arena, uint32_t, count)};
-  search.machine.context = &search;
   search.trace = &trace;
   search.traced_classes = classes;
   trace.end = machine_run(&search.machine, search.function, inputs);

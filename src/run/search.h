@@ -11,6 +11,10 @@ typedef struct {
   const IrModule *module;
   const IrFunction *(*find_callee)(void *context, Str name);
   void *context;
+  // If the paste has all of the function's callers: those that the outside can call. Its inputs are then only
+  // ones that a run of such an entry gave it.
+  const Facts *const *entries;
+  uint32_t entry_count;
 } WitnessQuestion;
 
 // What one run did.

@@ -1,13 +1,18 @@
 #include "support/format.h"
 
 const FpFormat fp_formats[] = {
-    [FORMAT_HALF] = {11, -14, 16, 0x1p-24, 0x1p-14, 65504, false, true},
-    [FORMAT_BFLOAT] = {8, -126, 16, 0x1p-133, 0x1p-126, 0x1.fep127, false, true},
-    [FORMAT_FLOAT] = {24, -126, 32, 0x1p-149, 0x1p-126, FLT_MAX, false, true},
-    [FORMAT_DOUBLE] = {53, -1022, 64, DBL_TRUE_MIN, DBL_MIN, DBL_MAX, false, true},
-    [FORMAT_FP128] = {113, -16382, 128, DBL_TRUE_MIN, DBL_TRUE_MIN, DBL_MAX, true, true},
-    [FORMAT_X86_FP80] = {64, -16382, 80, DBL_TRUE_MIN, DBL_TRUE_MIN, DBL_MAX, true, false},
-    [FORMAT_PPC_FP128] = {106, -969, 128, DBL_TRUE_MIN, DBL_TRUE_MIN, DBL_MAX, true, false},
+    [FORMAT_HALF] = {11, -14, 16, 0x1p-24, 0x1p-14 - 0x1p-24, 0x1p-14, 65504, .has_intervals = true},
+    [FORMAT_BFLOAT] = {8, -126, 16, 0x1p-133, 0x1p-126 - 0x1p-133, 0x1p-126, 0x1.fep127,
+                       .has_intervals = true},
+    [FORMAT_FLOAT] = {24, -126, 32, 0x1p-149, 0x1p-126 - 0x1p-149, 0x1p-126, FLT_MAX, .has_intervals = true},
+    [FORMAT_DOUBLE] = {53, -1022, 64, DBL_TRUE_MIN, DBL_MIN - DBL_TRUE_MIN, DBL_MIN, DBL_MAX,
+                       .has_intervals = true},
+    [FORMAT_FP128] = {113, -16382, 128, DBL_TRUE_MIN, DBL_TRUE_MIN, DBL_TRUE_MIN, DBL_MAX, .is_wide = true,
+                      .has_intervals = true},
+    [FORMAT_X86_FP80] = {64, -16382, 80, DBL_TRUE_MIN, DBL_TRUE_MIN, DBL_TRUE_MIN, DBL_MAX, .is_wide = true},
+    // A sum of two doubles, so it ends where they do. LLVM calls it subnormal if either is, whatever its
+    // size.
+    [FORMAT_PPC_FP128] = {53, -1022, 128, DBL_TRUE_MIN, DBL_MAX, DBL_TRUE_MIN, DBL_MAX, .is_wide = true},
 };
 
 static uint64_t infinity_bits(const FpFormat *format) {

@@ -49,7 +49,7 @@ enum {
 typedef struct {
   int precision, min_exponent; // the exponent of the least normal
   uint32_t bits;
-  double least, least_normal, greatest;
+  double least, greatest_subnormal, least_normal, greatest;
   bool is_wide;
   bool has_intervals; // false where only signs and classes are tracked
 } FpFormat;

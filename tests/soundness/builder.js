@@ -10,10 +10,10 @@ export class Builder {
   block = "entry";
   #count = 0;
 
-  /** `observed` lists the program's FP values; the twin reports each by its index there. */
-  constructor(name, observed) {
-    this.name = name;
-    this.observed = observed;
+  /** `observed` lists the program's FP values; the twin reports each by its index there.
+   * With `watchesClaims`, it also reports what the advice and findings on each line are about. */
+  constructor(name, { observed, watchesClaims }) {
+    Object.assign(this, { name, observed, watchesClaims });
   }
 
   fresh = (stem) => `${stem}${this.#count++}`;
@@ -80,6 +80,28 @@ export class Builder {
     return value;
   }
 
+  /** Reports which of some conditions hold on the line last written, each as the bit of its place. */
+  watch(conditions, poison) {
+    const index =
+      this.observed.push({ function: this.name, line: this.plain.at(-1), events: Object.keys(conditions) }) - 1;
+    const mask = Object.values(conditions)
+      .map((condition, bit) => this.aside(`select i1 ${condition}, i64 ${1 << bit}, i64 0`))
+      .reduce((left, right) => this.aside(`or i64 ${left}, ${right}`));
+    this.twin.push(`  call void @observe(i32 ${index}, i32 0, i64 ${mask}, i1 zeroext ${poison})`);
+  }
+
+  truths({ type, text }) {
+    const negated = this.aside(`xor ${type} ${text}, ${lanesOf(type) ? "splat (i1 true)" : "true"}`);
+    return { true: this.inAnyLane(type, text), false: this.inAnyLane(type, negated) };
+  }
+
+  watchClaims(value, operands) {
+    const floats = [value, ...operands].filter((other) => isFloat(other.type));
+    const any = (mask) => this.either(floats.map((other) => this.hasClass(other, mask)));
+    const truths = scalarOf(value.type) === "i1" ? this.truths(value) : {};
+    this.watch({ ran: "true", nan: any(0x3), inf: any(0x204), ...truths }, value.poison);
+  }
+
   /** `FLAGS` in the text stands for `flags`. `poisonIf` gives more conditions, from the result. */
   emit(type, text, operands, { flags = "", poisonIf = () => [], twin = text } = {}) {
     const value = { type, text: this.fresh("%v") };
@@ -92,6 +114,7 @@ export class Builder {
       ...promised.map((other) => this.hasClass(other, mask)),
       ...poisonIf(value),
     ]);
+    if (this.watchesClaims) this.watchClaims(value, operands);
     return this.observe(value);
   }
 
@@ -113,7 +136,13 @@ export class Builder {
 
   branch(condition, whenTrue, whenFalse) {
     this.undefinedIf(condition.poison);
-    this.line(`br i1 ${condition.text}, label %${whenTrue}, label %${whenFalse}`);
+    const text = `  br i1 ${condition.text}, label %${whenTrue}, label %${whenFalse}`;
+    this.plain.push(text);
+    if (this.watchesClaims) {
+      const truths = this.truths(condition);
+      this.watch({ [`%${whenTrue}`]: truths.true, [`%${whenFalse}`]: truths.false }, "false");
+    }
+    this.twin.push(text);
   }
 }
 

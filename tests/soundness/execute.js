@@ -23,7 +23,7 @@ function launcher({ entry: { name, parameters, result } }) {
 }
 
 /** Returns a function from jobs to what each saw: for each value, its classes and its bounds. */
-export function compile(programs) {
+export function compile(programs, objects = []) {
   const executable = join(scratch, "programs");
   if (!harness) {
     harness = join(scratch, "harness.o");
@@ -39,7 +39,20 @@ export function compile(programs) {
   ].join("\n");
   run(
     "clang-22",
-    ["-O0", "-w", "-fuse-ld=lld-22", "--rtlib=compiler-rt", harness, "-x", "ir", "-", "-lm", "-o", executable],
+    [
+      "-O0",
+      "-w",
+      "-fuse-ld=lld-22",
+      "--rtlib=compiler-rt",
+      harness,
+      ...objects,
+      "-x",
+      "ir",
+      "-",
+      "-lm",
+      "-o",
+      executable,
+    ],
     { input },
   );
   return (jobs) => {
@@ -59,6 +72,7 @@ export function compile(programs) {
       .map((line, index) =>
         JSON.parse(line).map(([value, mask, ...bounds]) => ({
           ...jobs[index].program.observed[value],
+          mask,
           classes: CLASSES.filter((_, bit) => (mask >> bit) & 1),
           bounds: mask >= 4 ? bounds.map((bits) => numberOf("double", BigInt(bits))) : undefined,
         })),
@@ -102,7 +116,7 @@ export function factsFor(programs, ...options) {
   const [error] = problemsOf(report, "error");
   if (error) throw new Error(`a generated program is invalid: ${JSON.stringify(error)}`);
   const facts = new Map(
-    report.functions.flatMap(({ name, values }) => values.map((value) => [`${name} ${value.name}`, value])),
+    report.functions.flatMap(({ name, values }) => values.map((value) => [`${name} ${value.name ?? "ret"}`, value])),
   );
   return (observed) => facts.get(`${observed.function} ${observed.name}`);
 }

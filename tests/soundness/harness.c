@@ -42,6 +42,10 @@ void observe(uint32_t value, uint32_t width, uint64_t bits, bool is_poison) {
 void flip_sign(unsigned char *number, uint32_t width) { number[width / 8 - 1] ^= 0x80; }
 
 static void record(uint32_t value, uint32_t width, uint64_t bits) {
+  if (!width) { // the twin has worked the classes out itself
+    seen[value].classes |= (unsigned)bits;
+    return;
+  }
   int fraction_bits = width == 16 ? 10 : width == 32 ? 23 : 52;
   int top = (1 << ((int)width - 1 - fraction_bits)) - 1, exponent = (int)(bits >> fraction_bits) & top;
   uint64_t unit = UINT64_C(1) << fraction_bits, fraction = bits & (unit - 1);

@@ -14,7 +14,7 @@ class Generator extends Builder {
 
   /** A rich program uses everything; the others keep to `half` and plain steps. */
   constructor(name, program, { isRich, isFlushing }) {
-    super(name, program.observed);
+    super(name, program);
     Object.assign(this, { random: program.random, declarations: program.declarations, isRich, isFlushing });
   }
 
@@ -163,24 +163,34 @@ function addFunction(program, name, style, { callees = [], linkage = "" } = {}) 
   return { name, parameters, result: result.type };
 }
 
-function newProgram(seed, addFunctions) {
-  const program = { seed, random: new Random(seed), observed: [], plain: [], twin: [], declarations: new Set() };
+function newProgram(seed, addFunctions, watchesClaims = false) {
+  const program = {
+    seed,
+    watchesClaims,
+    random: new Random(seed),
+    observed: [],
+    plain: [],
+    twin: [],
+    declarations: new Set(),
+  };
   return Object.assign(program, addFunctions(program, `p${seed}`));
 }
 
-export const richProgram = (seed) =>
-  newProgram(seed, (program, name) => {
-    const style = { isRich: true, isFlushing: program.random.chance(0.15) };
-    const callees = [];
-    for (let left = program.random.pick([0, 0, 1, 2]); left > 0; left--)
-      callees.push(
-        addFunction(program, `${name}.callee${left}`, style, {
-          callees: [...callees],
-          linkage: program.random.pick(["internal ", "dso_local "]),
-        }),
-      );
-    return { ...style, entry: addFunction(program, name, style, { callees }) };
-  });
+function addRichFunctions(program, name) {
+  const style = { isRich: true, isFlushing: program.random.chance(0.15) };
+  const callees = [];
+  for (let left = program.random.pick([0, 0, 1, 2]); left > 0; left--)
+    callees.push(
+      addFunction(program, `${name}.callee${left}`, style, {
+        callees: [...callees],
+        linkage: program.random.pick(["internal ", "dso_local "]),
+      }),
+    );
+  return { ...style, entry: addFunction(program, name, style, { callees }) };
+}
+
+export const richProgram = (seed) => newProgram(seed, addRichFunctions);
+export const watchedProgram = (seed) => newProgram(seed, addRichFunctions, true);
 
 export const halfProgram = (seed) => newProgram(seed, (program, name) => ({ entry: addFunction(program, name, {}) }));
 

@@ -100,3 +100,27 @@ const Facts *program_facts(Program *program, uint32_t index) {
   arena_free(&arena);
   return function_at(program, index)->analysis.reported[is_deep];
 }
+
+uint32_t program_entries(Program *program, uint32_t function, const Facts *entries[MAX_ENTRIES]) {
+  if (!program_has_all_callers(program, function))
+    return 0;
+  Arena arena = {0};
+  bool *is_queued = NEW(&arena, bool, program->functions.count);
+  IndexVec queue = {&function, 1, 1};
+  uint32_t count = 0;
+  is_queued[function] = true;
+  for (uint32_t next = 0; next < queue.count && count < MAX_ENTRIES; next++) {
+    if (!program_has_all_callers(program, queue.data[next])) {
+      entries[count++] = program_facts(program, queue.data[next]);
+      continue;
+    }
+    const __typeof__(*program->callers.sites) *sites = &program->callers.sites[queue.data[next]];
+    EACH(site, sites) {
+      if (!is_queued[site->function])
+        PUSH(&arena, &queue, site->function);
+      is_queued[site->function] = true;
+    }
+  }
+  arena_free(&arena);
+  return count;
+}

@@ -123,12 +123,16 @@ static void find_callers(Program *program) {
   }
 }
 
-bool program_knows_callers(Program *program, uint32_t index) {
-  const Function *function = function_at(program, index);
-  if (!function->reading.ir->is_internal || !function->reading.ir->argument_count ||
-      function->analysis.is_recursive)
+bool program_has_all_callers(Program *program, uint32_t index) {
+  if (!function_at(program, index)->reading.ir->is_internal)
     return false;
   if (!program->callers.is_built)
     find_callers(program);
   return program->callers.are_all_known[index];
+}
+
+bool program_knows_callers(Program *program, uint32_t index) {
+  const Function *function = function_at(program, index);
+  return function->reading.ir->argument_count && !function->analysis.is_recursive &&
+         program_has_all_callers(program, index);
 }

@@ -19,9 +19,8 @@ uint32_t function_named(const Program *program, Str name) {
 }
 
 const Shader *program_shader(Program *program) {
-  if (program->shader || !(program->paste.source.mentions_dxil || program->options.shader_profile.length ||
-                           shader_is_announced(&program->outside.module)))
-    return program->shader && program->shader->is_shader ? program->shader : NULL;
+  if (program->shader || !program->paste.source.items.count || !paste_is_dxil(&program->paste))
+    return program->shader;
   Arena *arena = &program->analysis_arena;
   program_read(program, 0, program->functions.count);
   ShaderInput input = {&program->paste.source,          &program->outside.module,
@@ -33,7 +32,7 @@ const Shader *program_shader(Program *program) {
   double start = clock_beside(&program->timings);
   program->shader = analyse_shader(&input, arena);
   program->timings.analysis += clock_beside(&program->timings) - start;
-  return program->shader->is_shader ? program->shader : NULL;
+  return program->shader;
 }
 
 const IrFunction *program_definition(void *context, Str name) {

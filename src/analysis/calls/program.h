@@ -121,6 +121,8 @@ typedef VEC(CallStep) CallSteps;
 
 // Reads every function that `root` reaches, and gives it its callees and its component.
 void program_find_components(Program *program, uint32_t root);
+bool program_has_all_callers(Program *program, uint32_t function);
+// Whether its arguments can be found from those callers.
 bool program_knows_callers(Program *program, uint32_t function);
 
 // kept_facts.c
@@ -137,3 +139,9 @@ void program_forget_facts(Program *program);
 // driver.c
 // NULL if the function is broken.
 const Facts *program_facts(Program *program, uint32_t function);
+
+enum { MAX_ENTRIES = 4 };
+
+// If the paste has all of a function's callers: the facts of the nearest ones that have callers outside it.
+// Returns how many there are.
+uint32_t program_entries(Program *program, uint32_t function, const Facts *entries[MAX_ENTRIES]);

@@ -5,9 +5,12 @@
 #include "run/inputs.h"
 
 WitnessQuestion question_about(const Findings *findings, ValueId value, ValueId user) {
-  return (WitnessQuestion){
-      findings->facts,  value, user, &findings->program->outside.module, program_definition,
-      findings->program};
+  return (WitnessQuestion){.facts = findings->facts,
+                           .value = value,
+                           .user = user,
+                           .module = &findings->program->outside.module,
+                           .find_callee = program_definition,
+                           .context = findings->program};
 }
 
 static ValueId value_named(const Findings *findings, const char *name, uint32_t line) {
@@ -41,6 +44,9 @@ static void find_use(Explanation *explanation, uint32_t line) {
 static void gather_witnesses(Arena *arena, Explanation *explanation) {
   const Findings *findings = &explanation->findings;
   WitnessQuestion question = question_about(findings, explanation->used, explanation->user);
+  const Facts *entries[MAX_ENTRIES];
+  question.entries = entries;
+  question.entry_count = program_entries(findings->program, findings->index, entries);
   Witnesses found = find_witnesses(&question, explanation->fact.fp.classes);
   explanation->witnessed = found.found;
   for (unsigned i = 0; i < FC_CLASS_COUNT; i++) {

@@ -1,7 +1,7 @@
 #include "analysis/findings/findings.h"
 
 #include "analysis/calls/program.h"
-#include "domain/fp/transfer.h"
+#include "analysis/findings/wording.h"
 #include "ir/print.h"
 #include "read/text/lexer.h"
 
@@ -64,6 +64,8 @@ static Str untaken_edges(const Findings *findings, const IrValue *terminator, co
 
 static Str finding_for(const Findings *findings, const Row *row) {
   const IrValue *value = row->value;
+  if (row->notes & IS_UNDEFINED)
+    return describe_undefined(value, findings->ir, !fact_is_empty(row->fact, row->type));
   if (!type_is_number(row->type) || value->block == NONE)
     return (Str){0};
   if (fact_is_empty(row->fact, row->type))
@@ -106,7 +108,8 @@ bool row_for(Findings *findings, ValueId id, Row *row) {
                fact_type(findings->ir, value),
                fact_of(facts, id),
                has_telling_parts(facts->values[id]) ? facts->values[id] : NULL,
-               .notes = facts->notes[id]};
+               .notes = facts->notes[id],
+               .facts = facts};
   const Causes *causes = findings->shader ? &findings->shader->causes : &(Causes){0};
   for (; findings->next_cause < causes->count && causes->data[findings->next_cause].value <= id;
        findings->next_cause++)

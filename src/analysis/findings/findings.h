@@ -22,6 +22,7 @@ typedef struct {
   const Cause *causes;
   uint32_t cause_count;
   const Libcall *libcall;
+  const Facts *facts; // of its function
 } Row;
 
 typedef struct {

@@ -42,7 +42,7 @@ static void note_classes(Notes *notes, uint32_t line, const Row *row) {
   Arena *arena = notes->arena;
   Note note = {.line = line,
                .kind = NOTE_CLASSES,
-               .text = describe_fact(arena, row->fact, row->type),
+               .text = describe_fact(arena, row->facts, row->id),
                .classes = row->fact->fp.classes,
                .range = describe_range(arena, &row->fact->fp, row->type)};
   note.is_quiet = note.classes == FC_ALL && !note.range.length;

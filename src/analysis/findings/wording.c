@@ -1,9 +1,41 @@
 #include "analysis/findings/wording.h"
 
-Str describe_fact(Arena *arena, const Fact *fact, const IrType *type) {
-  if (!fact->fp.classes)
-    return fact->taint & MAY_BE_POISON ? STR("poison") : STR("never reached");
-  return describe_classes(arena, &fact->fp, type);
+static Str describe_absence(const Facts *facts, ValueId id) {
+  const IrValue *value = ir_value(facts->function, id);
+  if (facts->notes[id] & IS_UNDEFINED)
+    return STR("no value");
+  if (fact_of(facts, id)->taint & MAY_BE_POISON)
+    return STR("poison");
+  if (value->block == NONE || !facts->is_reached[value->block])
+    return STR("never reached");
+  for (uint32_t i = 0; i < value->operand_count; i++)
+    if (value_is_empty(facts->values[value->operands[i]]))
+      return STR("never reached");
+  // These can be the very line that a run does not get past.
+  return value->op == OP_CALL          ? STR("never returns")
+         : value->flags & FLAG_NOUNDEF ? STR("no value")
+                                       : STR("never reached");
+}
+
+Str describe_fact(Arena *arena, const Facts *facts, ValueId id) {
+  const ValueFact *value = facts->values[id];
+  return value_is_empty(value) ? describe_absence(facts, id)
+                               : describe_classes(arena, &value->whole.fp, value->type);
+}
+
+Str describe_undefined(const IrValue *value, const IrFunction *function, bool has_result) {
+  if (value->op == OP_ASSUME)
+    return STR("always undefined behaviour: the condition never holds");
+  if (op_has(value->op, DIVIDES))
+    return STR("always undefined behaviour: it divides by zero or poison");
+  if (value->op == OP_BRANCH || value->op == OP_SWITCH)
+    return STR("always undefined behaviour: it branches on poison");
+  if (has_result || !(value->flags & FLAG_NOUNDEF))
+    return STR("always undefined behaviour: a noundef argument is poison");
+  const Limits *limits = &ir_promise(function, value)->limits;
+  return limits->excluded_classes ? STR("always undefined behaviour: its value breaks noundef nofpclass")
+         : limits->has_range      ? STR("always undefined behaviour: its value breaks noundef range")
+                                  : STR("always undefined behaviour: its noundef value is poison");
 }
 
 Str describe_recurrence(Arena *arena, const Recurrence *recurrence, const char *separator) {

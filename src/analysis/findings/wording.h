@@ -4,7 +4,10 @@
 #include "domain/fp/describe.h"
 #include "analysis/findings/findings.h"
 
-Str describe_fact(Arena *arena, const Fact *fact, const IrType *type);
+// Of an FP value.
+Str describe_fact(Arena *arena, const Facts *facts, ValueId id);
+// Why an instruction that IS_UNDEFINED is so.
+Str describe_undefined(const IrValue *value, const IrFunction *function, bool has_result);
 // As in "sum, FAdd, ordered", with this separator.
 Str describe_recurrence(Arena *arena, const Recurrence *recurrence, const char *separator);
 // Each is empty if there is nothing to say.

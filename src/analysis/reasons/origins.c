@@ -45,12 +45,14 @@ static const char *how_nan_arises(const Flow *flow, const IrValue *value) {
   }
 }
 
-static const char *how_infinity_arises(const Flow *flow, const IrValue *value) {
-  if (value->op == OP_FDIV && (classes_at(flow, value, 1) & FC_ZERO))
-    return classes_at(flow, value, 1) & FC_SUB ? "division by zero, or overflow" : "division by zero";
+static const char *how_infinity_arises(const IrValue *value, uint8_t notes) {
+  if (!(notes & HAS_POLE))
+    return "overflow";
   if (is_logarithm(value->op))
     return "the logarithm of zero";
-  return value->op == OP_RSQRT || value->op == OP_ATANH ? "a pole" : "overflow";
+  if (value->op == OP_FDIV || value->op == OP_RECIPROCAL)
+    return notes & OVERFLOWS ? "division by zero, or overflow" : "division by zero";
+  return notes & OVERFLOWS ? "a pole, or overflow" : "a pole";
 }
 
 static const char *how_it_enters(const Flow *flow, const IrValue *value) {
@@ -95,7 +97,7 @@ ReasonSteps find_origins(Reasoner *reasoner, ValueId start, unsigned classes) {
     const char *how = how_it_enters(flow, value);
     bool passes_on = !how;
     if (notes & (classes == FC_NAN ? MAKES_NAN : MAKES_INFINITY))
-      how = classes == FC_NAN ? how_nan_arises(flow, value) : how_infinity_arises(flow, value);
+      how = classes == FC_NAN ? how_nan_arises(flow, value) : how_infinity_arises(value, notes);
     if (how)
       PUSH(reasoner->arena, &origins,
            (ReasonStep){line, 0,

@@ -20,7 +20,9 @@ static uint32_t earlier_version(const Program *program, const NameMap *latest, S
 
 static Str describe(Arena *arena, const Fact *fact, const IrType *type) {
   Text text = {.arena = arena};
-  text_add(&text, describe_fact(arena, fact, type));
+  text_add(&text, fact->fp.classes              ? describe_classes(arena, &fact->fp, type)
+                  : fact->taint & MAY_BE_POISON ? STR("poison")
+                                                : STR("no value"));
   text_join(&text, " ", describe_range(arena, &fact->fp, type));
   return text_str(&text);
 }

@@ -230,21 +230,14 @@ static void compare_with_declared(ShaderAnalysis *analysis) {
               differing & ~unchecked ? "" : "; the validator does not compare these");
 }
 
-bool shader_is_announced(const IrModule *module) {
-  return str_starts(module->triple, "dxil") || module_metadata(module, "dx.shaderModel") ||
-         module_metadata(module, "dx.entryPoints");
-}
-
 static void find_form(const ShaderInput *input, Shader *shader) {
   shader->is_lowered =
       module_metadata(input->module, "dx.entryPoints") || str_is(input->module->triple, "dxil-ms-dx");
-  shader->is_shader = shader_is_announced(input->module) || input->profile.length;
   bool has_operations = false, has_resource_intrinsics = false;
   for (uint32_t i = 0; i < input->function_count; i++)
     for (ValueId id = 0; input->functions[i].ir && id < input->functions[i].ir->instruction_end; id++) {
       const IrValue *value = ir_value(input->functions[i].ir, id);
       bool is_dxil = (value->flags & FLAG_CALL) && value->dialect == DIALECT_DXIL;
-      shader->is_shader |= is_dxil;
       has_operations |= is_dxil && str_starts(str_from(value->symbol), "dx.op.");
       has_resource_intrinsics |= is_dxil && str_starts(str_from(value->symbol), "llvm.dx.");
     }
@@ -255,8 +248,6 @@ const Shader *analyse_shader(const ShaderInput *input, Arena *arena) {
   Shader *shader = NEW(arena, Shader, 1);
   shader->functions = input->functions;
   find_form(input, shader);
-  if (!shader->is_shader)
-    return shader;
   ShaderAnalysis analysis = {.input = input, .arena = arena, .shader = shader};
   read_versions(&analysis);
   if (shader->is_lowered) {

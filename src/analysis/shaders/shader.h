@@ -77,7 +77,6 @@ typedef struct {
 } ShaderInput;
 
 typedef struct {
-  bool is_shader;
   bool is_lowered; // it has dx.op calls, and follows DXC's rules rather than LLVM's
   ShaderProfile profile;
   uint32_t validator;
@@ -91,5 +90,4 @@ typedef struct {
 } Shader;
 
 // Whether its triple or its metadata says that it is a shader.
-bool shader_is_announced(const IrModule *module);
 const Shader *analyse_shader(const ShaderInput *input, Arena *arena);

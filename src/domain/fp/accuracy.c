@@ -8,6 +8,7 @@ typedef enum {
   ACCURACY_ROOT,     // the same, and approximated by OpenCL too
   // The rest are approximated by any library. They differ in what is promised of a GPU's own instruction.
   ACCURACY_HARDWARE,  // a small relative error
+  ACCURACY_POWER,     // what the hardware's exp2 and log2 together give
   ACCURACY_LOGARITHM, // an absolute error, which matters near 1
   ACCURACY_SINE,      // an absolute error
   ACCURACY_LIBM,      // only a range
@@ -29,6 +30,7 @@ static void set_dxil_accuracy(FpResults *results, Accuracy accuracy) {
   case ACCURACY_DIVISION: results->ulps += 2.5; break;
   case ACCURACY_ROOT: results->ulps += 1; break;
   case ACCURACY_HARDWARE: results->relative_error = HARDWARE_ERROR; break;
+  case ACCURACY_POWER: results->relative_error = AFN_ERROR; break;
   case ACCURACY_LOGARITHM: results->absolute_error = AFN_ERROR; break;
   case ACCURACY_SINE: results->absolute_error = DXIL_TRIG_ERROR; break;
   default: results->absolute_error = INFINITY;
@@ -39,6 +41,21 @@ static bool is_approximated(Accuracy accuracy, Dialect dialect) {
   if (accuracy == ACCURACY_ROOT)
     return dialect == DIALECT_OPENCL || dialect == DIALECT_AMDGCN;
   return accuracy != ACCURACY_ROUNDED && accuracy != ACCURACY_DIVISION;
+}
+
+bool is_math_function(Op op) {
+  return op_family(op) == FAMILY_ARITHMETIC && accuracies[op] != ACCURACY_ROUNDED &&
+         accuracies[op] != ACCURACY_DIVISION;
+}
+
+// AMDGPU's back end has no library, and lowers these intrinsics to single instructions.
+static bool is_always_rough(const FpStep *step) {
+  return step->arithmetic == ARITHMETIC_AMDGPU && step->dialect == DIALECT_INTRINSIC &&
+         (accuracies[step->op] == ACCURACY_SINE || step->op == OP_POW);
+}
+
+bool may_be_rough(const FpStep *step) {
+  return is_math_function(step->op) && ((step->flags & FLAG_AFN) || is_always_rough(step));
 }
 
 void set_accuracy(FpResults *results, const FpStep *step) {
@@ -59,7 +76,7 @@ void set_accuracy(FpResults *results, const FpStep *step) {
     results->relative_error = is_beyond_host ? HARDWARE_ERROR : 0;
     results->absolute_error = accuracy == ACCURACY_LOGARITHM ? HARDWARE_ERROR : 0;
   }
-  if ((step->flags & FLAG_AFN) && accuracy != ACCURACY_ROUNDED) {
+  if (may_be_rough(step) || ((step->flags & FLAG_AFN) && accuracy == ACCURACY_DIVISION)) {
     results->relative_error = AFN_ERROR;
     if (accuracy == ACCURACY_SINE || accuracy == ACCURACY_LOGARITHM)
       results->absolute_error = MAX(results->absolute_error, AFN_ERROR);

@@ -5,7 +5,7 @@
 static FpOutcome run_as(const FpStep *step, Op op, const FpSet *a, const FpSet *b, const FpSet *c) {
   FpStep inner = *step;
   inner.op = op;
-  inner.flags &= FLAG_AFN;
+  inner.flags &= op == OP_FMA ? 0 : FLAG_AFN | FLAGS_REWRITING | FLAG_IN_REGROUPING;
   inner.operands[0] = a;
   inner.operands[1] = b;
   inner.operands[2] = c;
@@ -54,6 +54,7 @@ FpOutcome derive_excess(const FpStep *step) {
   FpOutcome outcome = run_as(step, OP_FSUB, step->operands[0], step->operands[1], NULL);
   fp_keep(&outcome.set, step->format, FC_NAN | FC_POSITIVE);
   outcome.set.classes |= FC_PZERO;
+  outcome.set.leeway = (Leeway){0};
   return outcome;
 }
 
@@ -78,3 +79,37 @@ FpOutcome derive_median(const FpStep *step) {
 }
 
 FpOutcome derive_sine(const FpStep *step) { return run_as(step, OP_SIN, step->operands[0], NULL, NULL); }
+
+// An estimate flushes subnormals, and the steps that refine it multiply it by the divisor, which is invalid
+// where one of the two is zero and the other infinite. The divisor may be a root, whose own operand then
+// counts.
+FpOutcome run_division(const FpStep *step) {
+  enum { ESTIMATE_ULPS = 4 };
+  FpOutcome outcome = run_as_written(step);
+  if (!(step->flags & (FLAG_ARCP | FLAG_AFN)))
+    return outcome;
+  const FpFormat *format = step->format;
+  const FpSet *divisor = step->operands[1];
+  FpStep rough = *step;
+  rough.flags &= FLAG_AFN;
+  rough.ulps += ESTIMATE_ULPS;
+  rough.input_denormals |= DENORMAL_SIGNED_ZERO;
+  rough.output_denormals |= DENORMAL_SIGNED_ZERO;
+  rough.is_same = false;
+  FpSet one = fp_of_value(format, 1);
+  rough.operands[0] = &one;
+  FpOutcome inverse = run_as_written(&rough);
+  rough.op = OP_FMUL;
+  rough.operands[0] = step->operands[0];
+  rough.operands[1] = &inverse.set;
+  FpOutcome product = run_as_written(&rough);
+  product.notes |= fp_has(&product.set, FC_INF) ? inverse.notes : 0;
+  bool has_tiny_root = format->bits >= 32 && least_size(divisor, format) < 2 * sqrt(format->least_normal);
+  if (has_tiny_root || fp_has(&inverse.set, FC_ZERO | FC_INF) ||
+      ((step->flags & (FLAG_AFN | FLAG_NINF)) && fp_has(&product.set, FC_INF))) {
+    FpSet broken = fp_of_classes(format, FC_QNAN | (has_tiny_root ? FC_INF : 0));
+    absorb(&product, (FpOutcome){.set = broken, .notes = MAKES_NAN | (has_tiny_root ? OVERFLOWS : 0)});
+  }
+  absorb(&outcome, product);
+  return outcome;
+}

@@ -126,6 +126,7 @@ void rule_periodic(FpResults *results, const FpStep *step) {
       continue;
     Magnitudes x = real_bounds(a, sign, results->format);
     results_add_classes(results, op == OP_TANPI ? FC_INF : 0);
+    results->notes |= op == OP_TANPI ? HAS_POLE : 0;
     // With an absolute error, hardware also loses track of large angles.
     if (is_in_radians && x.high - x.low < 3 && (results->absolute_error == 0 || x.high < 100 * PI))
       add_arc(results, op, sign ? -x.high : x.low, sign ? -x.low : x.high);
@@ -161,6 +162,9 @@ void rule_atan2(FpResults *results, const FpStep *step) {
   const FpSet *y = step->operands[0], *x = step->operands[1];
   results->cannot_overflow = true;
   bound_results(results, -PI, PI);
+  // Without a bound on its error, it is the arc tangent of a quotient.
+  if (isinf(results->absolute_error) && (y->classes & FC_INF) && (x->classes & FC_INF))
+    results_add_invalid(results);
   Magnitudes rise, run;
   for (int i = 0; i < 2; i++)
     for (int j = 0; j < 2; j++) {

@@ -19,6 +19,8 @@ static Exponents sized_exponents(const FpSet *set, int sign, const FpFormat *for
 }
 
 static void add_power_sizes(FpResults *results, Op op, int sign, Magnitudes x, Exponents y, bool is_exact) {
+  // A wide exponent's bound of 0 stands for one too small for a double, which must not give 1 with any base.
+  y.near = y.near == 0 ? copysign(DBL_TRUE_MIN, y.near) : y.near;
   double corners[] = {math_evaluate(OP_POW, x.low, y.near), math_evaluate(OP_POW, x.low, y.far),
                       math_evaluate(OP_POW, x.high, y.near), math_evaluate(OP_POW, x.high, y.far)};
   double low = MIN(MIN(corners[0], corners[1]), MIN(corners[2], corners[3]));
@@ -79,6 +81,7 @@ void rule_root(FpResults *results, const FpStep *step) {
   bool may_be_negative = fp_has(base, FC_NEGATIVE);
   if (int_contains(step->integer, 0) || fp_has(base, FC_NEGATIVE & ~FC_NZERO))
     results_add_invalid(results);
+  results->notes |= fp_has(base, FC_ZERO) ? HAS_POLE : 0;
   results_add_classes(results, FC_PZERO | FC_PINF | (may_be_negative ? FC_NZERO | FC_NINF : 0));
   results_add(results, 0, 0, INFINITY);
   if (may_be_negative)
@@ -103,9 +106,32 @@ static void add_all_powers(FpResults *results, Op op, const FpSet *base, const F
   }
 }
 
+// Under `afn` or `reassoc`, LLVM makes products, a root and a division of a whole or half exponent. Those
+// keep the sign of a zero that `pow` drops, and their estimates are invalid at the ends of the range.
+static void add_expanded_powers(FpResults *results, const FpSet *base, const FpSet *exponent) {
+  if (exponent->grain < -1 || !fp_has(exponent, FC_SIZED) || fp_least(exponent) != fp_greatest(exponent))
+    return;
+  bool has_root = exponent->grain < 0, divides = fp_has_side(exponent, 1);
+  if (has_root && fp_has(base, FC_NZERO | FC_SUB | FC_NAN))
+    results_add_classes(results, divides ? FC_INF : FC_ZERO);
+  if (divides && (fp_has(base, FC_ZERO | FC_SUB | FC_INF) || fp_has(&results->set, FC_ZERO | FC_INF)))
+    results_add_invalid(results);
+}
+
 void rule_power(FpResults *results, const FpStep *step) {
   if (!step->integer) {
-    add_all_powers(results, step->op, step->operands[0], step->operands[1], step->format);
+    const FpSet *exponent = step->operands[1];
+    // A rough power may be exp2(y * log2(x)), which is powr, or for a whole or half exponent a run of
+    // products.
+    if (results->relative_error > 0) {
+      double largest = MAX(exponent->side[0].high, exponent->side[1].high);
+      results->relative_error +=
+          exponent->grain >= -1 ? largest * power_of_two(1 - step->format->precision) : 0;
+      add_all_powers(results, OP_POWR, step->operands[0], exponent, step->format);
+    }
+    add_all_powers(results, step->op, step->operands[0], exponent, step->format);
+    if (step->flags & (FLAG_AFN | FLAG_REASSOC))
+      add_expanded_powers(results, step->operands[0], exponent);
     return;
   }
   // fp128 holds every 64-bit integer, and so keeps its parity.

@@ -65,6 +65,12 @@ static inline Magnitudes real_bounds(const FpSet *set, int sign, const FpFormat 
   return side;
 }
 
+// Of the sized values; infinite if there are none.
+static inline double least_size(const FpSet *set, const FpFormat *format) {
+  return MIN(fp_has_side(set, 0) ? real_bounds(set, 0, format).low : INFINITY,
+             fp_has_side(set, 1) ? real_bounds(set, 1, format).low : INFINITY);
+}
+
 static inline int grain_in(const FpSet *set, const FpFormat *format) {
   return MAX(set->grain, format_grain(format));
 }

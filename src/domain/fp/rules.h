@@ -25,7 +25,17 @@ FpRule rule_same, rule_convert, rule_from_integer, rule_from_half_bits, rule_rou
 FpDerivation derive_negation, derive_size, derive_copysign, derive_multiply_add, derive_excess, derive_median,
     derive_saturation, derive_sine;
 
-// accuracy.c: sets how far the results may be from the exact ones.
+// A quotient, also as a product with an estimate of the reciprocal where `arcp` or `afn` allows that.
+FpDerivation run_division;
+
+// transfer.c: the operation itself, whatever its fast-math flags would let LLVM make of it.
+FpDerivation run_as_written;
+
+// accuracy.c
+bool is_math_function(Op op);
+// Whether a quick formula or a GPU's instruction may stand in for a library's careful one.
+bool may_be_rough(const FpStep *step);
+// Sets how far the results may be from the exact ones.
 void set_accuracy(FpResults *results, const FpStep *step);
 
 // An integer operand, as an exponent.

@@ -24,8 +24,8 @@ static inline int tidy_side(Magnitudes *place, unsigned *classes, int grain, con
   Magnitudes side = *place;
   double floor_size = *classes & subnormal ? 0 : format->least_normal;
   side.low = MAX(side.low, floor_size);
-  if (!(*classes & normal) && side.high >= format->least_normal)
-    side.high = format->is_wide ? format->least : format->least_normal - format->least;
+  if (!(*classes & normal))
+    side.high = MIN(side.high, format->greatest_subnormal);
   if (grain > ulp_exponent(format, side.low) && !format->is_wide && side.low <= side.high)
     snap_to_grain(&side, grain);
   if (side.low > side.high) {
@@ -38,10 +38,10 @@ static inline int tidy_side(Magnitudes *place, unsigned *classes, int grain, con
                   (side.high < format->least_normal ? normal : 0));
     return side.low == side.high ? grain_of(side.low) : ulp_exponent(format, side.low);
   }
-  if (side.low > format->least || grain >= format->min_exponent)
+  if (side.low > format->greatest_subnormal || grain >= format->min_exponent)
     *classes &= ~subnormal;
   if (!format->has_intervals) {
-    *place = (Magnitudes){format->least, *classes & normal ? format->greatest : format->least};
+    *place = (Magnitudes){format->least, *classes & normal ? format->greatest : format->greatest_subnormal};
     return format_grain(format);
   }
   bool is_one_value = side.low == side.high && side.low > format->least && side.low < format->greatest;
@@ -65,7 +65,10 @@ void fp_tidy(FpSet *set, const FpFormat *format) {
 
 FpSet fp_of_classes(const FpFormat *format, unsigned classes) {
   Magnitudes all = {format->least, format->greatest};
-  FpSet set = {{all, all}, (uint16_t)classes, (int16_t)format_grain(format), NAN_EITHER_SIGN};
+  FpSet set = {.side = {all, all},
+               .classes = (uint16_t)classes,
+               .grain = (int16_t)format_grain(format),
+               .nan_signs = NAN_EITHER_SIGN};
   if (classes != FC_ALL)
     fp_tidy(&set, format);
   return set;
@@ -110,6 +113,10 @@ void fp_join(FpSet *into, const FpSet *other) {
   into->classes = (uint16_t)classes;
   into->grain = MIN(into->grain, other->grain);
   into->nan_signs |= other->nan_signs;
+  const Leeway *a = &into->leeway, *b = &other->leeway;
+  if (b->error)
+    into->leeway = (Leeway){MAX(a->error, b->error), MAX(a->terms, b->terms), MAX(a->ceiling, b->ceiling),
+                            MAX(a->depth, b->depth), a->traits | b->traits};
 }
 
 static bool side_is_within(const FpSet *set, const FpSet *other, int sign) {
@@ -140,7 +147,14 @@ static double threshold_above(const FpFormat *format, double magnitude) {
   return format->greatest;
 }
 
+static uint16_t widened_size(uint16_t grown, uint16_t previous) {
+  return grown > previous ? UNBOUNDED_LEEWAY : grown;
+}
+
 void fp_widen(FpSet *grown, const FpSet *previous, const FpFormat *format) {
+  const Leeway *a = &grown->leeway, *b = &previous->leeway;
+  grown->leeway = (Leeway){widened_size(a->error, b->error), widened_size(a->terms, b->terms),
+                           widened_size(a->ceiling, b->ceiling), widened_size(a->depth, b->depth), a->traits};
   if (grown->grain < previous->grain && fp_has(previous, FC_SIZED))
     grown->grain = (int16_t)(grown->grain >= 0 ? 0 : format_grain(format));
   for (int sign = 0; sign < 2; sign++) {
@@ -159,11 +173,18 @@ void fp_widen(FpSet *grown, const FpSet *previous, const FpFormat *format) {
   fp_tidy(grown, format);
 }
 
+// Of two bits, one for each sign.
+static unsigned swapped_signs(unsigned signs) { return (signs >> 1 & 1) | (signs & 1) << 1; }
+
 FpSet fp_negated(const FpSet *set) {
-  return (FpSet){{set->side[1], set->side[0]},
-                 (uint16_t)(mirrored(set->classes) | (set->classes & FC_NAN)),
-                 set->grain,
-                 (uint8_t)((set->nan_signs >> 1 | set->nan_signs << 1) & NAN_EITHER_SIGN)};
+  FpSet negated = *set;
+  negated.side[0] = set->side[1];
+  negated.side[1] = set->side[0];
+  negated.classes = (uint16_t)(mirrored(set->classes) | (set->classes & FC_NAN));
+  negated.nan_signs = (uint8_t)swapped_signs(set->nan_signs);
+  negated.leeway.traits =
+      (uint16_t)((set->leeway.traits & ~LEEWAY_SIGNS) | swapped_signs(set->leeway.traits));
+  return negated;
 }
 
 FpSet fp_absolute(const FpSet *set) {
@@ -172,6 +193,7 @@ FpSet fp_absolute(const FpSet *set) {
   result.classes &= (uint16_t)~FC_NEGATIVE;
   result.side[1] = (Magnitudes){0, 0};
   result.nan_signs &= 1;
+  result.leeway.traits &= (uint16_t)~LEEWAY_SIGN_1;
   return result;
 }
 

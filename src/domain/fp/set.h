@@ -1,4 +1,6 @@
-// Sets of floating-point values: the ten classes, and an interval of magnitudes for each sign.
+// Sets of floating-point values: the ten classes, and an interval of magnitudes for each sign. A value is a
+// member if it passes every part: its class, its sign's interval and the grain. So the parts can be joined
+// and met one by one, and each may narrow the others.
 #pragma once
 
 #include "ir/ir.h"
@@ -20,11 +22,33 @@ typedef struct {
 
 enum { NAN_EITHER_SIGN = 3, GRAIN_OF_ZERO = 20000 };
 
+// How else LLVM may compute a value as part of a larger formula, which leeway.c explains. All zeros is a
+// value that is only ever used as it is. The four sizes are upper bounds, in a coarse form that keeps their
+// order.
+typedef struct {
+  uint16_t error;   // between two ways of computing it, as a share of `terms`
+  uint16_t terms;   // the sum of the sizes of its terms
+  uint16_t ceiling; // of any partial result
+  uint16_t depth;   // the reciprocal of the least partial product that is not zero
+  uint16_t traits;
+} Leeway;
+
+enum {
+  LEEWAY_SIGN_0 = 1, // some way of computing it may give this sign
+  LEEWAY_SIGN_1 = 2,
+  LEEWAY_SIGNS = 3,
+  // A root that may be flushed to zero. LLVM tests its operand in its place, so no compare rules that zero
+  // out.
+  LEEWAY_ESCAPES_TESTS = 1 << 15,
+  UNBOUNDED_LEEWAY = 0x7ff << 5,
+};
+
 typedef struct {
   Magnitudes side[2]; // of the sized values; {0, 0} if the sign has none
   uint16_t classes;
   int16_t grain;     // every finite value is a multiple of two to this power
   uint8_t nan_signs; // a bit for each sign that a NaN may have
+  Leeway leeway;     // joined with the values, but no condition narrows it
 } FpSet;
 
 static inline FpSet fp_empty(void) { return (FpSet){.grain = GRAIN_OF_ZERO}; }
@@ -59,7 +83,8 @@ void fp_meet(FpSet *into, const FpSet *other, const FpFormat *format);
 static inline bool fp_equal(const FpSet *a, const FpSet *b) {
   return a->classes == b->classes && a->grain == b->grain && a->nan_signs == b->nan_signs &&
          a->side[0].low == b->side[0].low && a->side[0].high == b->side[0].high &&
-         a->side[1].low == b->side[1].low && a->side[1].high == b->side[1].high;
+         a->side[1].low == b->side[1].low && a->side[1].high == b->side[1].high &&
+         !memcmp(&a->leeway, &b->leeway, sizeof a->leeway);
 }
 
 // Jumps each bound that has moved since `previous` to the next of a few thresholds, so that loops settle.

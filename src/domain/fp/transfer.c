@@ -3,6 +3,7 @@
 // after.
 #include "domain/fp/transfer.h"
 
+#include "domain/fp/leeway.h"
 #include "domain/fp/rules.h"
 
 static FpRule *const rules[OP_COUNT] = {
@@ -41,14 +42,16 @@ static unsigned nans_passed_on(const FpStep *step) {
 }
 
 // LLVM folds constants without flushing, and computes the other types in wider ones or in software, so only
-// `canonicalize` of a float or a double is sure to flush. A GPU's instructions may, whatever the mode.
+// `canonicalize` of a float or a double is sure to flush. A GPU's instructions and rough functions may,
+// whatever the mode.
 static DenormalMode denormal_handling(const FpStep *step) {
   bool is_native = step->format == &fp_formats[TYPE_FLOAT] || step->format == &fp_formats[TYPE_DOUBLE];
   bool is_sure = step->op == OP_CANONICALIZE && is_native && step->arithmetic != ARITHMETIC_DXIL;
   bool is_hardware = step->dialect == DIALECT_DXIL
                          ? step->format->bits < 64
                          : step->dialect == DIALECT_AMDGCN && step->format->bits == 32;
-  uint8_t also = (is_sure ? 0 : DENORMAL_KEPT) | (is_hardware ? DENORMAL_SIGNED_ZERO : 0);
+  uint8_t also =
+      (is_sure ? 0 : DENORMAL_KEPT) | (is_hardware || may_be_rough(step) ? DENORMAL_SIGNED_ZERO : 0);
   return (DenormalMode){step->output_denormals | also, step->input_denormals | also};
 }
 
@@ -65,6 +68,11 @@ static FpOutcome run_arithmetic(const FpStep *given) {
   rules[step.op](&results, &step);
   results.set.classes |= (uint16_t)nans_passed_on(&step);
   results.set.nan_signs = NAN_EITHER_SIGN;
+  results.set.leeway = (Leeway){0};
+  // A rough root is x times the estimate of its reciprocal, or +0 unless x is at least the least normal in
+  // size.
+  if (step.op == OP_SQRT && may_be_rough(&step) && fp_has(step.operands[0], FC_NZERO | FC_NSUB | FC_NAN))
+    results.set.classes |= FC_PZERO;
   fp_tidy(&results.set, step.format);
   if (denormals.output != DENORMAL_KEPT) {
     FpSet tiny = results.set;
@@ -76,7 +84,7 @@ static FpOutcome run_arithmetic(const FpStep *given) {
   return (FpOutcome){.set = results.set, .notes = results.notes};
 }
 
-static FpOutcome run_without_flags(const FpStep *step) {
+FpOutcome run_as_written(const FpStep *step) {
   bool has_values = !step->integer || !int_is_empty(step->integer);
   for (uint32_t i = 0; i < step->operand_count; i++)
     has_values &= step->operands[i]->classes != 0;
@@ -89,9 +97,16 @@ static FpOutcome run_without_flags(const FpStep *step) {
   return (FpOutcome){.set = fp_of_classes(step->format, FC_ALL), .may_be_poison = true};
 }
 
+static FpOutcome run_in_any_form(const FpStep *step) {
+  bool has_leeway = step->operand_count && step->operands[0]->leeway.error;
+  return has_leeway || (step->flags & (FLAGS_REWRITING | FLAG_IN_REGROUPING | FLAG_AFN))
+             ? run_with_leeway(step)
+             : run_as_written(step);
+}
+
 FpOutcome fp_transfer(const FpStep *step) {
   if (!(step->flags & (FLAG_NNAN | FLAG_NINF | FLAG_NSZ)))
-    return run_without_flags(step);
+    return run_in_any_form(step);
   FpStep flagged = *step;
   FpSet operands[3];
   bool may_be_poison = false;
@@ -100,7 +115,7 @@ FpOutcome fp_transfer(const FpStep *step) {
     may_be_poison |= fp_apply_flags(&operands[i], step->operand_format, step->flags);
     flagged.operands[i] = &operands[i];
   }
-  FpOutcome outcome = run_without_flags(&flagged);
+  FpOutcome outcome = run_in_any_form(&flagged);
   outcome.may_be_poison |= fp_apply_flags(&outcome.set, step->format, step->flags) || may_be_poison;
   return outcome;
 }

@@ -10,6 +10,7 @@ typedef struct {
   Str denormals, float_denormals, dxil_denormals, shader_stage;
   bool is_strictfp, is_optnone, is_minsize, is_nobuiltin, is_naked, has_no_builtins;
   bool assumes_no_nans, assumes_no_signed_zeros;
+  bool is_dso_local;
   bool is_weak; // the linker may take another definition, which need not be like it
 } Attributes;
 

@@ -4,19 +4,43 @@
 #include <float.h>
 
 uint32_t add_promise(Walk *walk, const Promise *promise) {
-  if (!has_limits(&promise->limits) && !(promise->ulps > 0))
+  if (!has_limits(&promise->limits) && !(promise->ulps > 0) && !promise->operands)
     return 0;
   PUSH(walk->arena, &walk->function->promises, *promise);
   return walk->function->promises.count - 1;
 }
 
+static Limits limits_of(const ShimAttributes *attributes) {
+  return (Limits){.range_first = attributes->range_first,
+                  .range_last = attributes->range_last,
+                  .has_range = attributes->has_range,
+                  .excluded_classes = attributes->excluded_classes};
+}
+
 Promise promise_of(LLVMValueRef holder, unsigned position, uint32_t *flags) {
   ShimAttributes attributes = shim_attributes(holder, position);
   *flags |= attributes.is_noundef ? FLAG_NOUNDEF : 0;
-  return (Promise){.limits = {.range_first = attributes.range_first,
-                              .range_last = attributes.range_last,
-                              .has_range = attributes.has_range,
-                              .excluded_classes = attributes.excluded_classes}};
+  return (Promise){.limits = limits_of(&attributes)};
+}
+
+void read_operand_promises(Walk *walk, LLVMValueRef call, Promise *promise, uint32_t *flags) {
+  OperandPromise *operands = NULL;
+  promise->operand_count = LLVMGetNumArgOperands(call);
+  for (uint32_t i = 0; i < promise->operand_count; i++) {
+    ShimAttributes attributes = shim_attributes(call, i + 1);
+    OperandPromise operand = {.limits = limits_of(&attributes),
+                              .is_noundef = attributes.is_noundef,
+                              .is_byval = attributes.byval_type};
+    if (!has_limits(&operand.limits) && !operand.is_noundef && !operand.is_byval)
+      continue;
+    if (operand.is_byval)
+      operand.byval_size =
+          (uint32_t)MIN(shim_type_size(walk->importer->module, attributes.byval_type), UINT32_MAX);
+    *flags |= has_limits(&operand.limits) && !operand.is_noundef ? FLAG_LIMITS_OPERANDS : 0;
+    operands = operands ? operands : NEW(walk->arena, OperandPromise, promise->operand_count);
+    operands[i] = operand;
+  }
+  promise->operands = operands;
 }
 
 // A part of a function may not have passed the verifier, so nothing here relies on that.
@@ -90,5 +114,6 @@ Attributes import_attributes(Importer *importer, LLVMValueRef function) {
   Attributes attributes = importer->attributes.data[index];
   LLVMLinkage linkage = LLVMGetLinkage(function);
   attributes.is_weak = linkage == LLVMWeakAnyLinkage || linkage == LLVMLinkOnceAnyLinkage;
+  attributes.is_dso_local = shim_is_dso_local(function);
   return attributes;
 }

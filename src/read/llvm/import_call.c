@@ -101,10 +101,34 @@ static void read_metadata_argument(IrValue *call, LLVMValueRef argument) {
       call->predicate = (uint8_t)i;
 }
 
+// Their attributes may be among what the paste lacks.
+static bool may_return_twice(Str name) {
+  return str_among(name, "setjmp _setjmp _setjmp3 _setjmpex sigsetjmp __sigsetjmp savectx vfork getcontext "
+                         "llvm.eh.sjlj.setjmp");
+}
+
+// A pointer in an operand bundle escapes. Such pointers follow the arguments, where they fit no callee.
+static void add_bundled_pointers(Walk *walk, LLVMValueRef instruction, IrValue *call) {
+  IndexVec operands = {call->operands, call->operand_count, call->operand_count};
+  for (unsigned i = LLVMGetNumArgOperands(instruction); i + 1 < (unsigned)LLVMGetNumOperands(instruction);
+       i++) {
+    LLVMValueRef operand = LLVMGetOperand(instruction, i);
+    if (import_type(walk->importer, LLVMTypeOf(operand))->kind == TYPE_POINTER) {
+      ValueId id = operand_id(walk, operand, 0);
+      PUSH(walk->arena, &operands, id);
+    }
+  }
+  call->flags |= operands.count > call->operand_count ? FLAG_MISMATCHED : 0;
+  call->operands = operands.data;
+  call->operand_count = operands.count;
+}
+
 // Calls to one function mostly have the same attributes.
 static void read_attributes(Walk *walk, LLVMValueRef instruction, struct Callee *callee, IrValue *call) {
   const void *attributes = shim_attribute_identity(instruction);
-  if (!attributes || attributes != callee->attributes) {
+  if (!attributes || attributes != callee->attributes ||
+      (callee->promise.operands && callee->promised_in != walk->function) ||
+      callee->promise.operand_count != LLVMGetNumArgOperands(instruction)) {
     ShimCallTraits traits = shim_call_traits(instruction);
     callee->attributes = attributes;
     callee->flags =
@@ -113,7 +137,11 @@ static void read_attributes(Walk *walk, LLVMValueRef instruction, struct Callee 
         (shim_has_effects(instruction) ? FLAG_EFFECTS : 0) |
         (callee->type && callee->type != LLVMGetCalledFunctionType(instruction) ? FLAG_MISMATCHED : 0);
     callee->promise = promise_of(instruction, 0, &callee->flags);
+    callee->returns_twice = traits.returns_twice || may_return_twice(callee->name);
+    callee->promised_in = walk->function;
+    read_operand_promises(walk, instruction, &callee->promise, &callee->flags);
   }
+  walk->function->may_be_resumed |= callee->returns_twice;
   call->flags |= callee->flags;
   call->promise = add_promise(walk, &callee->promise);
 }
@@ -124,6 +152,7 @@ void import_call(Walk *walk, LLVMValueRef instruction, IrValue *call) {
   if (!callee) {
     read_attributes(walk, instruction, &(struct Callee){0}, call);
     import_operands(walk, call, instruction, first, end, 0);
+    add_bundled_pointers(walk, instruction, call);
     return;
   }
   read_attributes(walk, instruction, callee, call);
@@ -143,6 +172,9 @@ void import_call(Walk *walk, LLVMValueRef instruction, IrValue *call) {
          LLVMGetValueKind(LLVMGetOperand(instruction, end - 1)) == LLVMMetadataAsValueValueKind)
     read_metadata_argument(call, LLVMGetOperand(instruction, --end));
   import_operands(walk, call, instruction, first, end, 0);
+  // The bundles of an assumption only describe their pointers.
+  if (op != OP_ASSUME && LLVMGetNumOperandBundles(instruction))
+    add_bundled_pointers(walk, instruction, call);
   uint32_t obstacles = FLAG_MISMATCHED | (is_library_function(callee) ? FLAG_NOBUILTIN : 0);
   if (op != OP_CALL && callee->is_checked && callee->may_be_builtin && !(call->flags & obstacles) &&
       !LLVMIsATerminatorInst(instruction) && (fits || fits_signature(walk->function, call, op))) {

@@ -89,14 +89,19 @@ static void import_shuffle_mask(Walk *walk, LLVMValueRef instruction, IrValue *v
 static uint32_t alloca_size(Walk *walk, LLVMValueRef alloca, const IrValue *value) {
   const IrValue *count = ir_operand(walk->function, value, 0);
   uint64_t size = shim_type_size(walk->importer->module, LLVMGetAllocatedType(alloca));
-  return ir_is_int_constant(count) && count->bits == 1 && size <= INT32_MAX ? (uint32_t)size : 0;
+  return walk->function->env.has_layout && ir_is_int_constant(count) && count->bits == 1 && size <= INT32_MAX
+             ? (uint32_t)size
+             : 0;
 }
 
 static void import_details(Walk *walk, LLVMValueRef instruction, IrValue *value) {
   switch (value->op) {
   case OP_OTHER: value->flags |= shim_has_effects(instruction) ? FLAG_EFFECTS : 0; break;
   case OP_ATOMIC: value->flags |= FLAG_EFFECTS; break;
-  case OP_RET: value->promise = walk->function->return_promise; break;
+  case OP_RET:
+    value->promise = walk->return_promise;
+    value->flags |= walk->return_flags;
+    break;
   case OP_ADD:
   case OP_SUB:
   case OP_MUL:
@@ -120,6 +125,7 @@ static void import_details(Walk *walk, LLVMValueRef instruction, IrValue *value)
   case OP_STORE:
     value->flags |=
         FLAG_EFFECTS | (LLVMGetVolatile(instruction) || LLVMIsAtomic(instruction) ? FLAG_VOLATILE : 0);
+    value->index = LLVMGetAlignment(instruction);
     break;
   case OP_ALLOCA: value->index = alloca_size(walk, instruction, value); break;
   case OP_GEP:
@@ -235,8 +241,8 @@ static void import_header(Walk *walk, const Definition *definition) {
       .is_nobuiltin = attributes->is_nobuiltin,
       .assumes_no_nans = attributes->assumes_no_nans,
       .assumes_no_signed_zeros = attributes->assumes_no_signed_zeros};
-  Promise promise = promise_of(walk->handle, 0, &(uint32_t){0});
-  walk->function->return_promise = add_promise(walk, &promise);
+  Promise promise = promise_of(walk->handle, 0, &walk->return_flags);
+  walk->return_promise = add_promise(walk, &promise);
 }
 
 IrFunction *import_function(Importer *importer, Arena *arena, Arena *scratch, const Definition *definition) {

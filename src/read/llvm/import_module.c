@@ -61,10 +61,12 @@ static void import_tables(Importer *importer, Arena *arena, IrModule *module) {
   LLVMModuleRef handle = shim_module(importer->module);
   if (shim_is_big_endian(importer->module))
     return;
+  bool may_be_interposed = module_allows_interposition(module);
   Text bytes = {.arena = importer->scratch};
   for (LLVMValueRef global = LLVMGetFirstGlobal(handle); global; global = LLVMGetNextGlobal(global)) {
     const Item *item = source_find(importer->source, &importer->source->globals, llvm_name(global));
-    if (!item || item->is_contested || !has_final_initializer(global))
+    if (!item || item->is_contested || !has_final_initializer(global) ||
+        (may_be_interposed && !shim_is_dso_local(global)))
       continue;
     uint64_t size = shim_type_size(importer->module, LLVMGlobalGetValueType(global));
     bytes.count = 0;
@@ -174,6 +176,6 @@ Importer importer_for(ShimModule *module, const Source *source, TypeTable *types
 void import_module(Importer *importer, Arena *arena, IrModule *module) {
   module->is_read = true;
   module->triple = str_copy(arena, str_from(LLVMGetTarget(shim_module(importer->module))));
-  import_tables(importer, arena, module);
   import_named_metadata(importer, arena, module);
+  import_tables(importer, arena, module);
 }

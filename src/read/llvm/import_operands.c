@@ -6,7 +6,10 @@ enum { MAX_CONSTANT_DEPTH = 4, MAX_COMPOSITE_ELEMENTS = 1024 };
 
 const Address *import_address(Walk *walk, LLVMValueRef gep, const IrValue *value) {
   LLVMTypeRef type = LLVMGetGEPSourceElementType(gep);
-  if (walk->item->lacks_types && import_type(walk->importer, type)->kind == TYPE_AGGREGATE)
+  // The analyses add offsets in 32 bits or more, which a narrower index would wrap before.
+  if (!walk->function->env.has_layout ||
+      shim_pointer(walk->importer->module, value->type->address_space).index_bits < 32 ||
+      (walk->item->lacks_types && import_type(walk->importer, type)->kind == TYPE_AGGREGATE))
     return NULL;
   Address *address = arena_alloc(walk->arena, sizeof(Address) + value->operand_count * sizeof(int64_t));
   uint64_t offset = 0;
@@ -17,10 +20,12 @@ const Address *import_address(Walk *walk, LLVMValueRef gep, const IrValue *value
       type = LLVMStructGetTypeAtIndex(type, (unsigned)index->bits);
       continue;
     }
+    bool is_lane = i > 1 && LLVMGetTypeKind(type) != LLVMArrayTypeKind;
     if (i > 1)
       type = LLVMGetElementType(type);
     uint64_t stride = shim_type_size(walk->importer->module, type);
-    if (stride == UINT64_MAX)
+    // A vector packs lanes that would be padded on their own.
+    if (stride == UINT64_MAX || (is_lane && 8 * stride != import_type(walk->importer, type)->bits))
       return NULL;
     if (ir_is_int_constant(index))
       offset += stride * (uint64_t)sign_extend(index->bits, index->type->bits);

@@ -68,8 +68,8 @@ static void describe_kind(Importer *importer, LLVMTypeRef type, int depth, IrTyp
     into->bits = LLVMGetIntTypeWidth(type);
   } else if (kind == LLVMPointerTypeKind) {
     into->kind = TYPE_POINTER;
-    into->bits = 64; // an upper bound, which is all that telling stack slots apart needs
     into->address_space = LLVMGetPointerAddressSpace(type);
+    into->bits = shim_pointer(importer->module, into->address_space).bits;
   } else if (kind == LLVMVoidTypeKind) {
     into->kind = TYPE_VOID;
   } else if (kind == LLVMVectorTypeKind || kind == LLVMScalableVectorTypeKind) {

@@ -20,7 +20,9 @@ struct Callee {
   // Of the last call to it.
   const void *attributes;
   uint32_t flags;
+  bool returns_twice;
   Promise promise;
+  const IrFunction *promised_in; // whose arena has the promises of the operands
 };
 
 typedef struct {
@@ -30,6 +32,7 @@ typedef struct {
   IrFunction *function;
   Map ids, block_ids;
   LLVMValueRef handle;
+  uint32_t return_promise, return_flags;
 } Walk;
 
 // import_operands.c
@@ -52,6 +55,8 @@ static inline void import_operands(Walk *walk, IrValue *value, LLVMValueRef user
 // import_attributes.c
 uint32_t add_promise(Walk *walk, const Promise *promise);
 Promise promise_of(LLVMValueRef holder, unsigned position, uint32_t *flags);
+// Adds what a call's arguments promise.
+void read_operand_promises(Walk *walk, LLVMValueRef call, Promise *promise, uint32_t *flags);
 void read_metadata(Walk *walk, LLVMValueRef instruction, IrValue *value);
 bool has_string_attribute(LLVMValueRef function, Str key);
 

@@ -21,6 +21,15 @@ struct ShimModule {
                                                           : 0;
   }
 
+  // As in opt and clang, a triple brings its own layout unless one is written.
+  const DataLayout &layout() const {
+    if (!M.getDataLayoutStr().empty() || M.getTargetTriple().empty())
+      return M.getDataLayout();
+    if (!Inferred)
+      Inferred.emplace(M.getTargetTriple().computeDataLayout());
+    return *Inferred;
+  }
+
   LLVMContext Context;
   Module M{"", Context};
   AsmParserContext Locations;
@@ -29,6 +38,7 @@ struct ShimModule {
   std::vector<uint32_t> LineStarts{0};
   std::vector<ShimSpot> Spots;
   std::string Text, Message;
+  mutable std::optional<DataLayout> Inferred;
 };
 
 namespace {
@@ -261,10 +271,10 @@ LLVMValueRef shim_numbered_metadata(const ShimModule *module, uint32_t number) {
   return wrap(MetadataAsValue::get(Found->second->getContext(), Found->second.get()));
 }
 
-bool shim_is_big_endian(const ShimModule *module) { return module->M.getDataLayout().isBigEndian(); }
+bool shim_is_big_endian(const ShimModule *module) { return module->layout().isBigEndian(); }
 
 uint64_t shim_field_offset(const ShimModule *module, LLVMTypeRef structure, unsigned field) {
-  return module->M.getDataLayout()
+  return module->layout()
       .getStructLayout(unwrap<StructType>(structure))
       ->getElementOffset(field)
       .getKnownMinValue();
@@ -272,9 +282,16 @@ uint64_t shim_field_offset(const ShimModule *module, LLVMTypeRef structure, unsi
 
 uint64_t shim_type_size(const ShimModule *module, LLVMTypeRef type) {
   Type *T = unwrap(type);
-  return T->isSized() && !T->isScalableTy() ? module->M.getDataLayout().getTypeAllocSize(T).getFixedValue()
+  return T->isSized() && !T->isScalableTy() ? module->layout().getTypeAllocSize(T).getFixedValue()
                                             : UINT64_MAX;
 }
+
+ShimPointer shim_pointer(const ShimModule *module, unsigned address_space) {
+  return {module->layout().getPointerSizeInBits(address_space),
+          module->layout().getIndexSizeInBits(address_space)};
+}
+
+bool shim_is_dso_local(LLVMValueRef global) { return unwrap<GlobalValue>(global)->isDSOLocal(); }
 
 uint64_t shim_constant_bits(LLVMValueRef constant, uint32_t *tag) {
   if (const auto *Integer = dyn_cast<ConstantInt>(unwrap(constant))) {
@@ -304,6 +321,8 @@ ShimAttributes shim_attributes(LLVMValueRef holder, unsigned position) {
       return;
     Result.excluded_classes |= static_cast<uint16_t>(Set.getNoFPClass());
     Result.is_noundef |= Set.hasAttribute(Attribute::NoUndef);
+    if (Type *Copied = Set.getByValType())
+      Result.byval_type = wrap(Copied);
     Attribute Range = Set.getAttribute(Attribute::Range);
     if (Range.isValid() && Range.getRange().getBitWidth() <= 64 && !Range.getRange().isEmptySet()) {
       Result.has_range = true;
@@ -332,7 +351,7 @@ const void *shim_attribute_identity(LLVMValueRef holder) {
 ShimCallTraits shim_call_traits(LLVMValueRef call) {
   const auto *Call = unwrap<CallBase>(call);
   return {Call->isNoBuiltin(), Call->isNoInline(), Call->isStrictFP(),
-          Call->willReturn() && Call->doesNotThrow()};
+          Call->willReturn() && Call->doesNotThrow(), Call->hasFnAttr(Attribute::ReturnsTwice)};
 }
 
 bool shim_has_effects(LLVMValueRef instruction) {

@@ -60,6 +60,13 @@ uint64_t shim_field_offset(const ShimModule *module, LLVMTypeRef structure, unsi
 // The bytes that a value of this type takes in memory, or UINT64_MAX if that is not fixed.
 uint64_t shim_type_size(const ShimModule *module, LLVMTypeRef type);
 
+typedef struct {
+  uint32_t bits, index_bits;
+} ShimPointer;
+
+ShimPointer shim_pointer(const ShimModule *module, unsigned address_space);
+bool shim_is_dso_local(LLVMValueRef global);
+
 // An integer or FP constant, as the `bits` and, in `tag`, the `index` of an IrValue.
 uint64_t shim_constant_bits(LLVMValueRef constant, uint32_t *tag);
 LLVMValueRef shim_splat_value(LLVMValueRef constant);
@@ -68,13 +75,14 @@ typedef struct {
   uint16_t excluded_classes;
   bool is_noundef, has_range;
   uint64_t range_first, range_last;
+  LLVMTypeRef byval_type;
 } ShimAttributes;
 
 // Of a function's or a call's result (position 0) or parameter (from 1). A call includes its callee's.
 ShimAttributes shim_attributes(LLVMValueRef holder, unsigned position);
 
 typedef struct {
-  bool is_nobuiltin, is_noinline, is_strictfp, will_return;
+  bool is_nobuiltin, is_noinline, is_strictfp, will_return, returns_twice;
 } ShimCallTraits;
 
 // Equal for two calls or two functions only if they have the same attributes. NULL for a call whose traits

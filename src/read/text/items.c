@@ -196,6 +196,7 @@ static bool is_foreign(Token previous, Token token, int depth) {
 
 static Item read_item(Splitter *splitter, Token first) {
   Lexer *lexer = &splitter->lexer;
+  splitter->mentions_dxil = false;
   Item item = {.kind = kind_started_by(first, *lexer), .text = first.text};
   bool is_function = item.kind == ITEM_DEFINE || item.kind == ITEM_DECLARE, after_prefix = false;
   if (item.kind == ITEM_TARGET || item.kind == ITEM_ATTRIBUTES)
@@ -234,6 +235,7 @@ static Item read_item(Splitter *splitter, Token first) {
   if (!item.header_length)
     item.header_length = item.text.length;
   item.header_hash = str_hash((Str){item.text.data, item.header_length});
+  item.mentions_dxil = splitter->mentions_dxil;
   return item;
 }
 
@@ -297,6 +299,7 @@ static void split_piece(Source *source, Splitter *splitter, Str text, Str piece,
     line += str_count(str_between(counted, first.text.data), '\n');
     counted = first.text.data;
     Item item = read_item(splitter, first);
+    source->mentions_dxil |= item.mentions_dxil;
     item.line = line;
     item.start = (uint32_t)(first.text.data - text.data);
     source->has_numbered_types |= item.kind == ITEM_TYPE && item.name.length && is_digit(*item.name.data);
@@ -318,7 +321,6 @@ void source_split(Source *source, Arena *arena, Str text, IndexVec breaks) {
   }
   split_piece(source, &splitter, text, rest, line);
   source->looks_foreign |= splitter.looks_foreign;
-  source->mentions_dxil = splitter.mentions_dxil;
   source->has_dangling_attributes = !all_attributes_resolve(source, &splitter);
 }
 
@@ -330,7 +332,7 @@ bool source_split_definition(const Source *source, Arena *arena, Str text, Item 
   *item = read_item(&splitter, first);
   return item->kind == ITEM_DEFINE && splitter.looks_foreign <= source->looks_foreign &&
          item->text.length == text.length && item->header_length < text.length && !item->is_unclosed &&
-         all_attributes_resolve(source, &splitter) && splitter.mentions_dxil <= source->mentions_dxil;
+         all_attributes_resolve(source, &splitter);
 }
 
 uint32_t definition_header_length(Str definition) {

@@ -29,6 +29,7 @@ typedef struct {
   bool is_repeat;    // an earlier item has the same name
   bool has_repeat;   // a later one has
   bool is_refused;   // LLVM cannot read it
+  bool mentions_dxil;
 
   // Signs that the paste has only part of a definition.
   bool is_unclosed;

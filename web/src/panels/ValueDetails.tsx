@@ -135,7 +135,7 @@ function Remarks({ row }: { row: Value }) {
   const remarks = [
     row.freeFlags && `\`${row.freeFlags}\` could be added here for free.`,
     row.undef && "It may be `undef`, and so differ from one use to the next.",
-    row.licenses && `The facts are for the formula as written; \`${row.licenses}\` lets a compiler use another.`,
+    row.licenses && `The facts leave room for the other formulas that \`${row.licenses}\` allows.`,
   ];
   return (
     <>

@@ -1,0 +1,212 @@
+// Instructions on whole values: those that move lanes and members, reach memory, or work lane by lane.
+#include "run/frame.h"
+
+static void compute_address(const Frame *frame, const IrValue *gep, Datum *result) {
+  if (!gep->address || gep->type->lanes)
+    return;
+  Lane address = lane_of(operand(frame, gep, 0), 0);
+  address.bits += (uint64_t)gep->address->offset;
+  for (uint32_t i = 1; i < gep->operand_count; i++) {
+    address.bits += (uint64_t)gep->address->strides[i] *
+                    (uint64_t)sign_extend(operand(frame, gep, i)->bits[0], operand_type(frame, gep, i)->bits);
+    address.is_open |= operand(frame, gep, i)->open & 1;
+  }
+  address.is_open |= address.bits >> REGION_SHIFT != operand(frame, gep, 0)->bits[0] >> REGION_SHIFT;
+  address.is_undef = false;
+  set_lane(result, 0, address);
+}
+
+// A vector inside an aggregate has one place for all its lanes, so it stays open.
+static void copy_members(Datum *into, uint32_t first, const Datum *from, uint32_t from_first,
+                         const IrType *type) {
+  for (uint32_t i = 0; i < (type->lanes ? 1 : datum_lanes(type)); i++)
+    set_lane(into, first + i, type->lanes ? (Lane){.is_open = true} : lane_of(from, from_first + i));
+}
+
+void evaluate_constant(Frame *frame, const IrValue *value, Datum *result) {
+  for (uint32_t i = 0; value->op == OP_CONSTANT && i < datum_lanes(value->type); i++)
+    set_lane(result, i, (Lane){.bits = value->bits});
+  for (uint32_t i = 0, next = 0; value->op == OP_COMPOSITE && i < value->operand_count; i++) {
+    copy_members(result, next, operand(frame, value, i), 0, operand_type(frame, value, i));
+    next += operand_type(frame, value, i)->lanes ? 1 : datum_lanes(operand_type(frame, value, i));
+  }
+  result->poison |= value->op == OP_POISON ? ALL_OPEN : 0;
+  result->undef |= value->op == OP_UNDEF ? ALL_OPEN : 0;
+  if (value->op == OP_GLOBAL)
+    set_lane(result, 0, (Lane){.bits = address_of_global(frame->machine, value->symbol)});
+  if (value->op == OP_GEP)
+    compute_address(frame, value, result);
+}
+
+static void regroup(const Frame *frame, const IrValue *cast, Datum *result) {
+  const IrType *from = operand_type(frame, cast, 0), *to = cast->type;
+  const Datum *source = operand(frame, cast, 0);
+  result->poison = (source->poison & bit_mask(datum_lanes(from))) && datum_lanes(to) == 1;
+  if (!frame->function->env.is_little_endian ||
+      ((source->open | source->loose_nan) & bit_mask(datum_lanes(from))))
+    return;
+  *result = (Datum){0};
+  for (uint32_t bit = 0; bit < to->bits * datum_lanes(to); bit++)
+    result->bits[bit / to->bits] |= (source->bits[bit / from->bits] >> bit % from->bits & 1)
+                                    << bit % to->bits;
+}
+
+static void move_parts(const Frame *frame, const IrValue *value, Datum *result) {
+  const Datum *source = operand(frame, value, 0);
+  uint32_t lanes = operand_type(frame, value, 0)->lanes;
+  Lane index = lane_of(operand(frame, value, value->operand_count - 1), 0);
+  if (value->op == OP_EXTRACT_ELEMENT && !index.is_open && index.bits < lanes) {
+    set_lane(result, 0, lane_of(source, (uint32_t)index.bits));
+  } else if (value->op == OP_INSERT_ELEMENT && !index.is_open && index.bits < lanes) {
+    *result = *source;
+    set_lane(result, (uint32_t)index.bits, lane_of(operand(frame, value, 1), 0));
+  } else if (value->op == OP_EXTRACT_VALUE) {
+    copy_members(result, 0, source, value->index, value->type);
+  } else if (value->op == OP_INSERT_VALUE) {
+    *result = *source;
+    copy_members(result, value->index, operand(frame, value, 1), 0, operand_type(frame, value, 1));
+  }
+  for (uint32_t i = 0; value->op == OP_SHUFFLE && i < value->type->lanes; i++)
+    if (value->mask[i] >= 0)
+      set_lane(result, i,
+               lane_of(operand(frame, value, (uint32_t)value->mask[i] >= lanes),
+                       (uint32_t)value->mask[i] % lanes));
+}
+
+static void access_memory(Frame *frame, Lane address, const IrType *type, Datum *datum, bool is_store) {
+  Machine *machine = frame->machine;
+  if (address.is_poison || address.is_undef)
+    end_frame(frame, RUN_UNDEFINED);
+  if (address.is_open || type->kind == TYPE_AGGREGATE || (type->lanes && type->bits % 8) ||
+      !frame->function->env.is_little_endian) {
+    machine->is_memory_open |= is_store;
+    return;
+  }
+  for (uint32_t i = 0; i < datum_lanes(type) && frame->end == RUN_RETURNED; i++) {
+    uint64_t at = address.bits + (uint64_t)i * (type->bits / 8);
+    Lane lane = lane_of(datum, i);
+    end_frame(frame, is_store ? store_lane(machine, at, type, lane) : load_lane(machine, at, type, &lane));
+    set_lane(datum, i, lane);
+  }
+}
+
+static void load_or_store(Frame *frame, const IrValue *access, Datum *result) {
+  bool is_store = access->op == OP_STORE;
+  Lane address = lane_of(operand(frame, access, is_store), 0);
+  Datum stored = *operand(frame, access, 0);
+  if (!address.is_open && !can_be_aligned(address.bits, access->index))
+    end_frame(frame, RUN_STOPPED);
+  access_memory(frame, address, is_store ? operand_type(frame, access, 0) : access->type,
+                is_store ? &stored : result, is_store);
+}
+
+// Runs `op` on the first of an instruction's operands.
+static void execute_lanewise(Frame *frame, const IrValue *value, Op op, const IrType *type, uint32_t count,
+                             Datum *result) {
+  LaneWork work = {
+      .op = op, .instruction = value, .env = frame->function->env.fp, .type = type, .operand_count = count};
+  for (uint32_t lane = 0; lane < datum_lanes(type); lane++) {
+    bool is_undefined = false;
+    for (uint32_t i = 0; i < count; i++) {
+      const OperandPromise *promise = ir_operand_promise(frame->function, value, i);
+      work.operand_types[i] = operand_type(frame, value, i);
+      work.operands[i] = lane_of(operand(frame, value, i), datum_lanes(work.operand_types[i]) > 1 ? lane : 0);
+      if (promise)
+        work.operands[i] = check_limits(&promise->limits, work.operand_types[i], work.operands[i]);
+    }
+    set_lane(result, lane,
+             op == OP_ICMP && work.operand_types[0]->kind == TYPE_POINTER
+                 ? compare_addresses(value->predicate, work.operands[0], work.operands[1])
+                 : execute_lane(&work, &is_undefined));
+    end_frame(frame, is_undefined ? RUN_UNDEFINED : RUN_RETURNED);
+  }
+}
+
+// frexp, modf and sincos return one result, and store the other.
+static void execute_with_pointer(Frame *frame, const IrValue *call, Datum *result) {
+  static const IrType exponent = {TYPE_INT, 32, .scalar = &exponent};
+  Op other = operations[call->op].parts[0];
+  IrType exponents = {TYPE_INT, 32, call->type->lanes, .scalar = &exponent};
+  const IrType *type = op_family(other) == FAMILY_TO_INTEGER ? &exponents : call->type;
+  Datum stored = {.open = ALL_OPEN};
+  execute_lanewise(frame, call, call->op, call->type, 1, result);
+  execute_lanewise(frame, call, other, type, 1, &stored);
+  access_memory(frame, lane_of(operand(frame, call, 1), 0), type, &stored, true);
+}
+
+static void execute_pair(Frame *frame, const IrValue *call, Datum *result) {
+  for (uint32_t i = 0; i < 2 && !operand_type(frame, call, 0)->lanes; i++) {
+    Datum half = {.open = ALL_OPEN};
+    execute_lanewise(frame, call, operations[call->op].parts[i], call->type->members[i], 1, &half);
+    set_lane(result, i, lane_of(&half, 0));
+  }
+}
+
+// From the first lane to the last, which is an order that every reduction allows.
+static void execute_reduction(Frame *frame, const IrValue *call, Datum *result) {
+  const IrType *vector = operand_type(frame, call, call->operand_count - 1), *type = call->type;
+  if (!vector->lanes)
+    return;
+  LaneWork work = {.op = operations[call->op].parts[0],
+                   .instruction = call,
+                   .env = frame->function->env.fp,
+                   .type = type,
+                   .operand_types = {type, type},
+                   .operands = {lane_of(operand(frame, call, 0), 0)},
+                   .operand_count = 2};
+  for (uint32_t lane = call->operand_count == 1; lane < vector->lanes; lane++) {
+    work.operands[1] = lane_of(operand(frame, call, call->operand_count - 1), lane);
+    work.operands[0] = execute_lane(&work, &(bool){false});
+  }
+  set_lane(result, 0, work.operands[0]);
+}
+
+bool can_hold_all(const Frame *frame, const IrValue *value) {
+  for (uint32_t i = 0; i < value->operand_count; i++)
+    if (!datum_can_hold(operand_type(frame, value, i)))
+      return false;
+  return value->type->kind == TYPE_VOID || datum_can_hold(value->type);
+}
+
+static void execute_opaque(Frame *frame, const IrValue *value, Datum *result) {
+  Lane first = value->operand_count ? lane_of(operand(frame, value, 0), 0) : OPEN_LANE;
+  switch (value->op) {
+  case OP_GEP: compute_address(frame, value, result); break;
+  case OP_LOAD:
+  case OP_STORE: load_or_store(frame, value, result); break;
+  case OP_ALLOCA: set_lane(result, 0, new_stack_region(frame->machine, value->index)); break;
+  case OP_LIFETIME: forget_region(frame->machine, first); break;
+  case OP_ASSUME:
+    end_frame(frame, first.is_poison || (!first.is_open && !first.bits) ? RUN_UNDEFINED
+                     : first.is_open                                    ? RUN_STOPPED
+                                                                        : RUN_RETURNED);
+    break;
+  default: frame->machine->is_memory_open |= (value->flags & FLAG_EFFECTS) != 0;
+  }
+}
+
+void execute_instruction(Frame *frame, const IrValue *value, Datum *result) {
+  Op op = value->op;
+  Family family = op_family(op);
+  if (op == OP_STORE && (value->flags & FLAG_PROMOTED))
+    return;
+  if (!can_hold_all(frame, value))
+    frame->machine->is_memory_open |= (value->flags & FLAG_EFFECTS) && op != OP_LOAD;
+  else if (op == OP_COPY || (family == FAMILY_TERMINATOR && value->operand_count))
+    *result = *operand(frame, value, 0);
+  else if (op_computes_fp(op) && operations[op].parts[0])
+    execute_with_pointer(frame, value, result);
+  else if (op == OP_SELECT || op == OP_FREEZE || ir_is_lanewise(frame->function, value) ||
+           (op == OP_BITCAST && value->type->kind == TYPE_POINTER))
+    execute_lanewise(frame, value, op, value->type, value->operand_count, result);
+  else if (op == OP_BITCAST)
+    regroup(frame, value, result);
+  else if (family == FAMILY_PARTS)
+    move_parts(frame, value, result);
+  else if (family == FAMILY_PAIR)
+    execute_pair(frame, value, result);
+  else if (family == FAMILY_REDUCTION)
+    execute_reduction(frame, value, result);
+  else
+    execute_opaque(frame, value, result);
+}
