@@ -1,7 +1,7 @@
 # The part of musl's libm that the evaluators call. Native and wasm compile the same sources, because the hosts'
 # own libms differ in the last bit. Each function gets the prefix irlens_, which keeps it apart from the host's.
 set(musl_functions sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh exp exp2 exp10 expm1 log log2
-                   log10 log1p pow cbrt hypot erf erfc tgamma)
+                   log10 log1p pow cbrt hypot erf erfc tgamma lgamma_r)
 set(musl_helpers __sin __cos __tan __rem_pio2 __rem_pio2_large __expo2 __exp_data __log_data __log2_data __pow_log_data
                  __math_xflow __math_uflow __math_oflow __math_divzero __math_invalid)
 
@@ -19,6 +19,7 @@ endforeach()
 foreach(name IN LISTS musl_functions musl_helpers ITEMS __sinl __cosl __tanl)
   string(APPEND renames "#define ${name} irlens_${name}\n")
 endforeach()
+string(APPEND renames "#define __lgamma_r irlens_lgamma_r\n")
 file(CONFIGURE OUTPUT generated/musl.h CONTENT "${declarations}")
 file(CONFIGURE OUTPUT generated/musl_names.h CONTENT "${renames}")
 

@@ -7,7 +7,7 @@ const INT_PREDICATES = "eq ne slt sle sgt sge ult ule ugt uge".split(" ");
 const EXACT_UNARY = "fabs fabs sqrt sqrt floor ceil trunc round rint roundeven".split(" ");
 const LIBM_UNARY = "sin cos tan exp exp2 exp10 log log2 log10 asin acos atan sinh cosh tanh".split(" ");
 const EXACT_BINARY = "minnum maxnum minimum maximum minimumnum maximumnum copysign".split(" ");
-const LIBM_ONLY = "cbrt expm1 log1p asinh acosh atanh erf erfc logb".split(" ");
+const LIBM_ONLY = "cbrt expm1 log1p asinh acosh atanh erf erfc lgamma logb".split(" ");
 
 const call = (g, name, operands, type = operands[0].type, options = { flags: g.flags() }) =>
   g.emit(type, `call FLAGS ${type} @${name}(${operands.map(typed).join(", ")})`, operands, options);

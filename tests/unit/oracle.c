@@ -29,6 +29,10 @@ static int true_rsqrt(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t mode) {
   return (mpfr_zero_p(x) ? true_reciprocal : mpfr_rec_sqrt)(result, x, mode);
 }
 
+static int true_lgamma(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t mode) {
+  return mpfr_lgamma(result, &(int){0}, x, mode);
+}
+
 static int true_mantissa(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t mode) {
   return mpfr_frexp(&(mpfr_exp_t){0}, result, x, mode);
 }
