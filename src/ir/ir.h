@@ -41,7 +41,7 @@ enum {
   FLAG_DX_OP = 1 << 23,      // a dx.op call; its opcode is in `index` and not among the operands
   FLAG_EFFECTS = 1 << 24,    // touches memory, or has another side effect
   FLAG_WILL_RETURN = 1 << 25,
-  FLAG_STAYS_IN_RANGE = 1 << 26, // a GEP that is inbounds or nusw, so its address cannot wrap around
+  FLAG_STAYS_IN_RANGE = 1 << 26,   // a GEP that is inbounds or nusw, so its address cannot wrap around
   FLAG_PROMOTED = 1 << 27,         // an access to a stack slot that now lives in SSA values
   FLAG_SYNTHETIC = 1 << 28,        // made by promotion or by LLVM's upgrades, so not in the pasted text
   FLAG_MAY_BE_UNWRITTEN = 1 << 29, // a load that may read its function's stack, which starts as undef

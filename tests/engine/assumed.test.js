@@ -238,7 +238,15 @@ test("a call that never returns is reached all the same", () => {
 });
 
 test("lgamma and lround are known by their names in libm", () => {
-  assert.deepEqual(classesOf(functionOf("%n = uitofp i8 %i to float\n%a = fadd float %n, 3.0\n%r = call float @lgammaf(float %a)", "i8 %i")), ["pnorm"]);
-  const rounded = functionOf("%a = select i1 %c, float 2.5, float 6.25\n%n = call i64 @lroundf(float %a)\n%r = sitofp i64 %n to float", "i1 %c");
+  assert.deepEqual(
+    classesOf(
+      functionOf("%n = uitofp i8 %i to float\n%a = fadd float %n, 3.0\n%r = call float @lgammaf(float %a)", "i8 %i"),
+    ),
+    ["pnorm"],
+  );
+  const rounded = functionOf(
+    "%a = select i1 %c, float 2.5, float 6.25\n%n = call i64 @lroundf(float %a)\n%r = sitofp i64 %n to float",
+    "i1 %c",
+  );
   assert.deepEqual(valueIn(analyse(rounded), "%r").range.map(Number), [3, 6]);
 });

@@ -149,20 +149,22 @@ void rule_gamma(FpResults *results, const FpStep *step) {
   }
 }
 
-// It is convex above zero, with its least value near 1.46. Below zero it has a pole at each whole number, and between
-// them falls no faster than -x log x; the largest number that is not whole bounds that.
+// It is convex above zero, with its least value near 1.46. Below zero it has a pole at each whole number, and
+// between them falls no faster than -x log x; the largest number that is not whole bounds that.
 void rule_log_gamma(FpResults *results, const FpStep *step) {
   const FpSet *a = step->operands[0];
   add_special_inputs(results, OP_LGAMMA, a);
   if (fp_has_side(a, 0)) {
     Magnitudes x = real_bounds(a, 0, results->format);
     double first = math_evaluate(OP_LGAMMA, x.low, 0), last = math_evaluate(OP_LGAMMA, x.high, 0);
-    results_add_between(results, x.low < 1.47 && x.high > 1.46 ? -0.1215 : MIN(first, last), MAX(first, last));
+    results_add_between(results, x.low < 1.47 && x.high > 1.46 ? -0.1215 : MIN(first, last),
+                        MAX(first, last));
   }
   if (fp_has_side(a, 1)) {
     results->notes |= HAS_POLE;
     results_add_classes(results, FC_PINF);
-    results_add_between(results, -100 * power_of_two(results->format->is_wide ? 113 : results->format->precision), 20000);
+    results_add_between(
+        results, -100 * power_of_two(results->format->is_wide ? 113 : results->format->precision), 20000);
   }
 }
 

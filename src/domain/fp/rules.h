@@ -14,8 +14,8 @@ typedef FpOutcome FpDerivation(const FpStep *step);
 FpRule rule_add, rule_subtract, rule_multiply, rule_divide, rule_fma, rule_remainder, rule_ldexp,
     rule_min_max;
 // elementary.c
-FpRule rule_monotonic, rule_monotonic_about_one, rule_periodic, rule_any_sine, rule_gamma, rule_log_gamma, rule_atan2,
-    rule_hypot;
+FpRule rule_monotonic, rule_monotonic_about_one, rule_periodic, rule_any_sine, rule_gamma, rule_log_gamma,
+    rule_atan2, rule_hypot;
 // powers.c
 FpRule rule_power, rule_root;
 // conversions.c
