@@ -4,7 +4,7 @@
 # Each may include only itself and those before it.
 LAYERS="support ir domain read flow run prove analysis irlens.h document report cli"
 # HEADERS:LAST, for headers that no layer after LAST may include.
-PRIVATE_HEADERS="document/state.h:document analysis/calls/:document"
+PRIVATE_HEADERS="flow/solver.h:flow run/frame.h:run document/state.h:document analysis/calls/:document"
 
 # Usage: misplaced_includes SOURCE_FOLDER. Prints each include that breaks the rule.
 misplaced_includes() (

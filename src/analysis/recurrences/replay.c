@@ -69,11 +69,17 @@ static void run_iteration(Replay *replay) {
     const IrValue *value = cycle_value(cycle, replay->values[place]);
     if (!in_loop(cycle, replay->values[place]) || value->op == OP_PHI)
       continue;
-    Lane operands[3] = {{0}};
-    for (uint32_t i = 0; i < value->operand_count; i++)
-      operands[i] = replay->lanes[place_in(replay, value->operands[i])];
+    LaneWork work = {.op = value->op,
+                     .instruction = value,
+                     .env = cycle->function->env.fp,
+                     .type = value->type,
+                     .operand_count = value->operand_count};
+    for (uint32_t i = 0; i < value->operand_count; i++) {
+      work.operand_types[i] = ir_operand(cycle->function, value, i)->type;
+      work.operands[i] = replay->lanes[place_in(replay, value->operands[i])];
+    }
     bool is_undefined = false;
-    Lane result = execute_lane(cycle->function, value, operands, &is_undefined);
+    Lane result = execute_lane(&work, &is_undefined);
     replay->lanes[place] = is_undefined ? OPEN_LANE : result;
   }
 }
