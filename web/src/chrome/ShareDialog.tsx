@@ -104,7 +104,7 @@ export function ShareDialog() {
       {name !== undefined && (
         <Check
           label="This function only"
-          hint={`@${name}, with the functions and tables that its facts rest on`}
+          hint={`@${name}, and the code that its facts rest on`}
           checked={isOneFunction}
           onChange={setOneFunction}
         />

@@ -17,7 +17,7 @@ export interface Summary extends Pick<FunctionReport, "name" | "line" | "endLine
 
 function* foundIn({ values, recurrences }: FunctionReport): Generator<Found> {
   for (const { line, makes = [], finding, sets = [], inherits = [], libcall } of values) {
-    for (const made of makes) yield { kind: "makes", text: made === "nan" ? "may make NaN" : "may make ∞", line };
+    for (const made of makes) yield { kind: "makes", text: made === "nan" ? "may make NaN" : "may make inf", line };
     if (finding) yield { kind: "finding", text: finding, line };
     for (const text of [...sets, ...inherits]) yield { kind: "flags", text, line };
     if (libcall && libcall.action !== "none") yield { kind: "libcall", text: `${libcall.function} folds`, line };

@@ -9,7 +9,7 @@ import { currentFunction, reportAtCursor } from "../state/focus.ts";
 import { Section } from "../ui/controls.tsx";
 import { Prose } from "../ui/Prose.tsx";
 import { LibcallDetails } from "./LibcallDetails.tsx";
-import { Overview } from "./Overview.tsx";
+import { Overview, OverviewOf } from "./Overview.tsx";
 import { Quizzed } from "./Quizzed.tsx";
 import { LoopDetails, RecurrenceDetails } from "./RecurrenceDetails.tsx";
 import { FlagMeaning } from "./Shader.tsx";
@@ -62,7 +62,12 @@ function InFunction({ holder, rows }: { holder: FunctionReport; rows: Value[] })
   const isEmpty = !explanation && !rows.length && !recurrences.length && !loop;
   return (
     <>
-      {isEmpty && <p class="muted">Nothing to say about this line. Try one with a note beside it, or an operand.</p>}
+      {isEmpty && (
+        <>
+          <OverviewOf line={holder.line} />
+          <p class="muted">Nothing to say about this line. Try one with a note beside it, or an operand.</p>
+        </>
+      )}
       {recurrences.map((recurrence) => (
         <RecurrenceDetails
           recurrence={recurrence}

@@ -16,7 +16,7 @@ function FunctionEntry({ summary: { name, line, endLine, skipped, found } }: { s
   const ordered = WEIGHTIEST_FIRST.flatMap((wanted) => found.filter(({ kind }) => kind === wanted));
   const kinds = isQuiz.value ? [] : [...Map.groupBy(ordered, ({ text }) => text)];
   return (
-    <li>
+    <div class="function-entry">
       <button type="button" class="link" onClick={() => goTo(line)}>
         <code>@{name}</code>
       </button>{" "}
@@ -33,8 +33,14 @@ function FunctionEntry({ summary: { name, line, endLine, skipped, found } }: { s
         ))}
         {kinds.length > MAX_KINDS_FOUND && <small>and {kinds.length - MAX_KINDS_FOUND} more</small>}
       </p>
-    </li>
+    </div>
   );
+}
+
+/** The entry of the function that starts on a line. */
+export function OverviewOf({ line }: { line: number }) {
+  const summary = survey.value.functions.find((other) => other.line === line);
+  return summary ? <FunctionEntry summary={summary} /> : null;
 }
 
 export function Overview() {
@@ -66,7 +72,9 @@ export function Overview() {
       )}
       <ul class="plain">
         {matches.slice(0, MAX_FUNCTIONS).map((summary) => (
-          <FunctionEntry key={summary.line} summary={summary} />
+          <li key={summary.line}>
+            <FunctionEntry summary={summary} />
+          </li>
         ))}
       </ul>
       {isWhole && !matches.length && <p class="muted">No function matches.</p>}

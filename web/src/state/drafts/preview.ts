@@ -1,5 +1,6 @@
 // What a list of drafts shows of a text.
 import type { Text } from "@codemirror/state";
+import { ASIDE } from "../../editor/language.ts";
 import { firstFunction } from "../../editor/scrolling.ts";
 
 const LINES_SEARCHED = 2000;
@@ -18,7 +19,7 @@ export function previewOf(text: Text): Preview {
   const first = header?.number ?? 1;
   const shown: string[] = [];
   for (const line of text.iterLines(first, Math.min(first + LINES_SEARCHED, text.lines + 1)))
-    if (/\S/.test(line) && shown.push(line.slice(0, SHOWN_COLUMNS)) === SHOWN_LINES) break;
+    if (/\S/.test(line) && !ASIDE.test(line) && shown.push(line.slice(0, SHOWN_COLUMNS)) === SHOWN_LINES) break;
   const name = header && /@[^(]{1,80}/.exec(header.text)?.[0];
   return {
     heading: name ?? shown[0]?.trim() ?? "Blank lines",
