@@ -7,6 +7,8 @@ import type { Summary } from "./summaries.ts";
 
 /** A longer text waits for a pause in typing and scrolling. */
 const SHORT_TEXT_LINES = 1000;
+/** A longer text takes seconds after each edit, so it is gone through only while a list of it is on show. */
+const LONG_TEXT_LINES = 20_000;
 const PAUSE_MILLISECONDS = 400;
 const MILLISECONDS_BETWEEN_SHOWINGS = 250;
 
@@ -21,12 +23,26 @@ interface Survey {
 let underWay: Survey | undefined;
 const latest = signal<Survey | undefined>();
 
+const listsOnShow = signal(0);
+
+/** For a list to call when it appears. Returns what it must call when it goes. */
+export function wantSurvey(): () => void {
+  listsOnShow.value++;
+  return () => listsOnShow.value--;
+}
+
 const isWhole = ({ nextLine, lineCount }: Survey) => nextLine > lineCount;
 
 /** The last survey stands in for the next one for as long as no line has moved, so that lists do not blink. */
 export const survey = computed(() => {
   const found = view.value && latest.value?.lineCount === lineCount() ? latest.value : undefined;
-  return { functions: found?.functions ?? [], diagnostics: found?.diagnostics ?? [], isWhole: found && isWhole(found) };
+  const { functions = [], diagnostics = [] } = found ?? {};
+  return {
+    functions,
+    diagnostics,
+    isWhole: found && isWhole(found),
+    isCurrent: found?.revision === view.value?.revision,
+  };
 });
 
 /** Errors come from the report alone, which has all of them and is never out of date for long. */
@@ -68,6 +84,7 @@ export function keepSurveying(): void {
   effect(() => {
     if (!view.value) latest.value = undefined;
     if (progress.value !== "done" || view.value?.revision !== revision.value) return;
+    if (lineCount() > LONG_TEXT_LINES && !listsOnShow.value) return;
     let isWanted = true;
     // The client reports a fault.
     const start = () => goOn(() => isWanted).catch(() => {});

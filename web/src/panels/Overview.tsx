@@ -1,8 +1,9 @@
 // The functions of the text, each with what was found in it.
 import { signal } from "@preact/signals";
+import { useEffect } from "preact/hooks";
 import { goTo } from "../editor/editor.ts";
 import type { Found, Summary } from "../engine/summaries.ts";
-import { survey } from "../engine/survey.ts";
+import { survey, wantSurvey } from "../engine/survey.ts";
 import { isQuiz } from "../state/view.ts";
 
 const MAX_FUNCTIONS = 100;
@@ -39,12 +40,14 @@ function FunctionEntry({ summary: { name, line, endLine, skipped, found } }: { s
 
 /** The entry of the function that starts on a line. */
 export function OverviewOf({ line }: { line: number }) {
+  useEffect(wantSurvey, []);
   const summary = survey.value.functions.find((other) => other.line === line);
   return summary ? <FunctionEntry summary={summary} /> : null;
 }
 
 export function Overview() {
-  const { functions, isWhole } = survey.value;
+  useEffect(wantSurvey, []);
+  const { functions, isWhole, isCurrent } = survey.value;
   const wanted = query.value.trim().toLowerCase();
   const isWanted = (text: string) => text.toLowerCase().includes(wanted);
   const matches = functions.filter(
@@ -55,7 +58,7 @@ export function Overview() {
   return (
     <div class="overview">
       <h2>
-        Functions <small>{isWhole ? functions.length.toLocaleString("en") : "still reading…"}</small>
+        Functions <small>{isWhole && isCurrent ? functions.length.toLocaleString("en") : "still reading…"}</small>
       </h2>
       <p class="muted">Put the cursor on a line that has a note, to see why it holds.</p>
       {(functions.length > 1 || wanted) && (

@@ -1,4 +1,5 @@
-import { problems as found, survey } from "../engine/survey.ts";
+import { useEffect } from "preact/hooks";
+import { problems as found, survey, wantSurvey } from "../engine/survey.ts";
 import { ProblemText } from "../ui/ProblemText.tsx";
 import { LineLink } from "./LineLink.tsx";
 
@@ -6,6 +7,7 @@ const MAX_LISTED = 200;
 const ORDER = ["error", "warning", "note"];
 
 export function Problems() {
+  useEffect(wantSurvey, []);
   const problems = found.value.toSorted(
     (left, right) => ORDER.indexOf(left.severity) - ORDER.indexOf(right.severity) || left.line - right.line,
   );
