@@ -62,7 +62,7 @@ export function draftTests(test) {
     await tab.lists("; anew", "@other", "@noted");
     await tab.press("Open");
     await tab.sees(".drafts pre", "@noted(float %x) {\n  %r = fmul");
-    await tab.click(".drafts .link", "@noted");
+    await tab.press("@noted", ".drafts .link");
     await tab.sees(".cm-line", "; my notes");
   });
 

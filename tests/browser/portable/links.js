@@ -79,7 +79,6 @@ export function linkTests(test) {
     await tab.sees(".summary", "[1, 2.5]");
     await tab.press("show run");
     await tab.sees(".trace");
-    await tab.settled();
     const [sent, block] = [await factsFrom(tab, "scaled"), await tab.share("Copy as Markdown", { oneFunction: true })];
     const link = await tab.share("Copy link", { oneFunction: true });
     assert.ok(block.includes(link));

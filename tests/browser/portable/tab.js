@@ -42,17 +42,28 @@ function tabOf(page, url) {
       await page.reload();
       await tab.settled();
     },
-    async click(selector, text) {
+    async find(selector, text) {
       await page.bringToFront();
       await tab.sees(selector, text);
-      const target = await page.evaluateHandle(
+      return page.evaluateHandle(
         (all, wanted) => [...document.querySelectorAll(all)].find((one) => one.textContent.includes(wanted)),
         selector,
         text,
       );
-      await target.click({ offset: { x: 4, y: 8 } });
     },
-    press: (name) => tab.click("button", name),
+    /** Clicks in the editor, once its notes have stopped moving the lines. */
+    async click(selector, text) {
+      await tab.settled();
+      await (await tab.find(selector, text)).click({ offset: { x: 4, y: 8 } });
+    },
+    /** Controls are worked by keyboard, since they move as a dialog or a panel fills. */
+    async reach(selector, text) {
+      await (await tab.find(selector, text)).evaluate((element) => (element.control ?? element).focus());
+    },
+    async press(name, selector = "button") {
+      await tab.reach(selector, name);
+      await page.keyboard.press(" ");
+    },
     async control(key) {
       await page.keyboard.down("Control");
       await page.keyboard.press(key);
@@ -77,7 +88,7 @@ function tabOf(page, url) {
       await page.keyboard.type(text);
     },
     async fill(label, text) {
-      await tab.click("label", label);
+      await tab.reach("label", label);
       await tab.control("a");
       await page.keyboard.type(`${text}\n`);
     },
@@ -103,15 +114,16 @@ function tabOf(page, url) {
     },
     async openDraft(title) {
       await tab.press("Open");
-      await tab.click(".drafts .link", title);
+      await tab.press(title, ".drafts .link");
     },
     /** What the Share dialog copies. */
     async share(button = "Copy link", { oneFunction = false } = {}) {
       await tab.press("Share");
-      if (oneFunction) await tab.click("dialog label", "This function only");
+      if (oneFunction) await tab.press("This function only", "dialog label");
       await tab.sees("dialog", oneFunction ? "this function, your options" : "the text, your options");
+      await tab.copy("nothing yet");
       await tab.press(button);
-      await tab.sees("dialog", "Copied");
+      await until(async () => (await navigator.clipboard.readText()) !== "nothing yet");
       await page.keyboard.press("Escape");
       return tab.clipboard();
     },
