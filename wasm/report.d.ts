@@ -1,8 +1,8 @@
 // Written by scripts/generate from docs/report.schema.json.
 
-export type Hex = string;
 /** From 1, in the text as pasted. */
 export type Line = number;
+export type Hex = string;
 export type FpClass = "snan" | "qnan" | "ninf" | "nnorm" | "nsub" | "nzero" | "pzero" | "psub" | "pnorm" | "pinf";
 export type Classes = FpClass[];
 /** From 1, in UTF-16 units. */
@@ -27,6 +27,14 @@ export interface Report {
   };
 }
 export interface ModuleFlags {
+  resources: {
+    line: Line;
+    /** As in `u0, RWTexture2D<float4> Output`. */
+    declaration: string;
+    register?: string;
+    type?: string;
+    name?: string;
+  }[];
   mask: Hex;
   /** The SFI0 feature bits. */
   features: string;
@@ -127,6 +135,8 @@ export interface Value {
   finding?: string;
   /** Flags that could be added without a change in meaning. */
   freeFlags?: string;
+  /** What a shader's source calls the thing that it reads or writes. */
+  hlsl?: string;
   /** The name of a dx.op call. */
   operation?: string;
   sets?: string[];

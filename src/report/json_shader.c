@@ -56,6 +56,20 @@ static void write_flag(const Report *report, const Shader *shader, ShaderFlag fl
   json_end_object(json);
 }
 
+static void write_resources(Json *json, const Shader *shader) {
+  json_begin_array(json, "resources");
+  EACH(resource, &shader->bindings) {
+    json_begin_object(json, NULL);
+    json_line(json, "line", resource->line);
+    json_string(json, "declaration", resource->declaration);
+    json_if_any(json, "register", resource->slot);
+    json_if_any(json, "type", resource->type);
+    json_if_any(json, "name", resource->name);
+    json_end_object(json);
+  }
+  json_end_array(json);
+}
+
 void write_shader(const Report *report, const Shader *shader) {
   Json *json = report->json;
   json_begin_object(json, "shaderFlags");
@@ -73,6 +87,7 @@ void write_shader(const Report *report, const Shader *shader) {
     if (anywhere & flag_bit(flag))
       write_flag(report, shader, flag);
   json_end_array(json);
+  write_resources(json, shader);
   write_notes(report, NULL);
   json_end_object(json);
 }

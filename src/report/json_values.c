@@ -116,6 +116,7 @@ static void write_row(const Report *report, const Findings *findings, const Row 
     json_string(json, "freeFlags", ir_describe_flags(report->arena, row->free_flags));
   if (value->flags & FLAG_DX_OP)
     json_if_any(json, "operation", dx_operation_name(value->index));
+  json_if_any(json, "hlsl", row->hlsl);
   write_flags_set(json, row, false);
   write_flags_set(json, row, true);
   if (row->libcall)

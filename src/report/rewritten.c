@@ -1,5 +1,6 @@
 // The text with every library call folded. All other bytes stay as they were pasted.
 #include "report/output.h"
+#include "analysis/findings/wording.h"
 #include "document/document.h"
 
 #include <stdlib.h>
@@ -41,6 +42,17 @@ static void apply(Writer *writer, const Edits *edits, Arena *arena) {
   }
 }
 
+// The text itself has no room for these, since a paste may not even have line ends.
+static void add_caveats(Findings *findings) {
+  EACH(call, &findings->libcalls.calls) {
+    Str caveats = describe_fold_caveats(findings->arena, call);
+    if (caveats.length)
+      diagnose(findings->arena, &findings->libcalls.diagnostics, SEVERITY_NOTE, line_of(findings, call->call),
+               "`%.*s` %.*s. %.*s", STR_ARG(call->demangled),
+               STR_ARG(describe_libcall(findings->arena, call)), STR_ARG(caveats));
+  }
+}
+
 static void rewrite_function(Writer *writer, const Findings *findings) {
   Edits edits = {0};
   EACH(call, &findings->libcalls.calls) {
@@ -69,6 +81,7 @@ bool irlens_write_rewritten(Document *document, IrlensSink sink, bool is_for_ter
       continue;
     arena_reset(&arena);
     Findings findings = document_findings(document, index, &arena);
+    add_caveats(&findings);
     document_keep_notes(document, &findings);
     rewrite_function(&writer, &findings);
   }

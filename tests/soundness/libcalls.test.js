@@ -3,7 +3,7 @@ import assert from "node:assert/strict";
 import { join } from "node:path";
 import { test } from "node:test";
 import { floatLiteral, numberOf, widthOf } from "../support/floats.js";
-import { analyse, irlens, run } from "../support/irlens.js";
+import { analyse, irlens, spawn } from "../support/irlens.js";
 import { shownBy } from "../support/native.js";
 
 const INPUTS = [0, -0, 0.3, 1, -1, 2, -2.5, 27, -27, 1e-3, Infinity, -Infinity, NaN];
@@ -82,7 +82,8 @@ for (const type of ["float", "double"])
       const bodies = [...bodiesFor(type, flags)];
       const original = moduleOf(type, bodies);
       const rewritten = irlens(original, "--rewrite", ...options).stdout;
-      run("opt-22", ["-passes=verify", "-disable-output"], { input: rewritten });
+      const { status, stderr } = spawn("opt-22", ["-passes=lint", "-disable-output"], { input: rewritten });
+      assert.deepEqual([status, stderr], [0, ""]);
       const folds = analyse(original, ...options).functions.map(
         ({ values }) => values.find((value) => value.libcall).libcall,
       );

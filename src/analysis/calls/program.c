@@ -23,9 +23,13 @@ const Shader *program_shader(Program *program) {
     return program->shader;
   Arena *arena = &program->analysis_arena;
   program_read(program, 0, program->functions.count);
-  ShaderInput input = {&program->paste.source,          &program->outside.module,
-                       program->options.shader_profile, NEW(arena, ShaderFunction, program->functions.count),
-                       program->functions.count,        program->function_of_item};
+  ShaderInput input = {&program->paste.source,
+                       &program->outside.module,
+                       program->options.shader_profile,
+                       NEW(arena, ShaderFunction, program->functions.count),
+                       program->functions.count,
+                       program->function_of_item,
+                       program->paste.text};
   for (uint32_t i = 0; i < program->functions.count; i++)
     input.functions[i] =
         (ShaderFunction){.ir = function_at(program, i)->reading.ir, .item = function_at(program, i)->item};

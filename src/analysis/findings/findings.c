@@ -122,13 +122,15 @@ bool row_for(Findings *findings, ValueId id, Row *row) {
       row->libcall = &findings->libcalls.calls.data[findings->next_libcall];
   if (value->flags & FLAG_SYNTHETIC)
     return false;
+  if (findings->shader && findings->shader->hlsl_names)
+    row->hlsl = findings->shader->hlsl_names[id];
   row->finding = finding_for(findings, row);
   row->free_flags = free_flags_of(findings->ir, row);
   if (type_is_fp(row->type))
     row->makes = row->notes & ((fp_has(&row->fact->fp, FC_NAN) ? MAKES_NAN : 0) |
                                (fp_has(&row->fact->fp, FC_INF) ? MAKES_INFINITY : 0));
   return type_is_fp(row->type) || row->split || row->finding.length || row->free_flags || row->cause_count ||
-         row->libcall || (value->flags & FLAG_DX_OP);
+         row->libcall || row->hlsl.length || (value->flags & FLAG_DX_OP);
 }
 
 const PeerAnswer *peer_answer(const Findings *findings, ValueId id) {

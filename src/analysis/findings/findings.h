@@ -22,6 +22,7 @@ typedef struct {
   const Cause *causes;
   uint32_t cause_count;
   const Libcall *libcall;
+  Str hlsl;           // what a shader's source calls the thing that it reads or writes
   const Facts *facts; // of its function
 } Row;
 

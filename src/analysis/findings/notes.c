@@ -86,11 +86,20 @@ static void note_flags_set(Notes *notes, uint32_t line, const Row *row, bool is_
                       .is_quiet = is_inherited});
 }
 
+static Str words_for_libcall(const Notes *notes, const Libcall *libcall) {
+  Str fold = describe_libcall(notes->arena, libcall), caveats = describe_fold_caveats(notes->arena, libcall);
+  return notes->style == STYLE_COMMENT && caveats.length
+             ? str_format(notes->arena, "%.*s (%.*s)", STR_ARG(fold), STR_ARG(caveats))
+             : fold;
+}
+
 static void note_row(Notes *notes, const Findings *findings, const Row *row) {
   Arena *arena = notes->arena;
   uint32_t line = line_of(findings, row->id);
   if (row->value->flags & FLAG_DX_OP)
     say(notes, line, NOTE_OPERATION, dx_operation_name(row->value->index));
+  if (row->hlsl.length)
+    say(notes, line, NOTE_OPERATION, row->hlsl);
   if (type_is_fp(row->type) && !row->finding.length)
     note_classes(notes, line, row);
   say(notes, line, NOTE_FINDING, row->finding);
@@ -102,7 +111,7 @@ static void note_row(Notes *notes, const Findings *findings, const Row *row) {
   if (row->libcall)
     add(notes, (Note){.line = line,
                       .kind = NOTE_LIBCALL,
-                      .text = describe_libcall(arena, row->libcall),
+                      .text = words_for_libcall(notes, row->libcall),
                       .is_quiet = row->libcall->action == ACTION_NONE});
   note_llvm(notes, findings, row);
 }
@@ -229,6 +238,8 @@ void note_function(Notes *notes, const Findings *findings) {
 }
 
 void note_records(Notes *notes, const Shader *shader) {
+  for (uint32_t i = 0; shader && shader->is_lowered && i < shader->bindings.count; i++)
+    say(notes, shader->bindings.data[i].line, NOTE_OPERATION, shader->bindings.data[i].declaration);
   for (uint32_t i = 0; shader && i < shader->causes.count; i++) {
     const Cause *cause = &shader->causes.data[i];
     if (covers(notes, cause->line))

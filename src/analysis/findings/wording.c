@@ -76,6 +76,13 @@ Str describe_unrolling(Arena *arena, const IrFunction *function, const LoopSumma
              : (Str){0};
 }
 
+Str describe_fold_caveats(Arena *arena, const Libcall *libcall) {
+  Text text = {.arena = arena};
+  text_add(&text, libcall->cost);
+  text_join(&text, " ", libcall->llvm_differs);
+  return text_str(&text);
+}
+
 Str describe_libcall(Arena *arena, const Libcall *libcall) {
   static const char *const verbs[] = {"stays a call", "folds to ", "becomes ", "splits into ",
                                       "merges into ", "becomes ",  "becomes "};

@@ -13,4 +13,6 @@ Str describe_recurrence(Arena *arena, const Recurrence *recurrence, const char *
 // Each is empty if there is nothing to say.
 Str describe_trip_count(Arena *arena, const TripCount *trips);
 Str describe_unrolling(Arena *arena, const IrFunction *function, const LoopSummary *loop);
+// Sentences on the values that a fold changes, and on where LLVM does otherwise.
+Str describe_fold_caveats(Arena *arena, const Libcall *libcall);
 Str describe_libcall(Arena *arena, const Libcall *libcall);

@@ -73,6 +73,29 @@ static void read_tail(Lexer *lexer, CallText *text) {
   }
 }
 
+static bool is_convention(Str word) {
+  return str_ends(word, "cc") || str_among(word, "spir_func spir_kernel ptx_device ptx_kernel") ||
+         str_starts(word, "amdgpu_") || str_ends(word, "_pcs");
+}
+
+// A convention follows a call's flags, or a header's linkage and visibility.
+Str read_convention(Str text) {
+  Lexer lexer = lexer_over(text);
+  const char *place = text.data;
+  for (Token token; (token = lex(&lexer)).kind != TOKEN_END && token.kind != TOKEN_GLOBAL;) {
+    bool is_numbered_convention = token.kind == TOKEN_WORD && token.text.length > 2 &&
+                                  str_starts(token.text, "cc") && is_digit(token.text.data[2]);
+    if (is_word(token, "cc"))
+      lex(&lexer);
+    if (token.kind == TOKEN_WORD && (is_numbered_convention || is_convention(token.text)))
+      return str_between(token.text.data, lex_peek(lexer).text.data);
+    if (token.kind == TOKEN_WORD &&
+        str_among(token.text, "call fast reassoc nnan ninf nsz arcp contract afn"))
+      place = lex_peek(lexer).text.data;
+  }
+  return (Str){place, 0};
+}
+
 bool read_call_text(const Item *item, const IrValue *call, CallText *text) {
   *text = (CallText){0};
   const char *start = item->text.data + call->offset;
@@ -86,5 +109,6 @@ bool read_call_text(const Item *item, const IrValue *call, CallText *text) {
     return false;
   read_tail(&lexer, text);
   text->whole = str_between(start, lexer.at);
+  text->convention = read_convention(text->whole);
   return true;
 }

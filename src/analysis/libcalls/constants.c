@@ -102,6 +102,8 @@ static Str how_llvm_differs(const Fold *fold, const double *inputs, const double
                             bool is_from_table) {
   Op op = fold->name.op;
   const IrValue *operand = fold_operand(fold, 0);
+  if (prefers_native(fold))
+    return STR("LLVM 22 makes a native call first if it can, and then folds no constant.");
   if (fold->type->lanes && fold->type->kind == TYPE_HALF)
     return STR("LLVM 22 folds a vector of halves to doubles, which is invalid IR.");
   if (is_from_table)

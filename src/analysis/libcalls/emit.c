@@ -71,6 +71,16 @@ Str integer_type(const Fold *fold, uint32_t bits) {
                            : str_format(fold->arena, "i%u", bits);
 }
 
+// A call must use its callee's calling convention. A new library function gets that of the one it replaces.
+static Str convention_of(const Fold *fold, Str callee) {
+  const Source *source = fold->folder->input->source;
+  const Item *item = source_find(source, &source->globals, callee);
+  Str convention = str_trim(item                          ? read_convention(item->text)
+                            : str_starts(callee, "llvm.") ? STR("")
+                                                          : fold->text.convention);
+  return convention.length ? str_format(fold->arena, "%.*s ", STR_ARG(convention)) : STR("");
+}
+
 static void declare(Fold *fold, Str callee, Str type, const Operand *operands, uint32_t count) {
   const Source *source = fold->folder->input->source;
   if (source_find(source, &source->globals, callee))
@@ -83,20 +93,9 @@ static void declare(Fold *fold, Str callee, Str type, const Operand *operands, u
   for (uint32_t i = 0; i < count; i++)
     text_join(&types, ", ", operands[i].type);
   PUSH(fold->arena, &fold->result->declarations,
-       (Declaration){callee, str_format(fold->arena, "declare %.*s @%.*s(%.*s)", STR_ARG(type),
-                                        STR_ARG(callee), STR_ARG(text_str(&types)))});
-}
-
-// A call must use its callee's calling convention, which the callee's header names.
-static Str convention_of(const Fold *fold, Str callee) {
-  const Source *source = fold->folder->input->source;
-  const Item *item = source_find(source, &source->globals, callee);
-  Lexer lexer = lexer_over(item ? item->text : STR(""));
-  for (Token token; (token = lex(&lexer)).kind != TOKEN_END && token.kind != TOKEN_GLOBAL;)
-    if (token.kind == TOKEN_WORD &&
-        (str_ends(token.text, "cc") || str_among(token.text, "spir_func amdgpu_gfx")))
-      return str_format(fold->arena, "%.*s ", STR_ARG(token.text));
-  return STR("");
+       (Declaration){callee, str_format(fold->arena, "declare %.*s%.*s @%.*s(%.*s)",
+                                        STR_ARG(convention_of(fold, callee)), STR_ARG(type), STR_ARG(callee),
+                                        STR_ARG(text_str(&types)))});
 }
 
 Operand emit_call(Fold *fold, const char *role, Str callee, Str type, const Operand *operands,
@@ -230,10 +229,12 @@ void finish_with(Fold *fold, Action action, Operand result, Str summary) {
 
 void finish_as_call_to(Fold *fold, Action action, Str callee, Str summary) {
   const CallText *text = &fold->text;
-  Str before = str_between(text->whole.data, text->callee.data),
+  Str before = str_between(text->whole.data, text->convention.data),
+      type = str_between(str_end(text->convention), text->callee.data),
       after = str_between(str_end(text->callee), str_end(text->whole));
   declare(fold, callee, fold->type->text, text->operands, text->argument_count);
-  Str call = str_format(fold->arena, "%.*s@%.*s%.*s", STR_ARG(before), STR_ARG(callee), STR_ARG(after));
+  Str call = str_format(fold->arena, "%.*s%.*s%.*s@%.*s%.*s", STR_ARG(before),
+                        STR_ARG(convention_of(fold, callee)), STR_ARG(type), STR_ARG(callee), STR_ARG(after));
   add_edit(fold, fold->call->offset, text->whole.length, call);
   fold->result->replacement = call;
   fold->result->action = action;

@@ -12,6 +12,7 @@ typedef struct {
 // Where the parts of a call are in its function's text.
 typedef struct {
   Str whole, callee;
+  Str convention;     // with the blank after it; if there is none, it is empty and where one would go
   Str debug_location; // such as ", !dbg !7"; may be empty
   Str arguments[6];   // each with its type and attributes
   Operand operands[6];
@@ -22,7 +23,8 @@ typedef struct {
   const LibcallInput *input;
   Arena *arena;
   const IrFunction *function;
-  NameMap names; // the function's local names, once one has been made up
+  NameMap names;      // the function's local names, once one has been made up
+  NameMap leads_back; // 1 for each library function that may call this one, 0 for the others
   Libcalls found;
 } Folder;
 
@@ -49,6 +51,8 @@ static inline const Fact *fold_fact(const Fold *fold, uint32_t index) {
 }
 
 // call_text.c
+// The calling convention in a function's header or in a call.
+Str read_convention(Str text);
 bool read_call_text(const Item *item, const IrValue *call, CallText *text);
 
 // emit.c: each emit_ function adds one instruction to the body and returns its result.
@@ -74,8 +78,17 @@ void insert_body_before(Fold *fold, const IrValue *instruction);
 // The mangled name of a library function of the call's type, if it may be called; if not, leaves a hint.
 Str find_library_function(Fold *fold, Str prefix, const char *base, const char *rest);
 void give_hint(Fold *fold, const char *format, ...) PRINTF_LIKE(2);
+// Whether the options ask for a native form of the call.
+bool prefers_native(const Fold *fold);
 // Whether the call may become an intrinsic; if not, leaves a hint.
 bool may_use_intrinsic(Fold *fold);
+
+// recursion.c: whether calling this function instead could be endless; if so, leaves a hint.
+bool would_recurse(Fold *fold, Str callee);
+
+// llvm_view.c: these say so if LLVM may not know that x is never negative, or that y is a whole number.
+void note_need_of_sign(Fold *fold);
+void note_need_of_wholeness(Fold *fold);
 
 // Each returns whether it has folded the call.
 bool fold_constant(Fold *fold);                                            // constants.c

@@ -114,6 +114,8 @@ Libcalls find_libcalls(const LibcallInput *input, Arena *arena) {
   }
   merge_sines_and_cosines(&folder, folds, folder.found.calls.count);
   EACH(call, &folder.found.calls) {
+    if (call->action != ACTION_NONE && function->is_optnone)
+      call->llvm_differs = STR("LLVM 22 makes no fold in an `optnone` function.");
     if (call->action == ACTION_NONE && !call->hint.length)
       call->hint = STR("The passes have no fold for this function with these arguments.");
   }

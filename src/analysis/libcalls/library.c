@@ -51,7 +51,7 @@ Str find_library_function(Fold *fold, Str prefix, const char *base, const char *
   } else if (definition && !has_signature(definition, fold->type, rest)) {
     give_hint(fold, "`@%.*s` would replace it, but its types do not fit its name.", STR_ARG(name));
   } else if (definition || input->options.is_prelink) {
-    return name;
+    return would_recurse(fold, name) ? (Str){0} : name;
   } else {
     give_hint(fold, "It would use `%.*s%s` if the module defined `@%.*s`, or with the prelink option.",
               STR_ARG(prefix), base, STR_ARG(name));
@@ -83,6 +83,11 @@ static bool split_sincos(Fold *fold) {
               emit_call(fold, "sin", sine, fold->type->text, fold->text.operands, 1),
               STR("native_sin, native_cos"));
   return true;
+}
+
+bool prefers_native(const Fold *fold) {
+  return !fold->name.prefix.length && fold->type->kind != TYPE_DOUBLE &&
+         str_among(fold->name.base, native_names) && wants_native(fold, fold->name.base);
 }
 
 bool fold_to_native(Fold *fold) {
@@ -177,6 +182,8 @@ bool fold_pipe(Fold *fold) {
     return false;
   }
   Str callee = str_format(fold->arena, "%s_%llu", call->symbol, (unsigned long long)size->bits);
+  if (would_recurse(fold, callee))
+    return false;
   finish_with(fold, ACTION_REWRITE,
               emit_call(fold, "pipe", callee, fold->type->text, fold->text.operands, count - 2), callee);
   return true;

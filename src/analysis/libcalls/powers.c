@@ -74,7 +74,8 @@ static bool take_root(Fold *fold, double exponent) {
            exponent > 0 ? "For x = -0, the call gives +0, but `sqrt` gives -0."
                         : "For x = -0, the call gives +inf, but `rsqrt` gives -inf.");
   add_cost(fold, fold->name.op == OP_POW && base_may_be(fold, FC_NINF),
-           "For x = -inf, `pow` gives a number, but the replacement gives NaN.");
+           exponent > 0 ? "For x = -inf, `pow` gives +inf, but `sqrt` gives NaN."
+                        : "For x = -inf, `pow` gives 0, but `rsqrt` gives NaN.");
   return true;
 }
 
@@ -145,6 +146,10 @@ static bool expand_through_logarithm(Fold *fold, bool is_powr) {
   Operand size = emit_call(fold, "exp", exp2, type, &product, 1);
   finish_with(fold, ACTION_REWRITE, needs_sign ? restore_sign(fold, size) : size,
               needs_sign ? STR("±exp2(y*log2|x|)") : STR("exp2(y*log2(x))"));
+  if (fold->name.op == OP_POW && is_powr)
+    note_need_of_sign(fold);
+  else if (fold->name.op == OP_POW && (needs_sign || !is_constant))
+    note_need_of_wholeness(fold);
   add_cost(fold, true, "The logarithm's rounding error is multiplied by y, so large results lose many ulps.");
   add_cost(fold, base_may_be(fold, FC_ZERO),
            "For x = 0, the logarithm is infinite, which `ninf` makes poison.");
@@ -175,6 +180,7 @@ static bool simplify_power(Fold *fold, bool is_powr) {
 static void call_powr(Fold *fold, Str callee) {
   FpSet exponent = operand_set(fold, 1);
   finish_as_call_to(fold, ACTION_REWRITE, callee, STR("powr(x, y)"));
+  note_need_of_sign(fold);
   add_cost(fold, fp_has(&exponent, FC_ZERO) && base_may_be(fold, FC_ZERO | FC_INF | FC_NAN),
            "For y = 0 and x = 0, infinity or NaN, `pow` gives 1, but `powr` gives NaN.");
   add_cost(fold, fp_has(&exponent, FC_INF | FC_NAN),
@@ -201,6 +207,7 @@ bool fold_power(Fold *fold) {
                         emit_cast(fold, "whole", "fptosi", fold->text.operands[1], integer_type(fold, 32))};
   finish_with(fold, ACTION_REWRITE, emit_call(fold, "pown", pown, fold->type->text, operands, 2),
               STR("pown(x, y)"));
+  note_need_of_wholeness(fold);
   add_cost(fold, may_exceed_i32(fold), "For y = 2^31 or more in size, the conversion to i32 is poison.");
   return true;
 }

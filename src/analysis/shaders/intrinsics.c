@@ -13,8 +13,82 @@ static Resource resource_of_type(const IrType *type) {
     resource.kind = KIND_RAW_BUFFER;
   else if (str_among(name, "dx.TypedBuffer dx.Texture dx.MSTexture"))
     resource.kind = KIND_TYPED_BUFFER;
-  resource.is_uav = (resource.kind && is_writable) || str_is(name, "dx.FeedbackTexture");
+  resource.class = (resource.kind && is_writable) || str_is(name, "dx.FeedbackTexture") ? CLASS_UAV
+                   : str_is(name, "dx.CBuffer")                                         ? CLASS_CONSTANTS
+                   : str_is(name, "dx.Sampler")                                         ? CLASS_SAMPLER
+                                                                                        : CLASS_SRV;
   return resource;
+}
+
+// A raw buffer's type does not tell signed integers from unsigned ones.
+static Str element_of(Arena *arena, const IrType *type, bool is_typed_buffer) {
+  enum { HALF = 8, FLOAT, DOUBLE };
+  const IrType *element = type->members[0];
+  Str name = element->text;
+  if (str_consume(&name, "%struct."))
+    return name;
+  uint32_t component = element->kind == TYPE_HALF     ? HALF
+                       : element->kind == TYPE_FLOAT  ? FLOAT
+                       : element->kind == TYPE_DOUBLE ? DOUBLE
+                                                      : 0;
+  if (type_is_int(element) && is_typed_buffer && type->integer_count > 2 && element->bits % 16 == 0 &&
+      element->bits <= 64)
+    component = (element->bits == 64 ? 6 : element->bits / 8) + !type->integers[2];
+  return hlsl_element(arena, component, MAX(element->lanes, 1));
+}
+
+// The kinds that the flags' rules do not tell apart.
+static void refine_kind(Arena *arena, const IrType *type, Resource *resource) {
+  Str name = type->kind == TYPE_TARGET ? type->target_name : (Str){0};
+  bool is_bytes = type->member_count && type_is_int(type->members[0]) && type->members[0]->bits == 8;
+  if (type->member_count && resource->kind && !is_bytes)
+    resource->element = element_of(arena, type, is_typed(resource));
+  resource->is_ordered = str_among(name, "dx.RawBuffer dx.TypedBuffer dx.Texture") &&
+                         type->integer_count > 1 && type->integers[1];
+  resource->compares = resource->class == CLASS_SAMPLER && type->integer_count && type->integers[0] == 1;
+  if (resource->kind == KIND_RAW_BUFFER && !is_bytes)
+    resource->kind = KIND_STRUCTURED_BUFFER;
+  else if (str_among(name, "dx.Texture dx.MSTexture dx.FeedbackTexture") && type->integer_count)
+    resource->kind = type->integers[type->integer_count - 1];
+  else if (resource->class == CLASS_CONSTANTS || resource->class == CLASS_SAMPLER)
+    resource->kind = resource->class == CLASS_SAMPLER ? KIND_SAMPLER : KIND_CONSTANT_BUFFER;
+}
+
+static uint32_t constant_operand(const IrFunction *ir, const IrValue *call, uint32_t index, bool *is_known) {
+  *is_known = index < call->operand_count && ir_is_int_constant(ir_operand(ir, call, index));
+  return *is_known ? (uint32_t)ir_operand(ir, call, index)->bits : 0;
+}
+
+// The operands are a space, a register, a size, an index and the name.
+static Resource describe_binding(ShaderAnalysis *analysis, const ShaderFunction *function, ValueId id) {
+  const IrValue *call = ir_value(function->ir, id);
+  Resource resource = resource_of_type(call->type);
+  refine_kind(analysis->arena, call->type, &resource);
+  bool has_space, has_register, has_size;
+  resource.line = line_of_value(analysis, function, id);
+  resource.space = constant_operand(function->ir, call, 0, &has_space);
+  resource.lower_bound = constant_operand(function->ir, call, 1, &has_register);
+  resource.size = constant_operand(function->ir, call, 2, &has_size);
+  resource.is_unplaced = !has_space || !has_register || calls(call, "llvm.dx.resource.handlefromimplicit");
+  const IrValue *name = call->operand_count ? ir_operand(function->ir, call, call->operand_count - 1) : call;
+  const ConstantTable *text =
+      name->op == OP_GLOBAL ? module_table(analysis->input->module, str_from(name->symbol)) : NULL;
+  if (text && text->stored)
+    resource.name =
+        (Str){(const char *)text->bytes, (uint32_t)strnlen((const char *)text->bytes, text->stored)};
+  return resource;
+}
+
+// Returns the resource's declaration.
+static Str name_binding(ShaderAnalysis *analysis, ShaderFunction *function, ValueId id) {
+  Resource resource = describe_binding(analysis, function, id);
+  Str declaration = hlsl_declaration(analysis->arena, &resource);
+  if (declaration.length && names_get(&analysis->listed, declaration) == NONE) {
+    names_put(analysis->arena, &analysis->listed, declaration, 0);
+    list_resource(analysis, &resource);
+  }
+  name_value(analysis, function, id, declaration);
+  return declaration;
 }
 
 static void llvm_differs(ShaderAnalysis *analysis, const ShaderFunction *function, ValueId id,
@@ -27,10 +101,11 @@ static void scan_binding(ShaderAnalysis *analysis, ShaderFunction *function, Val
   Resource resource = resource_of_type(call->type);
   resource.function = function;
   resource.call = id;
+  resource.declaration = name_binding(analysis, function, id);
   if (resource.kind == KIND_RAW_BUFFER)
     set_by_instruction(analysis, function, id, SF_EnableRawAndStructuredBuffers,
-                       "binds a raw or structured buffer");
-  if (!resource.is_uav)
+                       with_subject(analysis, "binds a raw or structured buffer", resource.declaration));
+  if (!is_uav(&resource))
     return;
   if (analysis->may_promise_no_alias && analysis->shader->validator >= 108)
     set_by_instruction(analysis, function, id, SF_ResMayNotAlias,
@@ -58,7 +133,7 @@ static void scan_typed_load(ShaderAnalysis *analysis, ShaderFunction *function, 
       access->operand_count ? resource_of_type(ir_operand(function->ir, access, 0)->type) : (Resource){0};
   if (!is_typed(&resource) || resource.components < 2)
     return;
-  if (resource.is_uav)
+  if (is_uav(&resource))
     set_by_instruction(analysis, function, id, SF_TypedUAVLoadAdditionalFormats,
                        "loads several components from a typed UAV");
   else
@@ -94,6 +169,8 @@ static void scan_instruction(ShaderAnalysis *analysis, ShaderFunction *function,
     llvm_differs(analysis, function, id, "leaves this wave operation out of WaveOps");
   if (calls(value, "llvm.dx.resource.handlefrom"))
     scan_binding(analysis, function, id);
+  else if (calls(value, "llvm.dx.resource.") && calls(first, "llvm.dx.resource.handlefrom"))
+    name_value(analysis, function, id, describe_binding(analysis, function, value->operands[0]).name);
   if (calls(value, "llvm.dx.resource.load.typedbuffer"))
     scan_typed_load(analysis, function, id, value);
   // Clang reads a buffer through a pointer, which the back end later turns into the call above.

@@ -1,33 +1,8 @@
 // DXC's rules, for modules of dx.op calls. Its validator decides whether a shader loads, so its quirks are
 // kept.
-#include "analysis/shaders/analysis.h"
+#include "analysis/shaders/lowered.h"
 
-enum {
-  DX_FMA = 47,
-  DX_CREATE_HANDLE = 57,
-  DX_SAMPLE = 60,
-  DX_SAMPLE_BIAS,
-  DX_SAMPLE_LEVEL,
-  DX_SAMPLE_GRAD,
-  DX_SAMPLE_CMP,
-  DX_SAMPLE_CMP_LEVEL_ZERO,
-  DX_TEXTURE_LOAD,
-  DX_BUFFER_LOAD = 68,
-  DX_ATOMIC = 78,
-  DX_ATOMIC_EXCHANGE,
-  DX_BARRIER,
-  DX_HANDLE_FOR_LIB = 160,
-  DX_ANNOTATE_HANDLE = 216,
-  DX_HANDLE_FROM_BINDING,
-  DX_HANDLE_FROM_HEAP,
-  DX_BARRIER_BY_TYPE = 244,
-  DX_BARRIER_BY_HANDLE,
-  DX_BARRIER_BY_RECORD,
-  DX_SAMPLE_CMP_GRAD = 254,
-  DX_SAMPLE_CMP_BIAS,
-};
-
-enum { GROUP_SHARED_SPACE = 3, MAX_HANDLE_HOPS = 64 };
+enum { GROUP_SHARED_SPACE = 3 };
 
 // Operations that set a flag whatever their operands, from some validator version on.
 static const struct {
@@ -70,78 +45,33 @@ static void set(const Scan *scan, ShaderFlag flag, const char *reason) {
   set_by_instruction(scan->analysis, scan->function, scan->id, flag, reason);
 }
 
+// Adds the resource's declaration to the reason.
+static void set_by_handle(const Scan *scan, const IrValue *handle, ShaderFlag flag, const char *reason) {
+  set(scan, flag, with_subject(scan->analysis, reason, declaration_behind(scan->analysis, scan->ir, handle)));
+}
+
 static void say(const Scan *scan, Severity severity, const char *message) {
   shader_says(scan->analysis, severity, line_of_value(scan->analysis, scan->function, scan->id), "%s",
               message);
 }
 
-// Arguments count as in DXIL, where the opcode is number 0. NULL if there is none.
-static const IrValue *argument(const IrFunction *ir, const IrValue *call, uint32_t number) {
-  return call && number - 1 < call->operand_count ? ir_operand(ir, call, number - 1) : NULL;
-}
-
-static bool is_dx(const IrValue *value, uint32_t opcode) {
-  return value && (value->flags & FLAG_DX_OP) && value->index == opcode;
-}
 static bool varies(const IrValue *value) {
   return value && (value->block != NONE || value->op == OP_ARGUMENT);
-}
-
-// Through a phi or a select, DXC follows the first value.
-static const IrValue *first_source(const IrFunction *ir, const IrValue *value) {
-  for (int hops = 0; value && hops < MAX_HANDLE_HOPS &&
-                     (value->op == OP_PHI || value->op == OP_SELECT || value->op == OP_COPY);
-       hops++)
-    value = ir_operand(ir, value, value->op == OP_SELECT);
-  return value;
-}
-
-static bool number_of(const IrValue *value, uint32_t *number) {
-  *number = value && value->op == OP_CONSTANT ? (uint32_t)value->bits : 0;
-  return value && value->op == OP_CONSTANT;
-}
-
-static bool field_of(const IrFunction *ir, const IrValue *aggregate, uint32_t index, uint32_t *number) {
-  return number_of(aggregate && aggregate->op == OP_COMPOSITE && index < aggregate->operand_count
-                       ? ir_operand(ir, aggregate, index)
-                       : NULL,
-                   number);
-}
-
-static const Resource *record_for(const Scan *scan, const IrValue *creation) {
-  const IrFunction *ir = scan->ir;
-  const IrValue *first = argument(ir, creation, 1);
-  uint32_t class, id, space, index = NONE;
-  if (is_dx(creation, DX_CREATE_HANDLE) && number_of(first, &class) && class < 2 &&
-      number_of(first_source(ir, argument(ir, creation, 2)), &id))
-    index = map_get(&scan->analysis->resource_by_key, key_of_id(class, id));
-  if (is_dx(creation, DX_HANDLE_FROM_BINDING) && field_of(ir, first, 0, &id) &&
-      field_of(ir, first, 2, &space) && field_of(ir, first, 3, &class) && class == 1)
-    index = map_get(&scan->analysis->resource_by_key, key_of_binding(space, id));
-  if (is_dx(creation, DX_HANDLE_FOR_LIB) && first && first->op == OP_LOAD &&
-      ir_operand(ir, first, 0)->op == OP_GLOBAL)
-    index = map_get(&scan->analysis->resource_by_key, str_hash(str_from(ir_operand(ir, first, 0)->symbol)));
-  return index == NONE ? NULL : &scan->analysis->resources.data[index];
 }
 
 // What DXC knows of the resource behind a handle. False if a record that should exist does not.
 static bool describe_handle(const Scan *scan, const IrValue *handle, Resource *resource) {
   handle = first_source(scan->ir, handle);
   *resource = (Resource){0};
-  uint32_t words[2], class = 0;
-  if (is_dx(handle, DX_ANNOTATE_HANDLE)) {
-    const IrValue *properties = argument(scan->ir, handle, 2);
-    if (!field_of(scan->ir, properties, 0, &words[0]) || !field_of(scan->ir, properties, 1, &words[1]))
-      return false;
-    *resource = (Resource){
-        .is_uav = words[0] >> 12 & 1, .kind = words[0] & 0xff, .components = MAX(words[1] >> 8 & 0xff, 1)};
-    return true;
-  }
-  const Resource *record = is_dx(handle, DX_HANDLE_FROM_BINDING) ? NULL : record_for(scan, handle);
+  uint32_t class = 0;
+  if (is_dx(handle, DX_ANNOTATE_HANDLE))
+    return read_annotation(scan->analysis->arena, scan->ir, handle, resource);
+  const Resource *record =
+      is_dx(handle, DX_HANDLE_FROM_BINDING) ? NULL : record_for(scan->analysis, scan->ir, handle);
   if (record)
     *resource = *record;
   return record || !is_dx(handle, DX_CREATE_HANDLE) ||
-         (number_of(argument(scan->ir, handle, 1), &class) && class >= 2);
+         (dx_number(dx_argument(scan->ir, handle, 1), &class) && class >= 2);
 }
 
 static void scan_handle(const Scan *scan) {
@@ -150,45 +80,52 @@ static void scan_handle(const Scan *scan) {
     say(scan, SEVERITY_WARNING,
         "this handle's resource cannot be found in `!dx.resources` or its properties, so flags that depend "
         "on it may be missing");
-  if (!resource.is_uav || scan->analysis->shader->validator < 108)
+  if (!is_uav(&resource) || scan->analysis->shader->validator < 108)
     return;
   if (scan->analysis->may_promise_no_alias)
-    set(scan, SF_ResMayNotAlias, "makes a handle to a UAV, and nothing says that UAVs may overlap");
+    set_by_handle(scan, scan->call, SF_ResMayNotAlias,
+                  "makes a handle to a UAV, and nothing says that UAVs may overlap");
   if (is_multisampled(&resource))
-    set(scan, SF_WriteableMSAATextures, "makes a handle to a writable multisampled texture");
+    set_by_handle(scan, scan->call, SF_WriteableMSAATextures,
+                  "makes a handle to a writable multisampled texture");
 }
 
 static void scan_load(const Scan *scan) {
   Resource resource;
-  describe_handle(scan, argument(scan->ir, scan->call, 1), &resource);
-  if (resource.is_uav && scan->analysis->shader->validator == 100)
-    set(scan, SF_TypedUAVLoadAdditionalFormats, "loads from a UAV, and validator 1.0 counts every such load");
-  else if (resource.is_uav && is_typed(&resource) && resource.components > 1)
-    set(scan, SF_TypedUAVLoadAdditionalFormats, "loads several components from a typed UAV");
-  else if (resource.is_uav && is_typed(&resource) && !resource.components)
-    say(scan, SEVERITY_WARNING,
-        "the type of this UAV's elements is not in the text, so TypedUAVLoadAdditionalFormats may be "
-        "missing");
+  describe_handle(scan, dx_argument(scan->ir, scan->call, 1), &resource);
+  if (is_uav(&resource) && scan->analysis->shader->validator == 100)
+    set_by_handle(scan, dx_argument(scan->ir, scan->call, 1), SF_TypedUAVLoadAdditionalFormats,
+                  "loads from a UAV, and validator 1.0 counts every such load");
+  else if (is_uav(&resource) && is_typed(&resource) && resource.components > 1)
+    set_by_handle(scan, dx_argument(scan->ir, scan->call, 1), SF_TypedUAVLoadAdditionalFormats,
+                  "loads several components from a typed UAV");
+  else if (is_uav(&resource) && is_typed(&resource) && !resource.components &&
+           !scan->analysis->untyped_loader) {
+    scan->analysis->untyped_loader = scan->function;
+    scan->analysis->untyped_load = scan->id;
+  }
   if (scan->call->index != DX_TEXTURE_LOAD)
     return;
-  if (varies(argument(scan->ir, scan->call, 6)) || varies(argument(scan->ir, scan->call, 8)) ||
-      varies(argument(scan->ir, scan->call, 9)))
+  if (varies(dx_argument(scan->ir, scan->call, 6)) || varies(dx_argument(scan->ir, scan->call, 8)) ||
+      varies(dx_argument(scan->ir, scan->call, 9)))
     set(scan, SF_AdvancedTextureOps, "has a texel offset that is not a constant");
-  else if (varies(argument(scan->ir, scan->call, 7)))
+  else if (varies(dx_argument(scan->ir, scan->call, 7)))
     say(scan, SEVERITY_NOTE,
         "a varying Y offset needs AdvancedTextureOps, but DXC overlooks it, and its validator expects the "
         "flag clear");
 }
 
 static void scan_atomic(const Scan *scan) {
-  const IrValue *handle = first_source(scan->ir, argument(scan->ir, scan->call, 1));
+  const IrValue *handle = first_source(scan->ir, dx_argument(scan->ir, scan->call, 1));
   Resource resource;
   describe_handle(scan, handle, &resource);
   if (is_typed(&resource))
-    set(scan, SF_AtomicInt64OnTypedResource, "is a 64-bit atomic on a typed resource");
-  const IrValue *creation = is_dx(handle, DX_ANNOTATE_HANDLE) ? argument(scan->ir, handle, 1) : NULL;
-  const Resource *record = creation && !is_dx(creation, DX_CREATE_HANDLE) ? record_for(scan, creation) : NULL;
-  if (!record || !record->is_uav)
+    set_by_handle(scan, dx_argument(scan->ir, scan->call, 1), SF_AtomicInt64OnTypedResource,
+                  "is a 64-bit atomic on a typed resource");
+  const IrValue *creation = is_dx(handle, DX_ANNOTATE_HANDLE) ? dx_argument(scan->ir, handle, 1) : NULL;
+  const Resource *record =
+      creation && !is_dx(creation, DX_CREATE_HANDLE) ? record_for(scan->analysis, scan->ir, creation) : NULL;
+  if (!record || !is_uav(record))
     set(scan, SF_AtomicInt64OnHeapResource,
         "is a 64-bit atomic on a handle that DXC cannot trace to a bound UAV");
 }
@@ -201,10 +138,10 @@ static void scan_derivatives(const Scan *scan) {
 }
 
 static void scan_sample(Scan *scan) {
-  const IrValue *call = scan->call, *clamp = argument(scan->ir, call, call->operand_count);
+  const IrValue *call = scan->call, *clamp = dx_argument(scan->ir, call, call->operand_count);
   uint32_t opcode = call->index;
-  if (varies(argument(scan->ir, call, 7)) || varies(argument(scan->ir, call, 8)) ||
-      varies(argument(scan->ir, call, 9)))
+  if (varies(dx_argument(scan->ir, call, 7)) || varies(dx_argument(scan->ir, call, 8)) ||
+      varies(dx_argument(scan->ir, call, 9)))
     set(scan, SF_AdvancedTextureOps, "has a texel offset that is not a constant");
   if (opcode == DX_SAMPLE_LEVEL || opcode == DX_SAMPLE_CMP_LEVEL_ZERO)
     return;
@@ -224,11 +161,11 @@ static void scan_sample(Scan *scan) {
 static bool barrier_needs_group(const Scan *scan) {
   enum { GLOBAL_FENCE_ONLY = 2, GROUP_MEMORY = 2, ALL_MEMORY = 15, GROUP_SYNC_OR_SCOPE = 3 };
   uint32_t first, second;
-  bool has_first = number_of(argument(scan->ir, scan->call, 1), &first);
+  bool has_first = dx_number(dx_argument(scan->ir, scan->call, 1), &first);
   if (scan->call->index == DX_BARRIER)
     return has_first && first != GLOBAL_FENCE_ONLY;
   return (scan->call->index == DX_BARRIER_BY_TYPE && first != ALL_MEMORY && (first & GROUP_MEMORY)) ||
-         (number_of(argument(scan->ir, scan->call, 2), &second) && (second & GROUP_SYNC_OR_SCOPE));
+         (dx_number(dx_argument(scan->ir, scan->call, 2), &second) && (second & GROUP_SYNC_OR_SCOPE));
 }
 
 static void scan_operation(Scan *scan, uint64_t type_flags) {
@@ -253,7 +190,7 @@ static void scan_operation(Scan *scan, uint64_t type_flags) {
     scan_sample(scan);
   else if (opcode == 81 || (opcode >= 83 && opcode <= 86)) // CalculateLOD and the four derivatives
     scan_derivatives(scan);
-  else if (opcode == DX_HANDLE_FROM_HEAP && number_of(argument(scan->ir, scan->call, 2), &is_sampler))
+  else if (opcode == DX_HANDLE_FROM_HEAP && dx_number(dx_argument(scan->ir, scan->call, 2), &is_sampler))
     set(scan, is_sampler ? SF_SamplerDescriptorHeapIndexing : SF_ResourceDescriptorHeapIndexing,
         "takes a handle from a descriptor heap");
   else if (opcode == DX_HANDLE_FROM_HEAP)
@@ -298,6 +235,7 @@ void scan_lowered(ShaderAnalysis *analysis) {
       analysis->dxil_version >= 107 &&
       (!shader->has_declared || (shader->declared & flag_bit(SF_ResMayNotAlias)));
   scan_records(analysis);
+  name_subjects(analysis);
   if (shader->validator >= 105 && shader->validator < 108)
     scan_subobjects(analysis);
   bool *is_mesh_entry = NEW(analysis->arena, bool, analysis->input->function_count);

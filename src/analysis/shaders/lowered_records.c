@@ -10,11 +10,11 @@ enum {
   SEMANTIC_SHADING_RATE
 };
 
-uint64_t key_of_id(bool is_uav, uint32_t id) {
-  return str_hash((Str){(const char *)(uint32_t[]){is_uav, id}, 8});
+uint64_t key_of_id(ResourceClass class, uint32_t id) {
+  return str_hash((Str){(const char *)(uint32_t[]){class, id}, 8});
 }
-uint64_t key_of_binding(uint32_t space, uint32_t lower_bound) {
-  return str_hash((Str){(const char *)(uint32_t[]){1, space, lower_bound}, 12});
+uint64_t key_of_binding(ResourceClass class, uint32_t space, uint32_t lower_bound) {
+  return str_hash((Str){(const char *)(uint32_t[]){class, space, lower_bound}, 12});
 }
 
 static ShaderFlag flag_of_semantic(uint32_t semantic, Stage stage, bool is_output, uint32_t validator) {
@@ -52,27 +52,36 @@ void scan_signatures(ShaderAnalysis *analysis, const Entry *entry) {
           flag_of_semantic((uint32_t)semantic->integer, entry->stage, is_output, analysis->shader->validator);
       if (flag == SF_COUNT)
         continue;
+      Str name = name_of_element(analysis->arena, element, 0);
       set_by_line(analysis, line, flag,
-                  is_output ? "is an output with this semantic" : "is an input with this semantic");
+                  str_format(analysis->arena, "is an %s with this semantic%s%.*s",
+                             is_output ? "output" : "input", name.length ? ", " : "", STR_ARG(name))
+                      .data);
       if (entry->function)
         entry->function->mask |= flag_bit(flag);
     }
   }
 }
 
-void scan_records(ShaderAnalysis *analysis) {
-  bool is_old = analysis->shader->validator < 108;
+void index_records(ShaderAnalysis *analysis) {
   for (uint32_t i = 0; i < analysis->resources.count; i++) {
     const Resource *resource = &analysis->resources.data[i];
-    map_put(analysis->arena, &analysis->resource_by_key, key_of_id(resource->is_uav, resource->id), i);
-    if (resource->kind == KIND_RAW_BUFFER || resource->kind == KIND_STRUCTURED_BUFFER)
-      set_by_resource(analysis, resource, SF_EnableRawAndStructuredBuffers, "is a raw or structured buffer");
-    if (!resource->is_uav)
-      continue;
+    map_put(analysis->arena, &analysis->resource_by_key, key_of_id(resource->class, resource->id), i);
     map_put(analysis->arena, &analysis->resource_by_key,
-            key_of_binding(resource->space, resource->lower_bound), i);
+            key_of_binding(resource->class, resource->space, resource->lower_bound), i);
+    // Reading bitcode gives one symbol to all the resources of a type, but no instruction uses that one.
     if (resource->symbol.length)
       map_put(analysis->arena, &analysis->resource_by_key, str_hash(resource->symbol), i);
+  }
+}
+
+void scan_records(ShaderAnalysis *analysis) {
+  bool is_old = analysis->shader->validator < 108;
+  EACH(resource, &analysis->resources) {
+    if (resource->kind == KIND_RAW_BUFFER || resource->kind == KIND_STRUCTURED_BUFFER)
+      set_by_resource(analysis, resource, SF_EnableRawAndStructuredBuffers, "is a raw or structured buffer");
+    if (!is_uav(resource))
+      continue;
     if (resource->is_ordered)
       set_by_resource(analysis, resource, SF_ROVs, "is a rasteriser-ordered view");
     if (is_old && is_multisampled(resource)) {

@@ -13,6 +13,14 @@ static bool integer_at(const Metadata *node, uint32_t index, uint32_t *value) {
   return true;
 }
 
+const Metadata *metadata_tagged(const Metadata *list, uint32_t tag) {
+  uint32_t own;
+  for (uint32_t i = 0; integer_at(list, i, &own); i += 2)
+    if (own == tag)
+      return metadata_at(list, i + 1);
+  return NULL;
+}
+
 static bool version_at(const Metadata *node, uint32_t index, uint32_t *version) {
   uint32_t major, minor;
   if (!integer_at(node, index, &major) || !integer_at(node, index + 1, &minor) || major > 99 || minor > 99)
@@ -99,12 +107,11 @@ static Token first_token_of_kind(Lexer *lexer, TokenKind kind, int commas) {
   return token;
 }
 
-// The number of components is only in the type that the record's symbol points to. LLVM drops pointee
-// types, so this reads the text: the first field of the named struct.
-static uint32_t read_components(const ShaderAnalysis *analysis, const Metadata *record, Str symbol) {
+// LLVM drops the type that a record's symbol points to, so this reads its name from the text.
+static Str read_type_name(const ShaderAnalysis *analysis, const Metadata *record, Str symbol) {
   const Source *source = analysis->input->source;
   if (record->item == NONE)
-    return 0;
+    return (Str){0};
   Lexer lexer = lexer_over(source->items.data[record->item].text);
   Token name = first_token_of_kind(&lexer, TOKEN_LOCAL, 1);
   const Item *global = source_find(source, &source->globals, symbol);
@@ -112,12 +119,17 @@ static uint32_t read_components(const ShaderAnalysis *analysis, const Metadata *
     lexer = lexer_over(global->text);
     name = first_token_of_kind(&lexer, TOKEN_LOCAL, 0);
   }
-  const Item *type = name.kind == TOKEN_LOCAL
-                         ? source_find(source, &source->types, token_name(analysis->arena, name))
-                         : NULL;
+  Str text = name.kind == TOKEN_LOCAL ? token_name(analysis->arena, name) : (Str){0};
+  return str_is(text, "dx.types.Handle") ? (Str){0} : text;
+}
+
+// The number of components is only in the first field of that type.
+static uint32_t read_components(const ShaderAnalysis *analysis, Str type_name) {
+  const Source *source = analysis->input->source;
+  const Item *type = type_name.length ? source_find(source, &source->types, type_name) : NULL;
   if (!type)
     return 0;
-  lexer = lexer_over(type->text);
+  Lexer lexer = lexer_over(type->text);
   Token token;
   while ((token = lex(&lexer)).kind != TOKEN_END && !is_mark(token, '{'))
     ;
@@ -132,32 +144,57 @@ static uint32_t read_components(const ShaderAnalysis *analysis, const Metadata *
   return token.kind == TOKEN_END ? 0 : components;
 }
 
+static bool read_record(const ShaderAnalysis *analysis, const Metadata *record, Resource *resource) {
+  enum { TAG_COMPONENT_TYPE = 0, SRV_TAGS = 8, UAV_TAGS = 10, COMPARING_SAMPLER = 1 };
+  const Metadata *symbol = metadata_at(record, 1), *name = metadata_at(record, 2);
+  uint32_t is_ordered = 0;
+  if (!integer_at(record, 0, &resource->id) || !integer_at(record, 3, &resource->space) ||
+      !integer_at(record, 4, &resource->lower_bound) || !integer_at(record, 5, &resource->size) ||
+      !integer_at(record, 6, &resource->kind) || (is_uav(resource) && !integer_at(record, 9, &is_ordered)))
+    return false;
+  resource->is_ordered = is_ordered;
+  resource->is_unplaced = resource->lower_bound == UINT32_MAX;
+  resource->compares = resource->class == CLASS_SAMPLER && resource->kind == COMPARING_SAMPLER;
+  // These have their size or their mode where the others have their kind.
+  if (resource->class == CLASS_CONSTANTS || resource->class == CLASS_SAMPLER)
+    resource->kind = resource->class == CLASS_SAMPLER ? KIND_SAMPLER : KIND_CONSTANT_BUFFER;
+  resource->symbol = symbol && symbol->kind == METADATA_GLOBAL ? symbol->text : (Str){0};
+  resource->name = name && name->kind == METADATA_STRING ? name->text : (Str){0};
+  resource->type_name = read_type_name(analysis, record, resource->symbol);
+  resource->components = read_components(analysis, resource->type_name);
+  const Metadata *component =
+      metadata_tagged(metadata_at(record, is_uav(resource) ? UAV_TAGS : SRV_TAGS), TAG_COMPONENT_TYPE);
+  if (is_typed(resource) && component)
+    resource->element = hlsl_element(analysis->arena, (uint32_t)component->integer, resource->components);
+  else if (resource->kind == KIND_STRUCTURED_BUFFER)
+    resource->element = hlsl_element_of_class(analysis->arena, resource->type_name);
+  return true;
+}
+
 static void read_resources(ShaderAnalysis *analysis) {
   const Metadata *all = module_metadata(analysis->input->module, "dx.resources");
   if (all && (!metadata_at(all, 0) || metadata_at(all, 0)->operand_count != 4))
     warn_unreadable(analysis, all, "`!dx.resources`", "flags that come from resources may be missing");
-  for (uint32_t is_uav = 0; is_uav < 2; is_uav++) {
-    const Metadata *list = metadata_at(metadata_at(all, 0), is_uav);
-    if (list && list->kind != METADATA_NODE)
+  for (ResourceClass class = 0; class < CLASS_COUNT; class++) {
+    const Metadata *list = metadata_at(metadata_at(all, 0), class);
+    bool sets_flags = class == CLASS_SRV || class == CLASS_UAV;
+    if (sets_flags && list && list->kind != METADATA_NODE)
       warn_unreadable(analysis, metadata_at(all, 0), "a list of resources",
                       "flags that come from them may be missing");
     for (uint32_t i = 0; list && i < list->operand_count; i++) {
-      const Metadata *record = metadata_at(list, i), *symbol = metadata_at(record, 1);
-      Resource resource = {.is_uav = is_uav, .line = line_of_node(analysis, record), .call = NONE};
-      uint32_t is_ordered = 0;
-      if (!integer_at(record, 0, &resource.id) || !integer_at(record, 3, &resource.space) ||
-          !integer_at(record, 4, &resource.lower_bound) || !integer_at(record, 5, &resource.size) ||
-          !integer_at(record, 6, &resource.kind) || (is_uav && !integer_at(record, 9, &is_ordered))) {
+      const Metadata *record = metadata_at(list, i);
+      Resource resource = {.class = class, .line = line_of_node(analysis, record), .call = NONE};
+      if (read_record(analysis, record, &resource))
+        PUSH(analysis->arena, &analysis->resources, resource);
+      else if (sets_flags)
         warn_unreadable(analysis, record && record->item != NONE ? record : list, "a resource record",
                         "flags that come from it may be missing");
-        continue;
-      }
-      resource.is_ordered = is_ordered;
-      resource.symbol = symbol && symbol->kind == METADATA_GLOBAL ? symbol->text : (Str){0};
-      resource.components = read_components(analysis, record, resource.symbol);
-      PUSH(analysis->arena, &analysis->resources, resource);
     }
   }
+  index_records(analysis);
+  read_reflection(analysis);
+  EACH(resource, &analysis->resources)
+    list_resource(analysis, resource);
 }
 
 static ShaderFunction *function_at(const ShaderAnalysis *analysis, const Metadata *node, uint32_t index) {

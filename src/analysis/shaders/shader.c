@@ -1,5 +1,5 @@
 // What both forms share: causes, type rules, UAV slots, the flow from callees to callers, and the declared
-// mask.
+// mask. A function's flags are the union of its own and its callees', so they settle whatever the order.
 #include "analysis/shaders/analysis.h"
 
 #include <stdlib.h>
@@ -28,6 +28,10 @@ void set_by_instruction(ShaderAnalysis *analysis, ShaderFunction *function, Valu
        (Cause){flag, id, line_of_value(analysis, function, id), false, str_from(reason)});
 }
 
+const char *with_subject(ShaderAnalysis *analysis, const char *reason, Str subject) {
+  return subject.length ? str_format(analysis->arena, "%s (%.*s)", reason, STR_ARG(subject)).data : reason;
+}
+
 void set_by_line(ShaderAnalysis *analysis, uint32_t line, ShaderFlag flag, const char *reason) {
   analysis->shader->mask |= flag_bit(flag);
   PUSH(analysis->arena, &analysis->shader->causes, (Cause){flag, NONE, line, false, str_from(reason)});
@@ -35,6 +39,7 @@ void set_by_line(ShaderAnalysis *analysis, uint32_t line, ShaderFlag flag, const
 
 void set_by_resource(ShaderAnalysis *analysis, const Resource *resource, ShaderFlag flag,
                      const char *reason) {
+  reason = with_subject(analysis, reason, resource->declaration);
   if (resource->function)
     set_by_instruction(analysis, resource->function, resource->call, flag, reason);
   else
@@ -97,9 +102,9 @@ static void scan_uav_slots(ShaderAnalysis *analysis) {
   const Shader *shader = analysis->shader;
   uint64_t slots = 0;
   EACH(resource, &analysis->resources)
-    slots += !resource->is_uav ? 0 : shader->validator < 106 ? 1 : resource->size;
+    slots += !is_uav(resource) ? 0 : shader->validator < 106 ? 1 : resource->size;
   EACH(resource, &analysis->resources) {
-    if (!resource->is_uav)
+    if (!is_uav(resource))
       continue;
     if (slots > SMALL_UAV_LIMIT)
       set_by_resource(analysis, resource, SF_Max64UAVs,
@@ -193,11 +198,25 @@ static void combine_functions(ShaderAnalysis *analysis) {
   }
 }
 
-static void copy_declared_bits(ShaderAnalysis *analysis) {
+// Without a UAV's element type, only the declared mask tells whether a load from it needs the flag.
+static uint64_t bit_of_untyped_loads(ShaderAnalysis *analysis) {
+  const Shader *shader = analysis->shader;
+  uint64_t bit = flag_bit(SF_TypedUAVLoadAdditionalFormats);
+  if (!analysis->untyped_loader || (shader->mask & bit))
+    return 0;
+  shader_says(analysis, shader->has_declared ? SEVERITY_NOTE : SEVERITY_WARNING,
+              line_of_value(analysis, analysis->untyped_loader, analysis->untyped_load),
+              "the type of this UAV's elements is not in the text, so TypedUAVLoadAdditionalFormats %s",
+              shader->has_declared ? "is copied from the declared mask" : "may be missing");
+  return bit;
+}
+
+static void copy_declared_bits(ShaderAnalysis *analysis, uint64_t unknown) {
   Shader *shader = analysis->shader;
   uint64_t options = flag_bit(SF_DisableOptimizations) | flag_bit(SF_AllResourcesBound) |
                      flag_bit(SF_NativeLowPrecisionMode);
-  uint64_t underivable = options | flag_bit(SF_DisableMathRefactoring) | flag_bit(SF_ForceEarlyDepthStencil);
+  uint64_t underivable =
+      unknown | options | flag_bit(SF_DisableMathRefactoring) | flag_bit(SF_ForceEarlyDepthStencil);
   // These validators accept the ray tracing flag with no cause, since its subobjects may have been stripped.
   if (shader->validator >= 105 && shader->validator < 108)
     underivable |= flag_bit(SF_Raytracing_Tier_1_1);
@@ -230,6 +249,33 @@ static void compare_with_declared(ShaderAnalysis *analysis) {
               differing & ~unchecked ? "" : "; the validator does not compare these");
 }
 
+static const Cause *first_cause_of(const Causes *causes, ShaderFlag flag) {
+  EACH(cause, causes) {
+    if (cause->flag == flag && !cause->is_inherited)
+      return cause;
+  }
+  return NULL;
+}
+
+static void compare_with_profile(ShaderAnalysis *analysis) {
+  const Shader *shader = analysis->shader;
+  uint32_t model = shader->profile.model, lowest = 0;
+  for (ShaderFlag flag = 0; model && flag < SF_COUNT; flag++) {
+    Str version = str_from(shader_flags[flag].lowest_model);
+    // Older models are converted to DXIL with their own numbers, and have all that 6.0 has.
+    if (!(shader->mask & flag_bit(flag)) || !consume_version(&version, ".", &lowest) ||
+        lowest <= MAX(model, 600))
+      continue;
+    const Cause *cause = NULL;
+    for (uint32_t i = 0; !cause && i < analysis->input->function_count; i++)
+      cause = first_cause_of(&shader->functions[i].causes, flag);
+    cause = cause ? cause : first_cause_of(&shader->causes, flag);
+    shader_says(analysis, SEVERITY_WARNING, cause ? cause->line : 0,
+                "%s needs shader model %s, but the profile's is %u.%u", shader_flags[flag].name,
+                shader_flags[flag].lowest_model, model / 100, model % 100);
+  }
+}
+
 static void find_form(const ShaderInput *input, Shader *shader) {
   shader->is_lowered =
       module_metadata(input->module, "dx.entryPoints") || str_is(input->module->triple, "dxil-ms-dx");
@@ -258,9 +304,11 @@ const Shader *analyse_shader(const ShaderInput *input, Arena *arena) {
   }
   scan_uav_slots(&analysis);
   combine_functions(&analysis);
+  uint64_t unknown = bit_of_untyped_loads(&analysis);
   if (shader->has_declared) {
-    copy_declared_bits(&analysis);
+    copy_declared_bits(&analysis, unknown);
     compare_with_declared(&analysis);
   }
+  compare_with_profile(&analysis);
   return shader;
 }

@@ -64,7 +64,8 @@ typedef struct {
   const IrFunction *ir; // NULL if it is broken
   uint32_t item;
   uint64_t mask;
-  Causes causes; // in the order of their lines
+  Causes causes;   // in the order of their lines
+  Str *hlsl_names; // of what each instruction reads or writes; NULL if none has one
 } ShaderFunction;
 
 typedef struct {
@@ -74,7 +75,14 @@ typedef struct {
   ShaderFunction *functions;
   uint32_t function_count;
   const uint32_t *function_of_item;
+  Str text; // with its comments
 } ShaderInput;
+
+// As HLSL has it. Each of the parts is empty if it is not known.
+typedef struct {
+  uint32_t line;
+  Str declaration, slot, type, name;
+} BoundResource;
 
 typedef struct {
   bool is_lowered; // it has dx.op calls, and follows DXC's rules rather than LLVM's
@@ -86,6 +94,7 @@ typedef struct {
   uint32_t declared_line;
   Causes causes; // those outside any function
   ShaderFunction *functions;
+  VEC(BoundResource) bindings;
   Diagnostics diagnostics;
 } Shader;
 

@@ -2,12 +2,10 @@
 
 #include <llvm/ADT/StringSwitch.h>
 #include <llvm/AsmParser/LLLexer.h>
-#include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/Constants.h>
 #include <llvm/IR/LLVMContext.h>
-#include <llvm/IR/Module.h>
-#include <llvm/Support/CommandLine.h>
 #include <llvm/Support/ConvertUTF.h>
+#include <llvm/Support/Error.h>
 #include <llvm/Support/SourceMgr.h>
 
 #include <cstdio>
@@ -105,29 +103,6 @@ bool respell_float_literal(const char *type, size_t type_length, const char *lit
   raw_string_ostream Out(Text);
   ConstantFP::get(Context, *Value)->printAsOperand(Out, /*PrintType=*/false);
   return std::snprintf(spelled, FLOAT_LITERAL_SIZE, "%s", Text.c_str()) < FLOAT_LITERAL_SIZE;
-}
-
-bool print_bitcode(const char *data, size_t length, Writer write, void *user) {
-  // The upgrade of debug info runs the verifier, and aborts on any error.
-  static const bool IsUpgradeOff = [] {
-    cl::Option *Option = cl::getRegisteredOptions().lookup("disable-auto-upgrade-debug-info");
-    return Option && !Option->addOccurrence(0, Option->ArgStr, "true");
-  }();
-  (void)IsUpgradeOff;
-  LLVMContext Context;
-  Context.setDiagnosticHandlerCallBack([](const DiagnosticInfo *, void *) {});
-  ParserCallbacks Callbacks([](StringRef, StringRef Layout) {
-    auto [Before, After] = Layout.split("-i8:32");
-    return Before == Layout ? std::nullopt : std::optional((Before + "-i8:8" + After).str());
-  });
-  Expected<std::unique_ptr<Module>> M =
-      parseBitcodeFile(MemoryBufferRef({data, length}, "bitcode"), Context, Callbacks);
-  if (!M)
-    return deliver(false, toString(M.takeError()), write, user);
-  std::string Text;
-  raw_string_ostream Out(Text);
-  (*M)->print(Out, nullptr);
-  return deliver(true, Text, write, user);
 }
 
 bool convert_utf16(const char *data, size_t length, Writer write, void *user) {

@@ -19,7 +19,9 @@ bool respell_float_literal(const char *type, size_t type_length, const char *lit
                            char spelled[FLOAT_LITERAL_SIZE]);
 
 // These pass their result, or else an error message, to `write`, and return whether they succeeded.
-bool print_bitcode(const char *data, size_t length, Writer write, void *user);
+// `reflection` is the bitcode in a DXIL container's STAT part, which has the names; it may be empty.
+bool print_bitcode(const char *data, size_t length, const char *reflection, size_t reflection_length,
+                   Writer write, void *user);
 bool convert_utf16(const char *data, size_t length, Writer write, void *user);
 
 #ifdef __cplusplus

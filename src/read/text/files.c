@@ -14,7 +14,7 @@ static Str slice(Str bytes, uint64_t offset, uint64_t length) {
   return offset + length <= bytes.length ? (Str){bytes.data + offset, (uint32_t)length} : (Str){0};
 }
 
-Str find_dxil_bitcode(Str container) {
+static Str bitcode_of_part(Str container, const char *name) {
   enum {
     PART_COUNT = 28,
     PART_OFFSETS = 32,
@@ -26,12 +26,14 @@ Str find_dxil_bitcode(Str container) {
   uint32_t count = MIN(word_at(container, PART_COUNT), container.length / 4);
   for (uint64_t i = 0; i < count; i++) {
     uint64_t part = word_at(container, PART_OFFSETS + 4 * i), header = part + PART_HEADER + PROGRAM_HEADER;
-    if (str_is(slice(container, part, 4), "DXIL") && str_is(slice(container, header, 4), "DXIL"))
+    if (str_is(slice(container, part, 4), name) && str_is(slice(container, header, 4), "DXIL"))
       return slice(container, header + word_at(container, header + BITCODE_OFFSET),
                    word_at(container, header + BITCODE_SIZE));
   }
   return (Str){0};
 }
+
+Str find_dxil_bitcode(Str container) { return bitcode_of_part(container, "DXIL"); }
 
 Str decode_file(Arena *arena, Str bytes, Str *error) {
   Text text = {.arena = arena};
@@ -41,7 +43,8 @@ Str decode_file(Arena *arena, Str bytes, Str *error) {
                                                                                            : (Str){0};
   *error = (Str){0};
   if (bitcode.length) {
-    if (!print_bitcode(bitcode.data, bitcode.length, text_collect, &text))
+    Str reflection = is_container ? bitcode_of_part(bytes, "STAT") : (Str){0};
+    if (!print_bitcode(bitcode.data, bitcode.length, reflection.data, reflection.length, text_collect, &text))
       *error = str_format(arena, "this bitcode cannot be read: %.*s", STR_ARG(text_str(&text)));
   } else if (is_container) {
     *error = STR("this container has no whole DXIL part; shader model 5 and older hold no LLVM IR");
