@@ -244,7 +244,7 @@ export interface Loop {
   /** What it is of a source loop that the optimiser has split. `of` is that loop's main body. */
   part?: {
     role: "vector body" | "vector epilogue" | "unrolled body" | "remainder";
-    of?: Line;
+    of: Line;
     lanes?: number;
     /** The lanes are a multiple of vscale. */
     scalable?: true;

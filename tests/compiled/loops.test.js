@@ -172,13 +172,14 @@ test("the parts of a source loop are tied together, with or without names and me
       );
     });
   for (const report of [reports["-O2"], analyse(bare)])
-    assert.deepEqual(partsIn(report, ["sum", "down", "checksum", "fp_sum", "until_equal", "search"]), [
+    assert.deepEqual(partsIn(report, ["sum", "down", "checksum", "fp_sum", "until_equal", "search", "fp_range"]), [
       ["vector body 0 4 2", "remainder 0"],
       ["vector body 0 4 2", "remainder 0"],
       ["vector body 0 16 2", "vector epilogue 0 4 1", "remainder 0"],
       ["remainder 1", "unrolled body 1  8"],
       ["remainder 1", "unrolled body 1  4"],
       ["-1"],
+      ["unrolled body 0  2"],
     ]);
   const text = irlens(modules["-O2"], "--function=sum").stdout;
   assert.match(text, /trip count %n\.vec \/ 8; already vectorised, 4 x 2/);

@@ -137,8 +137,8 @@ bool kind_fits_compare(Kind kind, const Cycle *cycle, const IrValue *compare);
 LoopHints read_hints(const RecurrenceInput *input, const IrLoop *loop);
 uint32_t address_bits(const RecurrenceInput *input, uint32_t space);
 
-void describe_delay(Cycle *cycle, Recurrence *result);                                // delays.c
-TripCount find_trip_count(const Cycle *cycle, LoopExits *summary);                    // trip_count.c
-void find_idioms(Cycle *cycle, Recurrence *entries, uint32_t count);                  // idioms.c
-void find_loop_parts(const IrFunction *function, LoopSummary *loops, Arena *scratch); // parts.c
-void judge_loop(const Cycle *cycle, Recurrences *found, uint32_t index);              // verdict.c
+void describe_delay(Cycle *cycle, Recurrence *result);                   // delays.c
+TripCount find_trip_count(const Cycle *cycle, LoopExits *summary);       // trip_count.c
+void find_idioms(Cycle *cycle, Recurrence *entries, uint32_t count);     // idioms.c
+void find_loop_parts(const Cycle *cycle, LoopSummary *loops);            // parts.c
+void judge_loop(const Cycle *cycle, Recurrences *found, uint32_t index); // verdict.c

@@ -144,7 +144,8 @@ static IntSet set_on_entry(const Counting *counting, ValueId id, int depth) {
     int_meet(&set, &results, value->type->bits);
   }
   for (uint32_t i = 0; i < 2 * counting->guard_count && !int_is_empty(&set); i++) {
-    const Relation *guard = &counting->guards[i / 2];
+    // The outermost come first, since `n != 1` narrows only once `n > 0` has.
+    const Relation *guard = &counting->guards[counting->guard_count - 1 - i / 2];
     if (i % 2)
       apply_guard(counting, id, &set, guard->right, predicate_swapped(guard->predicate), guard->left);
     else

@@ -12,7 +12,7 @@ static const Item *node_named(const RecurrenceInput *input, Token token) {
              : NULL;
 }
 
-static const Item *node_of_latch(const RecurrenceInput *input, const IrValue *branch) {
+static const Item *node_of_branch(const RecurrenceInput *input, const IrValue *branch) {
   if (branch->op != OP_BRANCH || (branch->flags & FLAG_SYNTHETIC))
     return NULL;
   Str rest = str_skip(input->item->text, branch->offset);
@@ -43,28 +43,37 @@ static void read_property(const Item *node, LoopHints *hints) {
       (str_is(name, "vectorize.enable") && number) || (str_is(name, "vectorize.width") && number > 1);
 }
 
-// LLVM heeds the metadata only if all latches agree on it.
-LoopHints read_hints(const RecurrenceInput *input, const IrLoop *loop) {
-  const IrFunction *function = input->facts->function;
-  LoopHints hints = {0};
-  const Item *shared = NULL;
-  EACH(latch, &ir_block(function, loop->header)->predecessors) {
-    if (!ir_loop_contains(function, loop, *latch))
-      continue;
-    const Item *node = node_of_latch(input, ir_terminator(function, *latch));
-    if (!node || node->is_contested || (shared && node != shared))
-      return hints;
-    shared = node;
-  }
-  Lexer lexer = lexer_over(shared ? shared->text : STR(""));
+static LoopHints read_node(const RecurrenceInput *input, const Item *node) {
+  LoopHints hints = {.is_written = node && !node->is_contested};
+  Lexer lexer = lexer_over(hints.is_written ? node->text : STR(""));
   Token token;
   for (int count = 0; count < MAX_PROPERTIES && (token = lex(&lexer)).kind != TOKEN_END;) {
     const Item *property = node_named(input, token);
     count += property != NULL;
-    if (property && property != shared && !property->is_contested)
+    if (property && property != node && !property->is_contested)
       read_property(property, &hints);
   }
   return hints;
+}
+
+// LLVM heeds the metadata only if all latches agree on it.
+LoopHints read_hints(const RecurrenceInput *input, const IrLoop *loop) {
+  const IrFunction *function = input->facts->function;
+  const Item *shared = NULL;
+  bool is_first = true;
+  EACH(latch, &ir_block(function, loop->header)->predecessors) {
+    if (!ir_loop_contains(function, loop, *latch))
+      continue;
+    const Item *node = node_of_branch(input, ir_terminator(function, *latch));
+    shared = is_first || node == shared ? node : NULL;
+    is_first = false;
+  }
+  if (shared)
+    return read_node(input, shared);
+  // Unrolling can leave it on the header's exit, where it still tells how the loop was made.
+  return (LoopHints){
+      .is_vectorised =
+          read_node(input, node_of_branch(input, ir_terminator(function, loop->header))).is_vectorised};
 }
 
 // A layout's entry is "p<space>:<size>:<alignment>:<preferred>:<index size>", and offsets wrap at the last.

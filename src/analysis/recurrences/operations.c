@@ -176,7 +176,7 @@ static bool has_no_nan_or_negative_zero(const Cycle *cycle, ValueId id) {
 static bool check_min_max(Reduction *reduction, ValueId id, const Choice *choice, Kind kind, Op widening) {
   const Cycle *cycle = reduction->cycle;
   const IrValue *value = cycle_value(cycle, id), *compare = cycle_value(cycle, choice->condition);
-  reduction->promoted_steps += widening != OP_OTHER;
+  reduction->promoted_steps += widening != OP_OTHER && value->type == cycle_value(cycle, cycle->phi)->type;
   if (widening == OP_OTHER)
     kind = note_promotion(reduction, kind, choice->if_true, choice->if_false);
   if (value->op == OP_PHI)

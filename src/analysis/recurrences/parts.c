@@ -9,6 +9,7 @@ enum { MAX_RESUME_STEPS = 48, MAX_RESUME_DEPTH = 5, MAX_LANE_SHIFT = 12, MAX_COP
 
 typedef struct {
   const IrFunction *function;
+  const Uses *uses;
   LoopSummary *loops;
   Map loop_by_bound, loop_by_total; // of the vector loops; the total is what the bound was rounded from
   bool *is_tied;                    // to an unrolled body, as its remainder
@@ -30,8 +31,7 @@ static const IrType *usual_vector(const IrFunction *function, const IrLoop *loop
     EACH(id, &ir_block(function, function->order.data[position])->instructions) {
       const IrValue *value = ir_value(function, *id);
       const IrType *type = value->op == OP_STORE ? ir_operand(function, value, 0)->type : value->type;
-      if (type->lanes < 2U - type->is_scalable || (type->lanes & (type->lanes - 1)) ||
-          type->lanes >> MAX_LANE_SHIFT)
+      if (type->lanes < 2U - type->is_scalable || type->lanes >> MAX_LANE_SHIFT)
         continue;
       uint32_t *weight = &weights[__builtin_ctz(type->lanes)];
       *weight += (value->flags & FLAG_EFFECTS) || value->op == OP_SHUFFLE ? 1 : WEIGHT_OF_WORK;
@@ -61,22 +61,45 @@ static uint32_t stride_of(const TripCount *trips, bool is_scalable) {
   return size > 0 && size <= MAX_COPIES ? (uint32_t)size : 0;
 }
 
-static void find_vector_body(Parts *parts, uint32_t index) {
+// The unroller adds a counter that serves the exit test alone. Gives its step, or 0.
+static uint32_t step_of_idle_counter(const Parts *parts, const IrLoop *loop) {
+  uint32_t found = 0;
+  for (const ValueId *id = ir_block(parts->function, loop->header)->instructions.data;
+       ir_value(parts->function, *id)->op == OP_PHI; id++) {
+    int64_t step;
+    if (ir_value(parts->function, *id)->type->lanes)
+      return 0;
+    if (users_of(parts->uses, *id).count == 1 && phi_constant_step(parts->function, loop, *id, &step) &&
+        step > 1 && step <= MAX_COPIES)
+      found = (uint32_t)step;
+  }
+  return found;
+}
+
+static void find_body(Parts *parts, uint32_t index) {
   const IrLoop *loop = &parts->function->loops.data[index];
   LoopSummary *summary = &parts->loops[index];
-  Str name = str_from(ir_block(parts->function, loop->header)->name);
-  bool is_named = str_find(name, "vector.body"),
-       is_rounded = is_rounded_down(parts->function, summary->trips.bound);
-  if (!is_named && !is_rounded && !summary->hints.is_vectorised)
+  const IrValue *bound =
+      summary->trips.bound == NONE ? NULL : ir_value(parts->function, summary->trips.bound);
+  bool is_named = str_find(str_from(ir_block(parts->function, loop->header)->name), "vector.body");
+  bool is_rounded = is_rounded_down(parts->function, summary->trips.bound),
+       is_marked = summary->hints.is_vectorised;
+  uint32_t idle_step = is_rounded && !is_named ? step_of_idle_counter(parts, loop) : 0;
+  if (idle_step && !is_marked && idle_step == stride_of(&summary->trips, false))
+    summary->part = (LoopPart){ROLE_UNROLLED_BODY, index, .copies = idle_step};
+  if (idle_step || !(is_named || is_marked || (is_rounded && !summary->hints.is_written)))
     return;
   const IrType *vector = usual_vector(parts->function, loop);
-  uint32_t lanes = vector ? vector->lanes : 1,
-           stride = stride_of(&summary->trips, vector && vector->is_scalable);
   bool is_scalable = vector && vector->is_scalable;
-  // Where every access is interleaved, the vectors are wider than the stride.
-  lanes = is_named && stride > 1 ? MIN(lanes, stride) : lanes;
+  // Scalar loops can hold short vectors too, but they count to the source's own bound.
+  bool has_own_bound = is_named || is_rounded || is_scalable || (bound && ir_is_int_constant(bound));
+  uint32_t stride = stride_of(&summary->trips, is_scalable);
+  // Where accesses are interleaved, the vectors are a multiple of the true width.
+  uint32_t lanes = vector ? vector->lanes & -vector->lanes : 1;
+  lanes = stride > 1 ? MIN(lanes, stride) : lanes;
   bool fits = stride > 1U - is_scalable && stride % lanes == 0;
-  if (vector ? fits || is_named || (is_scalable && summary->hints.is_vectorised) : is_named && fits)
+  if (has_own_bound &&
+      (vector ? fits || is_named || is_scalable : (is_named || (is_marked && is_rounded)) && fits))
     summary->part = (LoopPart){ROLE_VECTOR_BODY, index, lanes, fits ? stride / lanes : 0, is_scalable};
 }
 
@@ -143,7 +166,7 @@ static bool tie_unrolled(Parts *parts, uint32_t body, uint32_t remainder) {
     return false;
   parts->is_tied[remainder] = true;
   // A vector loop's remainder is often unrolled in turn, and both halves stay its remainder.
-  if (main->role == ROLE_WHOLE)
+  if (main->role != ROLE_REMAINDER)
     *main = rest->role == ROLE_REMAINDER ? *rest : (LoopPart){ROLE_UNROLLED_BODY, body, .copies = factor};
   *rest = (LoopPart){.role = ROLE_REMAINDER, .main = main->main};
   return true;
@@ -191,27 +214,33 @@ static void tie_to_earlier(Parts *parts, uint32_t index, uint32_t previous) {
       (continues_by_constants(parts, previous, index) || continues_by_edges(parts, previous, index)))
     earlier = previous;
   if (earlier != NONE && takes_over_from(parts, earlier, index)) {
+    own->copies = own->lanes ? own->copies : 0;
     own->role = own->lanes ? ROLE_VECTOR_EPILOGUE : ROLE_REMAINDER;
     own->main = parts->loops[earlier].part.main;
-  } else if ((earlier == NONE ||
-              (!tie_unrolled(parts, earlier, index) && !tie_unrolled(parts, index, earlier))) &&
-             own->role == ROLE_WHOLE && parts->loops[index].hints.is_vectorised) {
-    *own = (LoopPart){.role = ROLE_REMAINDER, .main = NONE};
+    return;
   }
+  if (earlier != NONE && !tie_unrolled(parts, earlier, index))
+    tie_unrolled(parts, index, earlier);
 }
 
-void find_loop_parts(const IrFunction *function, LoopSummary *loops, Arena *scratch) {
-  Parts parts = {.function = function, .loops = loops, .is_tied = NEW(scratch, bool, function->loops.count)};
+void find_loop_parts(const Cycle *cycle, LoopSummary *loops) {
+  const IrFunction *function = cycle->function;
+  Arena *scratch = cycle->scratch;
+  Parts parts = {.function = function,
+                 .uses = &cycle->uses,
+                 .loops = loops,
+                 .is_tied = NEW(scratch, bool, function->loops.count)};
   uint32_t previous = NONE;
   EACH(block, &function->order) {
     uint32_t index = ir_block(function, *block)->loop;
     if (index == NONE || function->loops.data[index].header != *block || !loops[index].is_innermost)
       continue;
-    find_vector_body(&parts, index);
-    if (previous != NONE || loops[index].hints.is_vectorised)
+    find_body(&parts, index);
+    if (previous != NONE)
       tie_to_earlier(&parts, index, previous);
     ValueId bound = loops[index].trips.bound;
-    if (loops[index].part.lanes && is_rounded_down(function, bound)) {
+    if (loops[index].part.lanes && bound != NONE &&
+        (ir_value(function, bound)->op == OP_AND || ir_value(function, bound)->op == OP_SUB)) {
       map_put(scratch, &parts.loop_by_bound, bound, index);
       map_put(scratch, &parts.loop_by_total, ir_value(function, bound)->operands[0], index);
     }

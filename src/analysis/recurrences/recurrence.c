@@ -311,7 +311,7 @@ Recurrences find_recurrences(const RecurrenceInput *input, Arena *arena) {
     if (loop != NONE && function->loops.data[loop].header == id)
       classify_loop(&cycle, loop, &found);
   }
-  find_loop_parts(function, found.loops, scratch);
+  find_loop_parts(&cycle, found.loops);
   for (uint32_t i = 0; i < function->loops.count; i++)
     judge_loop(&cycle, &found, i);
   return found;

@@ -93,6 +93,7 @@ typedef struct {
 } LoopExits;
 
 typedef struct {
+  bool is_written; // the loop has metadata, so what that lacks is not just missing from the paste
   bool must_progress, is_vectorised, allows_reordering;
 } LoopHints;
 
@@ -101,7 +102,7 @@ typedef enum { ROLE_WHOLE, ROLE_VECTOR_BODY, ROLE_VECTOR_EPILOGUE, ROLE_UNROLLED
 // What a loop is of the source loop that the optimiser has split.
 typedef struct {
   Role role;
-  uint32_t main;   // the body that it belongs with, which may be itself; NONE if that is gone
+  uint32_t main;   // the body that it belongs with, which may be itself
   uint32_t lanes;  // 0 unless it is vectorised
   uint32_t copies; // of the source's body, or of its vector form, in one iteration; 0 if not known
   bool is_scalable;

@@ -8,6 +8,8 @@
 
 enum { MAX_NAMED_BLOCKERS = 3 };
 
+static const char not_judged[] = "memory dependences and cost are not judged";
+
 typedef struct {
   const Cycle *cycle;
   Recurrences *found;
@@ -153,6 +155,7 @@ static void judge_recurrences(const Judge *judge) {
     offer_flags(judge);
   if (verdict->kind != VERDICT_ALLOWED) {
     name_blockers(judge, worst);
+    verdict->reason = str_format(judge->cycle->arena, "%.*s; %s", STR_ARG(verdict->reason), not_judged);
     return;
   }
   verdict->summary = worst == REMEDY_PASSES ? STR("recurrences allow vectorising after sroa and loop-rotate")
@@ -166,7 +169,7 @@ static void judge_recurrences(const Judge *judge) {
             str_from(judge->loop->exits.uncountable != NONE
                          ? "an exit rests on data, which LLVM seldom accepts"
                          : ""));
-  text_join(&reason, "; ", STR("memory dependences and cost are not judged"));
+  text_join(&reason, "; ", str_from(not_judged));
   verdict->reason = text_str(&reason);
 }
 
@@ -180,18 +183,24 @@ static void describe_vectorised(const Judge *judge) {
   const Cycle *cycle = judge->cycle;
   const LoopPart *part = &judge->loop->part;
   LoopVerdict *verdict = &judge->loop->verdict;
-  const char *main = part->main == NONE
-                         ? "a loop"
-                         : ir_block(cycle->function, cycle->function->loops.data[part->main].header)->name;
+  const char *main = ir_block(cycle->function, cycle->function->loops.data[part->main].header)->name;
   verdict->kind = VERDICT_VECTORISED;
   if (part->role == ROLE_REMAINDER) {
     verdict->summary = str_format(cycle->arena, "remainder of %s, which is already vectorised", main);
     verdict->reason = STR("it runs the iterations that the vector code leaves");
     return;
   }
+  if (part->lanes == 1 && !part->is_scalable) {
+    verdict->summary =
+        str_format(cycle->arena, "already interleaved %u times, without vectors", part->copies);
+    verdict->reason = STR("the vectorizer found no width that was better");
+    return;
+  }
   Str width = describe_width(cycle->arena, part);
   verdict->summary = str_format(cycle->arena, "already vectorised, %.*s", STR_ARG(width));
-  verdict->reason = part->copies ? STR("lanes times vectors in each iteration") : STR("lanes in each vector");
+  verdict->reason = part->copies > 1
+                        ? str_format(cycle->arena, "each iteration works on %u vectors at once", part->copies)
+                        : STR("each iteration works on whole vectors");
   if (part->role == ROLE_VECTOR_EPILOGUE)
     verdict->summary =
         str_format(cycle->arena, "%.*s, as the epilogue of %s", STR_ARG(verdict->summary), main);
@@ -208,8 +217,11 @@ void judge_loop(const Cycle *cycle, Recurrences *found, uint32_t index) {
   if (!loop->is_innermost)
     loop->verdict = (LoopVerdict){VERDICT_OUTER, STR("outer loop"),
                                   .reason = STR("LLVM vectorises only innermost loops")};
-  else if (part->role != ROLE_WHOLE && (part->main == NONE || found->loops[part->main].part.lanes))
+  else if (part->role != ROLE_WHOLE && found->loops[part->main].part.lanes)
     describe_vectorised(&judge);
+  else if (loop->hints.is_vectorised)
+    loop->verdict = (LoopVerdict){VERDICT_VECTORISED, STR("already handled by the vectorizer"),
+                                  .reason = STR("its metadata says so, and LLVM will not look at it again")};
   else if (!loop->is_followed)
     loop->verdict = (LoopVerdict){VERDICT_UNKNOWN, STR("no verdict on vectorising"),
                                   .reason = STR("not all of its cycles could be followed")};

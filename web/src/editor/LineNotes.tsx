@@ -20,6 +20,7 @@ function Classes({ note: { classes = [], text, range, quiet, remarks = [] } }: {
 
 const SPOKEN: Partial<Record<Note["kind"], string>> = {
   recurrence: "recurrence",
+  loop: "loop",
   flags: "shader flag",
   libcall: "library call",
   advice: "advice",

@@ -74,7 +74,7 @@ function InFunction({ holder, rows }: { holder: FunctionReport; rows: Value[] })
           loop={holder.loops.find((other) => other.line === recurrence.loop)}
         />
       ))}
-      {loop && <LoopDetails loop={loop} />}
+      {loop && <LoopDetails loop={loop} showsFix={!recurrences.some(({ fix }) => fix)} />}
       {own?.libcall && <LibcallDetails libcall={own.libcall} line={line} />}
       <FlagsOnLine line={line} row={own} />
       {own?.finding && (

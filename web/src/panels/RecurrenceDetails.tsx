@@ -1,4 +1,5 @@
-import type { Loop, Mention, Recurrence } from "irlens";
+import type { Fix, Loop, Mention, Recurrence } from "irlens";
+import type { ComponentChildren } from "preact";
 import { applyEdits } from "../editor/editor.ts";
 import { isEmbedded } from "../state/view.ts";
 import { Details } from "../ui/controls.tsx";
@@ -16,6 +17,12 @@ const CATEGORIES: Record<Recurrence["category"], string> = {
   unknown: "It fits no kind of recurrence.",
 };
 
+const IDIOMS: Record<NonNullable<Recurrence["idiom"]>, string> = {
+  kahan: "With its partner it is a Kahan sum: one holds the sum, and the other what rounding has lost.",
+  argmin: "With its partner it finds the least value and where that is.",
+  argmax: "With its partner it finds the greatest value and where that is.",
+};
+
 const code = (text: string | undefined) => text && <code>{text}</code>;
 const mention = (value: Mention | undefined) =>
   value && (
@@ -24,25 +31,69 @@ const mention = (value: Mention | undefined) =>
     </>
   );
 
-function tripRows(loop: Loop | undefined): [string, ReturnType<typeof code>][] {
+function tripRows(loop: Loop | undefined): [string, ComponentChildren][] {
+  const { tripCount, maxTripCount, conditionalTripCount, signed } = loop ?? {};
+  const count = tripCount ?? maxTripCount ?? conditionalTripCount?.count;
   return [
-    ["Iterations", code(loop?.tripCount)],
-    ["Iterations, at most", code(loop?.maxTripCount)],
+    [
+      maxTripCount ? "Iterations, at most" : "Iterations",
+      count && (
+        <>
+          {code(count)}
+          {conditionalTripCount && <> if {code(conditionalTripCount.condition)}</>}
+          {signed && <span class="muted"> with values read as signed</span>}
+        </>
+      ),
+    ],
   ];
 }
 
-export function LoopDetails({ loop }: { loop: Loop }) {
+function OfferedFix({ fix }: { fix: Fix }) {
+  return (
+    <>
+      <p>
+        <Prose text={`The fix is \`${fix.flags}\`. ${fix.effect}`} />
+      </p>
+      {fix.edits && !isEmbedded && (
+        <button type="button" class="primary" onClick={() => applyEdits(fix.edits ?? [])}>
+          Add {fix.flags}
+        </button>
+      )}
+    </>
+  );
+}
+
+const asSentence = (text: string) => `${text.charAt(0).toUpperCase()}${text.slice(1)}.`;
+
+/** `showsFix` is false where a recurrence on the same line offers it already. */
+export function LoopDetails({ loop, showsFix }: { loop: Loop; showsFix: boolean }) {
+  const { part, vectorising } = loop;
+  const { verdict, summary, reason, blockers, fix } = vectorising;
   return (
     <article>
       <h2>
-        Loop <code>{loop.header}</code>
+        Loop <code>{loop.header}</code> <small>{part?.role}</small>
       </h2>
-      <Details rows={[["Depth", loop.depth], ...tripRows(loop)]} />
+      <div class={verdict === "blocked" ? "callout" : undefined}>
+        <p>
+          <strong>{asSentence(summary)}</strong> <Prose text={asSentence(reason)} />
+        </p>
+        {fix && showsFix && <OfferedFix fix={fix} />}
+      </div>
+      <Details
+        rows={[
+          ...tripRows(loop),
+          ["In the way", blockers.length > 0 && blockers.slice(0, 20).map((blocker) => <>{mention(blocker)} </>)],
+          ["Main body", part && part.of !== loop.line && <LineLink line={part.of} />],
+          ["Depth", loop.depth],
+        ]}
+      />
     </article>
   );
 }
 
-function llvmVerdict({ llvm, llvmObstacle, llvmAnswer }: Recurrence): string {
+function llvmVerdict({ llvm, llvmObstacle, llvmAnswer }: Recurrence, loop?: Loop): string {
+  if (loop?.part?.lanes) return asSentence(loop.vectorising.summary);
   if (llvmAnswer)
     return `Its own analysis says: ${[llvmAnswer.category, llvmAnswer.kind, llvmAnswer.ordered && "ordered"].filter(Boolean).join(", ")}.`;
   return llvm
@@ -51,33 +102,45 @@ function llvmVerdict({ llvm, llvmObstacle, llvmAnswer }: Recurrence): string {
 }
 
 export function RecurrenceDetails({ recurrence, loop }: { recurrence: Recurrence; loop?: Loop }) {
-  const { name, label, category, cause, blamed, fix } = recurrence;
+  const { name, label, category, cause, blamed, fix, idiom, blocksVectorising } = recurrence;
+  const why =
+    recurrence.ordered || idiom === "kahan"
+      ? "Why it must stay in order:"
+      : category === "reduction"
+        ? "Why it is no plain reduction:"
+        : "Why it is no reduction:";
+  const isObstacleNew =
+    blocksVectorising && ![cause, recurrence.llvmObstacle].some((text) => text?.startsWith(blocksVectorising));
   return (
     <article>
       <h2>
         <code>{name}</code> <small>{label}</small>
       </h2>
-      <p>{CATEGORIES[category]}</p>
-      {cause && (
+      <p>
+        {idiom
+          ? IDIOMS[idiom]
+          : category === "reduction" && cause && !recurrence.ordered
+            ? "LLVM calls it a reduction."
+            : CATEGORIES[category]}
+      </p>
+      {(cause || fix || isObstacleNew) && (
         <div class="callout">
-          <p>
-            <strong>{category === "reduction" ? "Why it must stay in order:" : "Why it is no reduction:"}</strong>{" "}
-            <Prose text={cause} /> {blamed && <LineLink line={blamed.line} />}
-          </p>
-          {fix && (
+          {cause && (
             <p>
-              <Prose text={`The fix is \`${fix.flags}\`. ${fix.effect}`} />
+              <strong>{why}</strong> <Prose text={cause} /> {blamed && <LineLink line={blamed.line} />}
             </p>
           )}
-          {fix?.edits && !isEmbedded && (
-            <button type="button" class="primary" onClick={() => applyEdits(fix.edits ?? [])}>
-              Add {fix.flags}
-            </button>
+          {isObstacleNew && (
+            <p>
+              <strong>Why it blocks vectorising:</strong> <Prose text={blocksVectorising} />
+            </p>
           )}
+          {fix && <OfferedFix fix={fix} />}
         </div>
       )}
       <Details
         rows={[
+          ["Partner", mention(recurrence.partner)],
           ["Start", code(recurrence.start)],
           ["Step", code(recurrence.step)],
           ["Closed form", code(recurrence.closedForm)],
@@ -93,7 +156,7 @@ export function RecurrenceDetails({ recurrence, loop }: { recurrence: Recurrence
           ["Stored", mention(recurrence.store)],
           ["Ordered by", mention(recurrence.orderedBy)],
           ...tripRows(loop),
-          ["LLVM 22", <Prose text={llvmVerdict(recurrence)} />],
+          ["LLVM 22", <Prose text={llvmVerdict(recurrence, loop)} />],
         ]}
       />
     </article>

@@ -10,7 +10,10 @@ import { view } from "../engine/refresh.ts";
 import { useAnswer } from "../engine/use-answer.ts";
 import { Details, Section } from "../ui/controls.tsx";
 import { Prose } from "../ui/Prose.tsx";
+import { LineLink } from "./LineLink.tsx";
 import { Quizzed } from "./Quizzed.tsx";
+
+const MAX_LISTED_RESOURCES = 100;
 
 export function FlagMeaning({ flag }: { flag: Flag }) {
   return (
@@ -123,6 +126,20 @@ export function Shader() {
               <FlagEntry key={flag.name} flag={flag} module={module} />
             ))}
           </ul>
+          {module.resources.length > 0 && (
+            <Section title="Resources">
+              <ul class="plain">
+                {module.resources.slice(0, MAX_LISTED_RESOURCES).map(({ declaration, line }) => (
+                  <li>
+                    <code>{declaration}</code> <LineLink line={line} />
+                  </li>
+                ))}
+              </ul>
+              {module.resources.length > MAX_LISTED_RESOURCES && (
+                <p class="muted">And {module.resources.length - MAX_LISTED_RESOURCES} more.</p>
+              )}
+            </Section>
+          )}
         </Quizzed>
       ) : (
         <p class="muted">This module is not a shader. Give a profile to treat it as one.</p>
