@@ -94,6 +94,29 @@ test("no flags are offered where they would not be enough", () => {
   assert.match(blocksVectorising, /does not take the call `%next`/);
 });
 
+test("a counter that steers thousands of branches is still named", () => {
+  const tests = Array.from(
+    { length: 3000 },
+    (_, index) =>
+      `b${index}:\n  %c${index} = call i1 @skip(ptr %p)\n  br i1 %c${index}, label %latch, label %b${index + 1}`,
+  );
+  const [{ recurrences }] = analyse(`declare i1 @skip(ptr)
+define void @f(ptr %a) {
+entry:
+  br label %loop
+loop:
+  %p = phi ptr [ %a, %entry ], [ %next, %latch ]
+  br label %b0
+${tests.join("\n")}
+b3000:
+  br label %latch
+latch:
+  %next = getelementptr i8, ptr %p, i64 4
+  br label %loop
+}`).functions;
+  assert.equal(recurrences[0].closedForm, "{%a,+,4}");
+});
+
 test("a vector of last indices is bounded by the trip count", () => {
   const kindWith = (mask) =>
     analyse(`define <2 x i16> @f(<2 x i1> %hit, i32 %n) {

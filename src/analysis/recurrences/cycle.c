@@ -7,7 +7,7 @@
 
 #include <stdlib.h>
 
-enum { MAX_COMPARED_DEPTH = 5 };
+enum { MAX_COMPARED_DEPTH = 5, MAX_SOURCES = 128 };
 // Each phi's search is linear in its loop, so a budget keeps thousands of them from taking quadratic time.
 enum { BASE_STEPS = 2000000, STEPS_PER_VALUE = 40 };
 
@@ -88,7 +88,7 @@ static IndexVec mark_dependants(Cycle *cycle, IndexVec work, uint32_t *marks, bo
 }
 
 // Follows the phi through the other header phis, iteration by iteration, to see if it comes back.
-static ValueId find_coupling(Cycle *cycle, IndexVec fed) {
+static ValueId find_coupling(Cycle *cycle, IndexVec fed, bool follows_branches) {
   ValueId first = NONE;
   while (fed.count) {
     IndexVec work = {0};
@@ -101,9 +101,37 @@ static ValueId find_coupling(Cycle *cycle, IndexVec fed) {
       }
     }
     first = first == NONE && work.count ? work.data[0] : first;
-    fed = mark_dependants(cycle, work, cycle->seen, true);
+    fed = mark_dependants(cycle, work, cycle->seen, follows_branches);
   }
   return NONE;
+}
+
+// What a phi's next value may be computed from, in any number of iterations.
+typedef struct {
+  bool has_other_phi, has_join;
+} Sources;
+
+// Branches matter only through the joins that they pick, and most phis rest on none.
+static Sources sources_of(Cycle *cycle, ValueId phi) {
+  ValueId found[MAX_SOURCES] = {phi};
+  uint32_t count = 1, mark = cycle->walked[phi] = ++cycle->walk;
+  Sources sources = {0}, anything = {true, true};
+  for (uint32_t next = 0; next < count; next++) {
+    const IrValue *value = cycle_value(cycle, found[next]);
+    if (value->op == OP_PHI &&
+        (!is_header_phi(cycle, found[next]) || phi_next(cycle->function, cycle->loop, value) == NONE))
+      return anything;
+    sources.has_other_phi |= next && value->op == OP_PHI;
+    for (uint32_t i = 0; i < value->operand_count; i++) {
+      ValueId operand = value->operands[i];
+      if (is_invariant(cycle, operand) || cycle->walked[operand] == mark)
+        continue;
+      if (count == MAX_SOURCES)
+        return anything;
+      cycle->walked[found[count++] = operand] = mark;
+    }
+  }
+  return sources;
 }
 
 static void add_to_chain(Cycle *cycle, ValueId id) {
@@ -135,11 +163,9 @@ void cycle_trace(Cycle *cycle, ValueId id) {
   cycle->steered_by[id] = NONE;
   IndexVec work = {0};
   PUSH(cycle->scratch, &work, id);
-  // A plain counter depends on nothing else, and steers most of a loop's branches.
-  int64_t step;
-  bool is_counter = phi_constant_step(cycle->function, cycle->loop, id, &step);
-  IndexVec fed = mark_dependants(cycle, work, cycle->depends, !is_counter);
-  cycle->coupled_by = is_counter ? NONE : find_coupling(cycle, fed);
+  Sources sources = sources_of(cycle, id);
+  IndexVec fed = mark_dependants(cycle, work, cycle->depends, sources.has_join);
+  cycle->coupled_by = sources.has_other_phi ? find_coupling(cycle, fed, sources.has_join) : NONE;
 
   cycle->chain = (IndexVec){0};
   for (uint32_t i = 0; i < phi->operand_count; i++)

@@ -263,8 +263,8 @@ static void classify_loop(Cycle *cycle, uint32_t loop, Recurrences *found) {
     end = has_gained ? count : 0;
   }
   summary->entry_count = count;
-  summary->is_followed =
-      !cycle_is_out_of_steps(cycle) && ir_loop_is_whole(function, &function->loops.data[loop]);
+  summary->is_followed = !cycle_is_out_of_steps(cycle) && !ir_has_gaps(function);
+  summary->is_whole = ir_loop_is_whole(function, &function->loops.data[loop]);
   if (count && !cycle_is_out_of_steps(cycle))
     find_idioms(cycle, found->entries.data + first, count);
 }

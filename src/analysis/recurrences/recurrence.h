@@ -126,6 +126,7 @@ typedef struct {
 typedef struct {
   uint32_t first_entry, entry_count; // its recurrences
   bool is_followed;                  // every phi's cycle was traced
+  bool is_whole;                     // the paste has all of its paths
   bool is_innermost, writes_memory;
   TripCount trips;
   LoopExits exits;

@@ -151,8 +151,14 @@ static void judge_recurrences(const Judge *judge) {
   verdict->kind = worst == REMEDY_NONE || needs_flags ? VERDICT_BLOCKED
                   : worst == REMEDY_UNSURE            ? VERDICT_UNKNOWN
                                                       : VERDICT_ALLOWED;
-  if (worst != REMEDY_NONE && judge->loop->exits.are_counted)
+  if (worst != REMEDY_NONE && (judge->loop->exits.are_counted || !judge->loop->is_whole))
     offer_flags(judge);
+  if (verdict->kind == VERDICT_ALLOWED && !judge->loop->is_whole) {
+    verdict->kind = VERDICT_UNKNOWN;
+    verdict->summary = STR("no verdict on vectorising");
+    verdict->reason = STR("it may have paths that the text does not show");
+    return;
+  }
   if (verdict->kind != VERDICT_ALLOWED) {
     name_blockers(judge, worst);
     verdict->reason = str_format(judge->cycle->arena, "%.*s; %s", STR_ARG(verdict->reason), not_judged);
