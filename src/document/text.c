@@ -51,14 +51,6 @@ void document_note_edit(Document *document) {
   document->was_hurried = false;
 }
 
-void document_forget_reading(Document *document) {
-  document_note_edit(document);
-  program_forget_facts(&document->program);
-  EACH(function, &document->program.functions)
-    reset_function(document, *function);
-  document->unread_from = 0;
-}
-
 Str document_text(const Document *document) { return text_str(&document->pasted); }
 
 uint32_t document_line_count(const Document *document) { return document->line_starts.count; }
@@ -141,6 +133,15 @@ static void split_text(Document *document) {
   // Its answers name the module's tables by address.
   pool_free(&document->program.pool);
   program_trim_facts(&document->program);
+}
+
+void document_forget_reading(Document *document) {
+  document_note_edit(document);
+  program_forget_facts(&document->program);
+  EACH(function, &document->program.functions)
+    reset_function(document, *function);
+  // The module's environment follows the options too.
+  split_text(document);
 }
 
 static void index_lines(Document *document, IndexVec *starts, uint32_t from, uint32_t to) {

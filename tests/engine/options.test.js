@@ -4,7 +4,7 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { test } from "node:test";
 import { OPTIONS } from "../../wasm/option-table.ts";
-import { irlens, loadWasm, ROOT } from "../support/irlens.js";
+import { functionOf, irlens, loadWasm, ROOT } from "../support/irlens.js";
 
 const engine = await loadWasm({ llvm: true });
 const EXAMPLES = { function: "f", assume: "f:%x=finite", shader: "cs_6_6", useNative: "sin" };
@@ -25,3 +25,14 @@ for (const { key, name, form, choices, group } of OPTIONS.filter((row) => row.fo
       assert.throws(() => engine.open("", { [key]: 1 }), { name: "IrlensError" });
     }
   });
+
+test("an option that changes on an open document gives what it would have from the start", () => {
+  const text = functionOf("%d = fpext float %x to double\n%r = fdiv float %x, %x");
+  const document = engine.open(text);
+  for (const options of [{ shader: "cs_6_6" }, {}, { denormals: "preserve-sign" }, { llvm: true }, {}]) {
+    document.report();
+    document.setOptions(options);
+    assert.deepEqual(document.report(), engine.analyse(text, options));
+  }
+  document.close();
+});
