@@ -52,7 +52,7 @@ static Kind index_kind(const Cycle *cycle, IntSet values, uint32_t bits, const S
   return KIND_NONE;
 }
 
-// Scalar evolution reads no flags on a `trunc`, nor on the step to the first index.
+// Scalar evolution reads no flags on a `trunc`, nor on the step to the first index, and no guards on a start.
 static Kind index_kind_for_llvm(const Cycle *cycle, ValueId index, const Series *series) {
   const IrValue *value = cycle_value(cycle, index);
   uint32_t bits = value->type->bits;
@@ -60,7 +60,8 @@ static Kind index_kind_for_llvm(const Cycle *cycle, ValueId index, const Series 
   if (value->op == OP_TRUNC) {
     const IntSet *wide = &fact_of(cycle->facts, value->operands[0])->integer;
     IntStep step = {OP_TRUNC, 0, bits, cycle_value(cycle, value->operands[0])->type->bits, {wide}};
-    values = int_is_empty(wide) || step.operand_bits > 64 ? int_any(bits) : int_transfer(&step);
+    values = series->terms[0].count || int_is_empty(wide) || step.operand_bits > 64 ? int_any(bits)
+                                                                                    : int_transfer(&step);
   } else if (series->terms[0].count == 1 && series->terms[0].constant) {
     IntSet first = values_of(cycle, series->terms[0], bits);
     int_join(&values, &first);

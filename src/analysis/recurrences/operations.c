@@ -28,7 +28,8 @@ bool add_operation(Reduction *reduction, ValueId id, Kind kind) {
   if (combined == KIND_FADD && (kind == KIND_FMULADD || reduction->kind == KIND_FMULADD))
     LLVM_MISSES(reduction, "the chain mixes `fadd` and `llvm.fmuladd`");
   if (reduction->kind == KIND_FMINNUM || reduction->kind == KIND_FMAXNUM)
-    LLVM_MISSES(reduction, "without `nnan nsz` it takes one `minnum` or `maxnum` only");
+    raise_obstacle(reduction->cycle, &reduction->result->naming, REMEDY_FLAGS,
+                   "without `nnan nsz`, the vectorizer takes one `minnum` or `maxnum` only");
   if (!reduction->operations++)
     reduction->first_operation = id;
   reduction->kind = combined;

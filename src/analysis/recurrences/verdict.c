@@ -52,11 +52,12 @@ static void apply_vectorizers_rules(const Judge *judge, Recurrence *recurrence) 
       !may_stay_in_order(cycle, recurrence))
     raise_obstacle(cycle, &recurrence->refusal, REMEDY_FLAGS, "`%s` lacks `reassoc`",
                    cycle_name(cycle, recurrence->ordered_by));
-  if (is_nan_skipping(recurrence) && !can_hand_over(judge)) {
-    raise_obstacle(cycle, &recurrence->refusal, REMEDY_FLAGS,
-                   "without `nnan nsz`, LLVM takes `%s` only in a loop that has no stores and no other "
-                   "recurrences but counters",
-                   recurrence->operation == KIND_FMINNUM ? "minnum" : "maxnum");
+  if (is_nan_skipping(recurrence) && (recurrence->naming.remedy == REMEDY_FLAGS || !can_hand_over(judge))) {
+    if (recurrence->naming.remedy != REMEDY_FLAGS)
+      raise_obstacle(cycle, &recurrence->refusal, REMEDY_FLAGS,
+                     "without `nnan nsz`, LLVM takes `%s` only in a loop that has no stores and no other "
+                     "recurrences but counters",
+                     recurrence->operation == KIND_FMINNUM ? "minnum" : "maxnum");
     EACH(id, &recurrence->chain) {
       if (op_has(cycle_value(cycle, *id)->op, CHOOSES))
         PUSH(cycle->arena, &recurrence->needs, (FlagNeed){*id, FLAG_NNAN | FLAG_NSZ});

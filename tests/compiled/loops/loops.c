@@ -326,6 +326,19 @@ LOOP(int, last_match) {
       at = i;
   return at;
 }
+LOOP(int, first_match) {
+  int at = -1;
+  for (int i = n - 1; i >= 0; i--)
+    if (a[i] == k)
+      at = i;
+  return at;
+}
+LOOP(float, max_of_both) {
+  float m = 0;
+  for (int i = 0; i < n; i++)
+    m = fmaxf(fmaxf(m, x[i]), y[i]);
+  return m;
+}
 LOOP(float, fp_sum) {
   float t = 0;
   for (int i = 0; i < n; i++)
