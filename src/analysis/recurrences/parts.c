@@ -103,10 +103,10 @@ static void find_body(Parts *parts, uint32_t index) {
     summary->part = (LoopPart){ROLE_VECTOR_BODY, index, lanes, fits ? stride / lanes : 0, is_scalable};
 }
 
-static bool is_sibling_before(const Parts *parts, uint32_t other, uint32_t index) {
+static bool is_sibling_before(const Parts *parts, uint32_t first, uint32_t second) {
   const IrLoop *loops = parts->function->loops.data;
-  return other != NONE && loops[other].parent == loops[index].parent &&
-         loops[other].last_position < loops[index].first_position;
+  return first != NONE && loops[first].parent == loops[second].parent &&
+         loops[first].last_position < loops[second].first_position;
 }
 
 // The vector loop from whose bound this start is made, or the scalar one from whose values. The latest wins.

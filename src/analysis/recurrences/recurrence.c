@@ -70,6 +70,17 @@ static bool steps_differ_by_path(const Cycle *cycle) {
   return false;
 }
 
+// Such a step is a constant even where the layout, and so its size, is not known.
+static bool has_constant_indices(const Cycle *cycle) {
+  EACH(id, &cycle->chain) {
+    const IrValue *value = cycle_value(cycle, *id);
+    for (uint32_t i = 1; value->op == OP_GEP && i < value->operand_count; i++)
+      if (!ir_is_int_constant(cycle_value(cycle, value->operands[i])))
+        return false;
+  }
+  return cycle->chain.count;
+}
+
 static void describe_induction(const Cycle *cycle, const Series *series, Recurrence *result) {
   const IrValue *phi = cycle_value(cycle, cycle->phi);
   bool is_fp = type_is_fp(phi->type);
@@ -95,7 +106,7 @@ static void describe_induction(const Cycle *cycle, const Series *series, Recurre
                    "half, float or double");
   else if (formula_is(series->terms[1], 0) || steps_differ_by_path(cycle) || changes_width(cycle))
     raise_obstacle(cycle, &result->naming, REMEDY_UNSURE, "scalar evolution does not see one plain step");
-  if (phi->type->kind == TYPE_POINTER && series->terms[1].count)
+  if (phi->type->kind == TYPE_POINTER && series->terms[1].count && !has_constant_indices(cycle))
     raise_obstacle(cycle, &result->refusal, REMEDY_NONE,
                    "LLVM takes a pointer as a counter only with a constant step");
   if (is_fp)
@@ -169,7 +180,8 @@ static void note_lack_of_name(Cycle *cycle, Recurrence *result) {
     result->refusal = (Obstacle){REMEDY_NONE, result->cause};
   if (obstacle_to_vectorising(result)->remedy == REMEDY_NONE &&
       !cycle_value(cycle, cycle->phi)->type->lanes && is_counter_unless_it_wraps(cycle)) {
-    result->naming.remedy = MIN(result->naming.remedy, REMEDY_UNSURE);
+    if (result->naming.remedy == REMEDY_NONE)
+      result->naming.remedy = REMEDY_UNSURE;
     result->refusal = (Obstacle){
         REMEDY_UNSURE, STR("it is a counter only until it wraps around, which LLVM may check at run time")};
   }

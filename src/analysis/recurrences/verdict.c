@@ -145,8 +145,9 @@ static void judge_recurrences(const Judge *judge) {
   bool needs_flags = false, is_in_order = false;
   for (Recurrence *recurrence = judge->entries; recurrence < judge->end; recurrence++) {
     apply_vectorizers_rules(judge, recurrence);
-    worst = MAX(worst, obstacle_to_vectorising(recurrence)->remedy);
-    needs_flags |= obstacle_to_vectorising(recurrence)->remedy == REMEDY_FLAGS;
+    Remedy remedy = obstacle_to_vectorising(recurrence)->remedy;
+    worst = remedy > worst ? remedy : worst;
+    needs_flags |= remedy == REMEDY_FLAGS;
     is_in_order |= recurrence->ordered_by != NONE;
   }
   verdict->kind = worst == REMEDY_NONE || needs_flags ? VERDICT_BLOCKED

@@ -13,6 +13,13 @@ namespace {
 
 enum { RecordId, RecordSymbol, RecordName, ConstantBufferClass = 2 };
 
+GlobalVariable *declareGlobal(Module &M, StringRef Stem, Type *T) {
+  size_t Number = M.global_size();
+  while (M.getNamedValue((Stem + "." + Twine(Number)).str()))
+    Number++;
+  return M.getOrInsertGlobal((Stem + "." + Twine(Number)).str(), T);
+}
+
 // A resource record has its type only as `%T* undef`, and pointers no longer have types. So the record gets
 // a global of that type instead, which `Owner` holds.
 Expected<std::unique_ptr<Module>> parse(StringRef Bytes, Module &Owner) {
@@ -22,6 +29,7 @@ Expected<std::unique_ptr<Module>> parse(StringRef Bytes, Module &Owner) {
     auto [Before, After] = Layout.split("-i8:32");
     return Before == Layout ? std::nullopt : std::optional((Before + "-i8:8" + After).str());
   });
+  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): std::function owns the copy
   Callbacks.MDType = [&](Metadata **Node, unsigned TypeId, const GetTypeByIDTy &TypeOf,
                          const GetContainedTypeIDTy &Contained) {
     auto *Undefined = mdconst::dyn_extract<UndefValue>(*Node);
@@ -63,8 +71,7 @@ void restoreNames(Module &M, const Module &Reflection, const Module &ItsTypes) {
       TrackingMDNodeRef Tracked(Own);
       if (Class == ConstantBufferClass && Tag && Tag->isZero() && Symbol &&
           Symbol->getParent() == &ItsTypes) {
-        auto *Copy = new GlobalVariable(M, Symbol->getValueType(), /*isConstant=*/true,
-                                        GlobalValue::ExternalLinkage, nullptr, "resource.layout");
+        auto *Copy = declareGlobal(M, "resource.layout", Symbol->getValueType());
         Tracked->replaceOperandWith(RecordSymbol, ConstantAsMetadata::get(Copy));
         TakesLayouts = true;
       }

@@ -2,9 +2,10 @@
 // and may be negative, and the arrays have room on both sides.
 #include <stddef.h>
 
+#define SPARE __attribute__((unused))
 #define LOOP(type, name)                                                                                     \
-  type name(int n, int k, int *restrict a, int *restrict b, float *restrict x, float *restrict y,            \
-            unsigned char *restrict s)
+  type name(SPARE int n, SPARE int k, SPARE int *restrict a, SPARE int *restrict b, SPARE float *restrict x, \
+            SPARE float *restrict y, SPARE unsigned char *restrict s)
 #define SIZE(number) ((size_t)((number) & 127))
 
 float fmaxf(float, float), fminf(float, float), fabsf(float), fmaf(float, float, float);
@@ -63,7 +64,7 @@ LOOP(void, sized) {
     y[i] = 2 * x[i] + y[i];
 }
 LOOP(void, int_against_size) {
-  for (int i = 0; i < SIZE(n); i++)
+  for (int i = 0; (size_t)i < SIZE(n); i++)
     a[i] ^= k;
 }
 LOOP(void, int_against_long) {
@@ -155,8 +156,11 @@ LOOP(void, halving) {
     *a++ = (n & bit) != 0;
 }
 LOOP(void, fp_steps) {
-  for (float t = 0; t < 5; t += 0.125f)
+  float t = 0;
+  while (t < 5) {
     *x++ = t;
+    t += 0.125f;
+  }
 }
 LOOP(void, any_stride) {
   if (k > 0)
