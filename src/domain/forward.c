@@ -63,6 +63,9 @@ static void evaluate_compare(const LaneStep *lane, Fact *result) {
     outcomes = int_compare(&lane->operands[0]->integer, &lane->operands[1]->integer, type->bits,
                            predicate & CMP_SIGNED);
   }
+  unsigned relation = lane->step.relation;
+  outcomes &= ~((relation & NOT_ABOVE ? CMP_GREATER : 0U) | (relation & NOT_BELOW ? CMP_LESS : 0) |
+                (relation & NOT_EQUAL ? CMP_EQUAL : 0));
   if (is_one_value(lane))
     outcomes &= CMP_EQUAL | CMP_UNORDERED;
   result->integer = int_boolean(outcomes & ~predicate, outcomes & predicate);

@@ -4,14 +4,26 @@
 
 #include "ir/ir.h"
 
+// What is known of two values beside their facts, whenever neither is NaN.
+enum {
+  NOT_ABOVE = 1 << 0,
+  NOT_BELOW = 1 << 1,
+  NOT_EQUAL = 1 << 2,
+  NOT_LARGER = 1 << 3, // in size
+  NOT_SMALLER = 1 << 4,
+  WITHIN_ONE = 1 << 5, // of each other
+};
+
 typedef struct {
   float ulps;
   uint16_t flags;
   uint8_t op, dialect, predicate, rounding;
   FpEnv env;
-  uint8_t operand_count;
-  bool is_same;          // the first two operands are one value
-  uint8_t asked_operand; // of a backward rule
+  uint8_t operand_count : 2;
+  uint8_t asked_operand : 2; // of a backward rule
+  uint8_t is_same : 1;       // the first two operands are one value
+  uint8_t spare : 3;
+  uint16_t relation; // of the first two operands
 } Step;
 
 _Static_assert(FLAGS_OF_RULES <= UINT16_MAX, "a step holds every flag that a rule reads");
@@ -46,7 +58,7 @@ static inline Step step_of(const IrFunction *function, const IrValue *instructio
                 .predicate = instruction->predicate,
                 .rounding = instruction->rounding,
                 .env = function->env.fp,
-                .operand_count = (uint8_t)instruction->operand_count,
+                .operand_count = instruction->operand_count & 3,
                 .is_same =
                     instruction->operand_count > 1 && instruction->operands[0] == instruction->operands[1]};
 }

@@ -1,6 +1,6 @@
 // The deep pass. It splits the set of a value that several others depend on, reruns those dependants for each
 // part, and joins the results. A part is split further while it shows a class that no single point has shown.
-#include "flow/solver.h"
+#include "flow/order.h"
 
 #include "domain/fp/bits.h"
 
@@ -26,6 +26,7 @@ typedef struct {
   bool has_split;
 
   ValueId pivot;
+  uint64_t pivot_limit;
   const IrType *type;
   uint32_t first_position, last_position;
   bool has_run;
@@ -168,7 +169,50 @@ static void sample(Deep *deep, const Fact *part, uint64_t pattern) {
   settle(deep);
 }
 
-static void explore(Deep *deep, uint64_t limit) {
+static void join_run(Deep *deep) {
+  const Flow *flow = deep->flow;
+  EACH(id, &deep->slice) {
+    fact_join(&deep->joined[*id], flow_fact(flow, *id), flow->facts[*id]->type);
+    deep->joined_notes[*id] |= flow->notes[*id];
+  }
+}
+
+// As in softmax, where one of the differences from a maximum is zero, though none is sure to be.
+static bool is_worth_supposing(const Deep *deep) {
+  const IrFunction *function = deep->flow->function;
+  const IrValue *choice = ir_value(function, deep->pivot);
+  if (!type_is_fp(choice->type) || choice->type->lanes ||
+      (choice->op != OP_SELECT && !op_has(choice->op, CHOOSES)) ||
+      (choice->op != OP_SELECT && !flow_is_plain(deep->flow, choice)))
+    return false;
+  IndexVec users = users_of(&deep->uses, deep->pivot);
+  uint32_t differences = 0;
+  EACH(user, &users)
+    differences += ir_value(function, *user)->op == OP_FSUB || ir_value(function, *user)->op == OP_FDIV;
+  return differences > 1;
+}
+
+// A choice that is not NaN equals one of its last two operands.
+static void suppose_each_operand(Deep *deep) {
+  Flow *flow = deep->flow;
+  const IrValue *choice = ir_value(flow->function, deep->pivot);
+  Fact whole = deep->ceilings[deep->pivot]->whole, nans = whole;
+  fp_keep(&nans.fp, format_of(deep->type), FC_NAN);
+  fp_keep(&whole.fp, format_of(deep->type), FC_NUMBER);
+  if (nans.fp.classes) {
+    run_with(deep, &nans);
+    join_run(deep);
+  }
+  flow->supposed_choice = deep->pivot;
+  for (uint32_t i = choice->operand_count - 2; i < choice->operand_count; i++) {
+    flow->supposed_chosen = choice->operands[i];
+    run_with(deep, &whole);
+    join_run(deep);
+  }
+  flow->supposed_choice = NONE;
+}
+
+static void explore(Deep *deep) {
   Flow *flow = deep->flow;
   queue_first_parts(deep);
   uint32_t first_parts = deep->queue.count, runs = 0;
@@ -179,13 +223,10 @@ static void explore(Deep *deep, uint64_t limit) {
     run_with(deep, &part);
     uint64_t run_cost = (flow->steps - start) / ++runs;
     bool can_afford = deep->queue.count < MAX_PARTS_QUEUED &&
-                      flow->steps + run_cost * (deep->queue.count - next + 2) < limit;
+                      flow->steps + run_cost * (deep->queue.count - next + 2) < deep->pivot_limit;
     if (patterns.first == patterns.last || !can_afford || !shows_unsettled_class(deep)) {
       settle(deep);
-      EACH(id, &deep->slice) {
-        fact_join(&deep->joined[*id], flow_fact(flow, *id), flow->facts[*id]->type);
-        deep->joined_notes[*id] |= flow->notes[*id];
-      }
+      join_run(deep);
       continue;
     }
     uint64_t middle = patterns.first + (patterns.last - patterns.first) / 2;
@@ -207,7 +248,7 @@ static const ValueFact *with_taint_within(FactPool *pool, const ValueFact *fact,
   return value_with_whole(pool, fact, &whole);
 }
 
-static void split_pivot(Deep *deep, uint64_t limit) {
+static void split_pivot(Deep *deep, void (*split)(Deep *)) {
   Flow *flow = deep->flow;
   deep->ceilings[deep->pivot] = flow->facts[deep->pivot];
   EACH(id, &deep->slice) {
@@ -219,7 +260,7 @@ static void split_pivot(Deep *deep, uint64_t limit) {
   }
   deep->has_run = false;
   deep->has_split = true;
-  explore(deep, limit);
+  split(deep);
   flow->facts[deep->pivot] = deep->ceilings[deep->pivot];
   EACH(id, &deep->slice) {
     const ValueFact *ceiling = flow->facts[*id] = deep->ceilings[*id];
@@ -261,8 +302,11 @@ static void try_pivot(Deep *deep, ValueId id, uint32_t rivals) {
   if (find_slice(deep)) {
     uint64_t least = FEWEST_RUNS * ((uint64_t)deep->slice.count + deep->last_position - deep->first_position);
     uint64_t left = deep->limit - MIN(flow->steps, deep->limit);
+    if (least <= left && is_worth_supposing(deep))
+      split_pivot(deep, suppose_each_operand);
+    deep->pivot_limit = flow->steps + MAX(least, left / rivals);
     if (least <= left)
-      split_pivot(deep, flow->steps + MAX(least, left / rivals));
+      split_pivot(deep, explore);
   }
   EACH(dependant, &deep->slice)
     deep->is_active[*dependant] = false;

@@ -1,5 +1,5 @@
 // The fact of one instruction, from the facts of its operands.
-#include "flow/solver.h"
+#include "flow/order.h"
 
 typedef struct {
   Step step;
@@ -16,15 +16,16 @@ static Reply answer_lane(FactPool *pool, LaneKey key) {
 
 REMEMBERED(ask_lane, LaneKey, answer_lane)
 
-static inline LaneKey key_for(const Flow *flow, const IrValue *value) {
+static inline LaneKey key_for(Flow *flow, const IrValue *value) {
   LaneKey key = {.step = step_of(flow->function, value), .type = value->type->scalar};
   flow_three_operands(flow, value, key.operands);
+  key.step.relation = flow->world->is_deep ? (uint16_t)flow_relation(flow, value) : 0;
   return key;
 }
 
-static const ValueFact *evaluate_each_lane(Flow *flow, const IrValue *value, uint8_t *notes) {
+static const ValueFact *evaluate_each_lane(Flow *flow, const IrValue *value, LaneKey whole, uint8_t *notes) {
   const ValueFact *lanes[MAX_PARTS];
-  LaneKey whole = key_for(flow, value), key = whole;
+  LaneKey key = whole;
   for (uint32_t lane = 0; lane < value->type->lanes; lane++) {
     key.operands[0] = value_part(flow->pool, whole.operands[0], lane);
     key.operands[1] = value_part(flow->pool, whole.operands[1], lane);
@@ -41,7 +42,7 @@ static const ValueFact *evaluate_lanewise(Flow *flow, const IrValue *value, uint
   LaneKey key = key_for(flow, value);
   if (value->type->lanes && !flow->is_tentative &&
       (key.operands[0]->parts || key.operands[1]->parts || key.operands[2]->parts))
-    return evaluate_each_lane(flow, value, notes);
+    return evaluate_each_lane(flow, value, key, notes);
   Reply reply = ask_lane(flow->pool, key);
   *notes |= reply.notes;
   return reply.value;
@@ -212,6 +213,8 @@ const ValueFact *flow_evaluate(Flow *flow, const IrValue *value, uint8_t *notes)
     result = flow->is_tentative ? value_unsplit(flow->pool, result) : result;
   } else if (ir_is_lanewise(flow->function, value)) {
     result = evaluate_lanewise(flow, value, notes);
+    if (flow->world->is_deep && op_has(value->op, KEEPS_INFINITY))
+      result = flow_bound_by_shape(flow, value, result);
   } else {
     result = evaluate_other(flow, value);
   }

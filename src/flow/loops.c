@@ -1,7 +1,6 @@
 // The phis of a loop's header: how they grow from pass to pass, and what makes them settle.
 #include "flow/solver.h"
 
-#include "domain/fp/leeway.h"
 #include "ir/counter.h"
 
 enum {
@@ -110,44 +109,6 @@ static bool bound_counter(const Flow *flow, const IrLoop *loop, ValueId id, uint
   return true;
 }
 
-// A running sum is off by no more than the term each time it rounds, so it grows by at most twice the term.
-static void bound_sum(const Flow *flow, const IrLoop *loop, ValueId id, uint64_t trips, FpSet *sum) {
-  const IrFunction *function = flow->function;
-  const IrValue *phi = ir_value(function, id);
-  const FpFormat *format = format_of(phi->type);
-  ValueId next_id = phi_next(function, loop, phi);
-  if (next_id == NONE || format->is_wide || phi->type->kind == TYPE_BFLOAT ||
-      function->env.fp.arithmetic == ARITHMETIC_DXIL)
-    return;
-  const IrValue *next = ir_value(function, next_id);
-  bool is_fused = next->op == OP_FMA || next->op == OP_FMULADD;
-  if ((!is_fused && next->op != OP_FADD && next->op != OP_FSUB) || next->rounding != ROUND_NEAREST ||
-      ir_promise(function, next)->ulps > 0)
-    return;
-  uint32_t own = is_fused ? 2 : next->operands[1] == id;
-  const FpSet *start = &(*start_of(flow, id))->whole.fp;
-  const FpSet *factors[2];
-  uint32_t factor_count = 0;
-  double term = 1;
-  for (uint32_t i = 0; i < next->operand_count; i++) {
-    if (i == own)
-      continue;
-    const FpSet *factor = factors[factor_count++] = &flow_operand(flow, next, i)->fp;
-    if (fp_has(factor, FC_INF))
-      return;
-    term *= greatest_in_any_form(factor);
-  }
-  double limit =
-      format_round(format, (greatest_in_any_form(start) + 2 * (double)trips * (term + format->least)) * 1.01);
-  if (next->operands[own] != id || fp_has(start, FC_INF) || !isfinite(limit))
-    return;
-  for (int sign = 0; sign < 2; sign++)
-    sum->side[sign].high = MIN(sum->side[sign].high, limit);
-  sum->classes &= (uint16_t)~FC_INF;
-  limit_leeway_of_sum(sum, format, start, factors, factor_count, (double)trips);
-  fp_tidy(sum, format);
-}
-
 static Fact widened(const ValueFact *grown, const ValueFact *previous) {
   Fact whole = grown->whole;
   if (type_is_fp(grown->type))
@@ -172,11 +133,9 @@ static const ValueFact *widen(Flow *flow, uint32_t index, ValueId id, const Valu
   }
   Fact whole = widened(grown, held);
   if (type_is_fp(grown->type) && state->passes < PASSES_WITH_GROWTH_BOUNDS) {
-    if (state->trip_bound) {
-      // What a branch in the loop implies does not hold in every iteration.
-      flow_move_above(flow, loop->header);
-      bound_sum(flow, loop, id, state->trip_bound, &whole.fp);
-    }
+    // What a branch in the loop implies does not hold in every iteration.
+    flow_move_above(flow, loop->header);
+    flow_bound_sum(flow, loop, id, &(*start_of(flow, id))->whole.fp, state->trip_bound, &whole.fp);
     fp_join(&whole.fp, &held->whole.fp);
   }
   return value_with_whole(flow->pool, grown, &whole);

@@ -1,6 +1,6 @@
 // Carries a condition back to the values that it tests, and then forwards again to those that follow from
 // them.
-#include "flow/solver.h"
+#include "flow/order.h"
 
 // Each bounds a recursion, and the work for one condition.
 enum { NARROWING_STEPS = 24, QUICK_RECONSIDER_DEPTH = 2, DEEP_RECONSIDER_DEPTH = 3 };
@@ -72,7 +72,7 @@ REMEMBERED(ask_operand, OperandKey, answer_operand)
 static const ValueFact *narrowed_operand(Flow *flow, const IrValue *value, const ValueFact *result,
                                          uint32_t index) {
   OperandKey key = {.step = step_of(flow->function, value), .result = result};
-  key.step.asked_operand = (uint8_t)index;
+  key.step.asked_operand = index & 3;
   flow_three_operands(flow, value, key.operands);
   return ask_operand(flow->pool, key).value;
 }
@@ -124,7 +124,7 @@ static bool reconsider(Flow *flow, ValueId id, int depth) {
     return true;
   if (!depth || value->block == NONE || !ir_is_lanewise(flow->function, value))
     return false;
-  bool has_news = false;
+  bool has_news = flow->world->is_deep && flow_has_new_relation(flow, value);
   for (uint32_t i = 0; i < value->operand_count; i++)
     has_news |= reconsider(flow, value->operands[i], depth - 1);
   if (!has_news || (flow_fact(flow, id)->taint & MAY_BE_UNDEF))

@@ -1,6 +1,7 @@
 // Questions to a solved dataflow, for finding out why a fact holds. It stands at one place at a time.
 #pragma once
 
+#include "domain/step.h"
 #include "flow/facts.h"
 
 typedef struct Flow Flow;
@@ -15,6 +16,12 @@ const Fact *flow_known(const Flow *flow, ValueId id);
 bool flow_knows_lanes_apart(const Flow *flow, ValueId id);
 // What the instruction's rule gives for its operands as they are now known. It may be a changed copy.
 Fact flow_result_of(Flow *flow, const IrValue *instruction);
+
+// What is known of its first two operands beside their facts, as in a Step.
+unsigned flow_relation(Flow *flow, const IrValue *instruction);
+
+// Whether it moves a share of the way from one value to another, which bounds it.
+bool flow_is_interpolation(const Flow *flow, const IrValue *instruction);
 
 // Takes a value to be no better known than this, until all since the mark is taken back.
 uint32_t flow_mark(const Flow *flow);

@@ -65,6 +65,8 @@ struct Flow {
   // For the deep pass: the values to evaluate (all if NULL), and bounds that they keep to.
   const bool *is_active;
   const ValueFact **ceilings;
+  ValueId supposed_choice,
+      supposed_chosen; // a minimum, maximum or select, and the operand that it is taken to give
   ValueId *split_by; // the last pivot whose splitting narrowed each value, or NONE; NULL without a deep pass
 };
 
@@ -113,6 +115,10 @@ void flow_solve(Flow *flow, const Facts *premises, const FlowWorld *world, Arena
 void flow_enter_loop(Flow *flow, uint32_t loop);
 // At the end of a pass over a loop: whether it needs another.
 bool flow_repeats_loop(Flow *flow, uint32_t loop);
+
+// sums.c: narrows what a header's phi may hold, if it is a running sum. `trips` is 0 if not known.
+void flow_bound_sum(const Flow *flow, const IrLoop *loop, ValueId phi, const FpSet *start, uint64_t trips,
+                    FpSet *sum);
 
 // evaluate.c
 // For a value that the function may have computed in any way.

@@ -57,6 +57,7 @@ void flow_start(Flow *flow, const Facts *premises, const FlowWorld *world, const
                  .world = world,
                  .pool = world->pool,
                  .arena = arena,
+                 .supposed_choice = NONE,
                  .facts = NEW(arena, const ValueFact *, count),
                  .notes = NEW(arena, uint8_t, count),
                  .blocks = NEW(arena, BlockState, function->blocks.count),

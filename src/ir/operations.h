@@ -50,7 +50,7 @@ typedef enum {
   NANS_PASSED,        // the result is that NaN, or a quiet one
   NANS_QUIETED,       // the result is a quiet NaN
   NANS_KEPT,          // it stays as it is, but for its sign
-  NANS_QUIET_IGNORED, // the result is the other operand, but a signalling NaN may be passed on
+  NANS_QUIET_IGNORED, // the result is the other operand, but a signalling NaN may give a quiet one
   NANS_IGNORED,       // the result is the other operand
 } NanPolicy;
 

@@ -102,6 +102,7 @@ class Generator extends Builder {
       [3 * nests, switchStep],
       [10, steps.conversion],
       [14, steps.bitManipulation],
+      [16, steps.related],
       [5, steps.integerArithmetic],
       [10, steps.vectorStep],
       [4, steps.tableLookup],

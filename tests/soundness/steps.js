@@ -316,3 +316,87 @@ export function assumption(g) {
   g.plain.push(`  call void @llvm.assume(${typed(test)})`);
   g.undefinedIf(g.either([test.poison, g.aside(`xor ${typed(test)}, true`)]));
 }
+
+/** Values that are in some order, and then their difference, their quotient or a compare of them. */
+export function related(g, x = g.scalarFloat()) {
+  const { random } = g;
+  const { type } = x;
+  const binary = (operation, a, b) =>
+    g.emit(type, `${operation} FLAGS ${typed(a)}, ${b.text}`, [a, b], { flags: g.flags() });
+  const size = (value) => call(g, "llvm.fabs", [value]);
+  const ordered = (a, b) =>
+    g.emit("i1", `fcmp FLAGS ${random.pick(FP_PREDICATES)} ${typed(a)}, ${b.text}`, [a, b], { flags: g.flags() });
+  const other = () => {
+    const others = g.scope.filter((value) => value.type === type && value !== x);
+    return others.length ? random.pick(others) : arithmetic(g, x);
+  };
+  const shuffled = (a, b) => (random.chance(0.5) ? [a, b] : [b, a]);
+  const extreme = (a, b) =>
+    g.isFlushing || random.chance(0.4)
+      ? select(g, ordered(a, b), ...shuffled(a, b))
+      : call(g, `llvm.${random.pick(EXACT_BINARY.slice(0, 6))}`, shuffled(a, b));
+  const combine = (a, b) => {
+    const pair = shuffled(a, b);
+    return random.chance(0.15)
+      ? select(g, ordered(...pair), a, g.constant(type))
+      : binary(random.pick(["fsub", "fdiv"]), ...pair);
+  };
+  const share = () =>
+    binary("fdiv", toFloat(g, resized(g, g.valueOf("i32"), "i8"), type), g.literal(type, random.pick([255, 127, 300])));
+  const small = () => toFloat(g, resized(g, g.valueOf("i32"), random.pick(["i8", "i16"])), type);
+  return random.pick([
+    () => combine(x, extreme(x, other())),
+    () => combine(x, extreme(extreme(x, other()), other())),
+    () => {
+      const [a, b] = random.chance(0.7) ? [size(x), size(other())] : [x, other()];
+      const [first, second] = [extreme(a, b), extreme(a, b)];
+      return random.chance(0.5) ? combine(first, second) : combine(combine(first, second), first);
+    },
+    () => {
+      const y = other();
+      const top = extreme(x, y);
+      return binary(random.pick(["fmul", "fadd"]), combine(x, top), combine(y, top));
+    },
+    () => {
+      const y = other();
+      const result = combine(x, y);
+      return select(g, ordered(x, y), ...shuffled(result, g.constant(type)));
+    },
+    () => {
+      const [y, scale, operation] = [other(), g.operand(type), random.pick(["fadd", "fsub", "fmul", "fdiv"])];
+      return combine(binary(operation, x, scale), binary(operation, extreme(x, y), scale));
+    },
+    () =>
+      combine(
+        x,
+        binary(
+          random.pick(["fadd", "fsub", "fmul"]),
+          random.pick([x, size(x)]),
+          random.pick([size, (y) => y, share])(other()),
+        ),
+      ),
+    () => (g.isFlushing ? x : combine(x, call(g, `llvm.${random.pick(EXACT_UNARY)}`, [x]))),
+    () => {
+      const y = other();
+      const squares = call(g, "llvm.fmuladd", [y, y, binary("fmul", x, x)]);
+      const padded = binary("fadd", squares, size(g.constant(type)));
+      return combine(random.pick([x, y]), call(g, "llvm.sqrt", [padded]));
+    },
+    () => {
+      const [a, b] = random.chance(0.5) ? [small(), binary("fmul", small(), g.constant(type))] : [x, other()];
+      const way = binary("fsub", b, a);
+      return random.chance(0.5)
+        ? call(g, "llvm.fmuladd", [way, share(), a])
+        : binary(
+            "fadd",
+            a,
+            binary(
+              ...random.pick([
+                ["fmul", way, share()],
+                ["fdiv", way, g.constant(type)],
+              ]),
+            ),
+          );
+    },
+  ])();
+}

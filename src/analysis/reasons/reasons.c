@@ -160,6 +160,27 @@ static Fact weakest_premise(Flow *flow, const Goal *goal, ValueId operand) {
   return by_class;
 }
 
+// What the instruction's rule was told beside its operands' facts; empty if nothing.
+static Str phrase_relation(const Chain *chain, const IrValue *value) {
+  if (flow_is_interpolation(chain->flow, value))
+    return STR(", which goes only a share of the way from one value to another");
+  unsigned relation = flow_relation(chain->flow, value),
+           order = relation & (NOT_ABOVE | NOT_BELOW | NOT_EQUAL);
+  const char *words = order == (NOT_ABOVE | NOT_EQUAL)   ? "is below"
+                      : order == (NOT_BELOW | NOT_EQUAL) ? "is above"
+                      : order == (NOT_ABOVE | NOT_BELOW) ? "equals"
+                      : relation & NOT_ABOVE             ? "is never above"
+                      : relation & NOT_BELOW             ? "is never below"
+                      : relation & NOT_LARGER            ? "is never larger in size than"
+                      : relation & NOT_SMALLER           ? "is never smaller in size than"
+                      : relation & NOT_EQUAL             ? "differs from"
+                                                         : "is within 1 of";
+  return relation ? str_format(chain->arena, ", and here %.*s %s %.*s",
+                               STR_ARG(name_of_value(chain->reasoner, value->operands[0])), words,
+                               STR_ARG(name_of_value(chain->reasoner, value->operands[1])))
+                  : STR("");
+}
+
 // Operands are given up one after another, so that of two that would each do, one is still named.
 static void explain_by_operands(Chain *chain, const Goal *goal) {
   Flow *flow = chain->flow;
@@ -187,7 +208,9 @@ static void explain_by_operands(Chain *chain, const Goal *goal) {
     chain->goals.data[low] = chain->goals.data[high - 1];
     chain->goals.data[high - 1] = swapped;
   }
-  add_step(chain, goal, value->line, phrase_operation(chain->reasoner, goal->value));
+  add_step(chain, goal, value->line,
+           str_format(chain->arena, "%.*s%.*s", STR_ARG(phrase_operation(chain->reasoner, goal->value)),
+                      STR_ARG(phrase_relation(chain, value))));
 }
 
 static void explain_phi(Chain *chain, const Goal *goal) {
@@ -263,7 +286,7 @@ static void explain_beyond_rule(Chain *chain, const Goal *goal) {
     PUSH(chain->arena, &chain->steps,
          (ReasonStep){value_at(flow, pivot)->line, goal->depth + 1,
                       str_format(chain->arena,
-                                 "its operands both follow from %.*s, and this holds for each range of %.*s, "
+                                 "its operands both follow from %.*s, and this holds for each case of %.*s, "
                                  "checked one at a time",
                                  STR_ARG(name_of_value(chain->reasoner, pivot)),
                                  STR_ARG(name_of_value(chain->reasoner, pivot)))});

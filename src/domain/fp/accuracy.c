@@ -81,4 +81,6 @@ void set_accuracy(FpResults *results, const FpStep *step) {
     if (accuracy == ACCURACY_SINE || accuracy == ACCURACY_LOGARITHM)
       results->absolute_error = MAX(results->absolute_error, AFN_ERROR);
   }
+  results->is_careful = results->relative_error == 0 && results->absolute_error == 0 && step->ulps == 0 &&
+                        step->dialect != DIALECT_AMDGCN;
 }

@@ -174,11 +174,31 @@ void rule_add(FpResults *results, const FpStep *step) {
     add_sums(results, step->operands[0], step->operands[1]);
 }
 
+// Two numbers differ by the least subnormal or more, so their difference is zero only if they are equal.
+static void keep_to_relation(FpResults *results, unsigned relation) {
+  unsigned excluded = (relation & NOT_ABOVE ? FC_POSITIVE & ~FC_ZERO : 0) |
+                      (relation & NOT_BELOW ? FC_NEGATIVE & ~FC_ZERO : 0);
+  if (!results_are_exact(results))
+    return;
+  if (relation & NOT_EQUAL)
+    excluded |= FC_ZERO | FC_NAN;
+  if (relation & WITHIN_ONE) {
+    excluded |= FC_INF;
+    for (int sign = 0; sign < 2; sign++)
+      results->set.side[sign].high = MIN(results->set.side[sign].high, 1);
+  }
+  results->set.classes &= (uint16_t)~excluded;
+  results->notes &=
+      (fp_has(&results->set, FC_NAN) ? MAKES_NAN : 0) | (fp_has(&results->set, FC_INF) ? MAKES_INFINITY : 0);
+}
+
 void rule_subtract(FpResults *results, const FpStep *step) {
   const FpSet *a = step->operands[0];
   if (!step->is_same) {
     FpSet negated = fp_negated(step->operands[1]);
     add_sums(results, a, &negated);
+    if (step->relation)
+      keep_to_relation(results, step->relation);
     return;
   }
   if (fp_has(a, FC_FINITE))
@@ -253,13 +273,17 @@ void rule_divide(FpResults *results, const FpStep *step) {
     inverse |= with_sign((with_sign(b->classes, sign) & FC_ZERO ? FC_INF : 0) |
                              (with_sign(b->classes, sign) & FC_INF ? FC_ZERO : 0),
                          sign);
-  results_add_classes(results, special_products(results, a->classes, inverse, false));
-  results->notes |= fp_has(a, FC_SIZED) && fp_has(b, FC_ZERO) ? HAS_POLE : 0;
+  double most = step->relation & NOT_LARGER ? 1 : INFINITY, least = step->relation & NOT_SMALLER ? 1 : 0;
+  unsigned possible = FC_ALL & ~(isinf(most) ? 0 : FC_INF) & ~(least > 0 ? FC_ZERO : 0);
+  results_add_classes(results, special_products(results, a->classes, inverse, false) & possible);
+  results->notes |= fp_has(a, FC_SIZED) && fp_has(b, FC_ZERO) && isinf(most) ? HAS_POLE : 0;
   for (int i = 0; i < 2; i++)
     for (int j = 0; j < 2; j++)
       if (fp_has_side(a, i) && fp_has_side(b, j)) {
         Magnitudes top = real_bounds(a, i, results->format), bottom = real_bounds(b, j, results->format);
-        results_add(results, i ^ j, top.low / bottom.high, top.high / bottom.low);
+        double low = MAX(top.low / bottom.high, least), high = MIN(top.high / bottom.low, most);
+        if (low <= high)
+          results_add(results, i ^ j, low, high);
       }
 }
 

@@ -5,6 +5,7 @@
 static FpOutcome run_as(const FpStep *step, Op op, const FpSet *a, const FpSet *b, const FpSet *c) {
   FpStep inner = *step;
   inner.op = op;
+  inner.relation = 0;
   inner.flags &= op == OP_FMA ? 0 : FLAG_AFN | FLAGS_REWRITING | FLAG_IN_REGROUPING;
   inner.operands[0] = a;
   inner.operands[1] = b;
@@ -96,6 +97,7 @@ FpOutcome run_division(const FpStep *step) {
   rough.input_denormals |= DENORMAL_SIGNED_ZERO;
   rough.output_denormals |= DENORMAL_SIGNED_ZERO;
   rough.is_same = false;
+  rough.relation = 0;
   FpSet one = fp_of_value(format, 1);
   rough.operands[0] = &one;
   FpOutcome inverse = run_as_written(&rough);

@@ -23,8 +23,9 @@ static void add_stretch(FpResults *results, Op op, int sign, double low, double 
     return;
   }
   bool is_rising = fabs(first) <= fabs(last);
-  results_add(results, signbit(is_rising ? last : first) != 0, fabs(is_rising ? first : last),
-              fabs(is_rising ? last : first));
+  bool is_exponential = op == OP_EXP || op == OP_EXP2 || op == OP_EXP10;
+  add_powers_between(results, signbit(is_rising ? last : first) != 0, fabs(is_rising ? first : last),
+                     fabs(is_rising ? last : first), is_exponential && sign);
 }
 
 static void bound_results(FpResults *results, double least, double greatest) {

@@ -23,3 +23,16 @@ static inline void split_at_one(const FpFormat *format, Magnitudes x, Magnitudes
   parts[1] = x.high > 1 ? (Magnitudes){MAX(x.low, format->is_wide ? 1 : format_next(format, 1)), x.high}
                         : (Magnitudes){1, 0};
 }
+
+// For exponentials and powers, which are exactly 1 at the end of a stretch.
+static inline void add_powers_between(FpResults *results, int sign, double low, double high,
+                                      bool stays_below_one) {
+  double least = results->least_result, greatest = results->greatest_result;
+  if (stays_below_one && results->is_careful) {
+    results->least_result = MAX(least, -1);
+    results->greatest_result = MIN(greatest, 1);
+  }
+  results_add(results, sign, low, high);
+  results->least_result = least;
+  results->greatest_result = greatest;
+}

@@ -298,6 +298,7 @@ static FpOutcome run_merged(const FpStep *given) {
     step.operands[i] = &operands[i];
   }
   // Of two uses of one product, one may be fused and the other not.
+  step.relation = is_merged ? 0 : step.relation;
   step.is_same &= !is_merged || step.op == OP_FMUL;
   FpOutcome outcome = step.op == OP_FDIV ? run_division(&step) : run_as_written(&step);
   if (undoes_nan)
@@ -378,17 +379,27 @@ double greatest_in_any_form(const FpSet *set) {
                    : size;
 }
 
-void limit_leeway_of_sum(FpSet *sum, const FpFormat *format, const FpSet *start, const FpSet *const *factors,
-                         uint32_t factor_count, double terms) {
-  Formula first = formula_of(start, format), term = {2 * rounding_error(format), 1, 1, 1, 0};
+void terms_add(Terms *terms, const FpFormat *format, const FpSet *const *factors, uint32_t factor_count) {
+  double size = 1, parts = 1, ceiling = 1;
+  terms->error += 2 * rounding_error(format);
   for (uint32_t i = 0; i < factor_count; i++) {
     Formula factor = formula_of(factors[i], format);
-    term.error += factor.error;
-    term.terms = times(term.terms, factor.terms);
-    term.ceiling *= factor.ceiling;
+    size = fp_has(factors[i], FC_INF) ? INFINITY : size * greatest_in_any_form(factors[i]);
+    parts = times(parts, factor.terms);
+    ceiling *= factor.ceiling;
+    terms->error += factor.error;
   }
+  terms->size += isnan(size) ? INFINITY : size;
+  terms->sizes_of_parts += parts;
+  terms->ceiling += ceiling;
+  terms->count++;
+}
+
+void limit_leeway_of_sum(FpSet *sum, const FpFormat *format, const FpSet *start, const Terms *terms,
+                         double iterations) {
+  Formula first = formula_of(start, format);
   Leeway *leeway = &sum->leeway;
-  leeway->error = MIN(leeway->error, packed(first.error + terms * term.error));
-  leeway->terms = MIN(leeway->terms, packed(first.terms + terms * term.terms));
-  leeway->ceiling = MIN(leeway->ceiling, packed(first.ceiling + terms * term.ceiling));
+  leeway->error = MIN(leeway->error, packed(first.error + iterations * terms->error));
+  leeway->terms = MIN(leeway->terms, packed(first.terms + iterations * terms->sizes_of_parts));
+  leeway->ceiling = MIN(leeway->ceiling, packed(first.ceiling + iterations * terms->ceiling));
 }

@@ -10,6 +10,15 @@ FpOutcome run_with_leeway(const FpStep *step);
 void allow_any_leeway(FpSet *set, const FpFormat *format, uint32_t flags);
 // The greatest size of a value, however it is computed.
 double greatest_in_any_form(const FpSet *set);
-// Limits the leeway of `start` plus so many products of these factors.
-void limit_leeway_of_sum(FpSet *sum, const FpFormat *format, const FpSet *start, const FpSet *const *factors,
-                         uint32_t factor_count, double terms);
+
+// What one iteration adds to a sum, in all.
+typedef struct {
+  double size; // infinite if a term may be
+  double error, sizes_of_parts, ceiling;
+  uint32_t count;
+} Terms;
+
+// Adds the product of these factors.
+void terms_add(Terms *terms, const FpFormat *format, const FpSet *const *factors, uint32_t factor_count);
+void limit_leeway_of_sum(FpSet *sum, const FpFormat *format, const FpSet *start, const Terms *terms,
+                         double iterations);

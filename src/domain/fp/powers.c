@@ -30,7 +30,7 @@ static void add_power_sizes(FpResults *results, Op op, int sign, Magnitudes x, E
     results->notes |= isinf(low) && x.low == 0 ? HAS_POLE : 0;
     add_special_value(results, signed_as(sign, low));
   } else if (op != OP_POWI) {
-    results_add(results, sign, low, high);
+    add_powers_between(results, sign, low, high, x.high <= 1 && y.far > 0);
   } else {
     // powi multiplies in any order and may divide last, so each step must stay clear of the format's ends.
     double drift = (fabs(y.far) + 1) * power_of_two(2 - MIN(format->precision, DBL_MANT_DIG));

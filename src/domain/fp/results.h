@@ -10,6 +10,7 @@ typedef struct {
   Rounding rounding;
   bool may_round_either_way; // without a rounding mode's effect on the sign of zero
   double ulps, relative_error, absolute_error;
+  bool is_careful; // a library function, which does not pass 1 where the true value is sure not to
   double least_result, greatest_result; // signed bounds that even an inexact result keeps to
 
   // A rule may set these. The exact results are multiples of 2^grain, and none but zero is below

@@ -38,7 +38,8 @@ static unsigned nans_passed_on(const FpStep *step) {
                                                 (step->dialect == DIALECT_DXIL || !(classes & FC_SNAN)));
   if (!classes || (are_ignored && !all_may_be_nan))
     return 0;
-  return step->dialect == DIALECT_CONSTRAINED || policy == NANS_QUIETED ? FC_QNAN : classes | FC_QNAN;
+  bool is_quieted = policy == NANS_QUIETED || (policy == NANS_QUIET_IGNORED && !all_may_be_nan);
+  return step->dialect == DIALECT_CONSTRAINED || is_quieted ? FC_QNAN : classes | FC_QNAN;
 }
 
 // LLVM folds constants without flushing, and computes the other types in wider ones or in software, so only

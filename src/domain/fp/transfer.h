@@ -20,6 +20,7 @@ typedef struct {
   const IntSet *integer;
   uint32_t integer_bits;
   bool is_same; // the first two operands are one value
+  unsigned relation;
 } FpStep;
 
 typedef struct {
@@ -35,6 +36,7 @@ static inline FpStep fp_step_for(const Step *step, const IrType *type, const IrT
                   .flags = step->flags,
                   .rounding = step->rounding,
                   .ulps = step->ulps,
+                  .relation = step->relation,
                   .arithmetic = step->env.arithmetic,
                   .format = format_of(type),
                   .operand_format = format_of(operand_type),
