@@ -67,7 +67,8 @@ static bool bound_fp_operand(const LaneStep *lane, FpSet result, FpSet *bound) {
   bool keeps_infinity = op_has(step->op, KEEPS_INFINITY) && !(step->flags & FLAG_CONTRACT);
   NanPolicy policy = operations[step->op].nan_policy;
   if (fp_has(&result, FC_NAN) || (policy != NANS_PASSED && policy != NANS_QUIETED) ||
-      (step->flags & (FLAG_REASSOC | FLAG_AFN)) || step->dialect == DIALECT_DXIL)
+      (step->flags & (FLAG_REASSOC | FLAG_AFN)) || step->dialect == DIALECT_DXIL ||
+      step->dialect == DIALECT_APPROXIMATE)
     return false;
   unsigned classes = keeps_infinity && !fp_has(&result, FC_INF) ? FC_FINITE : FC_NUMBER;
   *bound = of_classes(lane->operand_types[index], classes);

@@ -52,9 +52,11 @@ static bool is_steady(const Flow *flow, ValueId id) {
 
 bool flow_is_plain(const Flow *flow, const IrValue *value) {
   const IrFunction *function = flow->function;
-  if (value->block == NONE || (value->flags & (FLAG_REASSOC | FLAG_ARCP | FLAG_AFN)) ||
-      value->rounding != ROUND_NEAREST || value->type->kind == TYPE_BFLOAT ||
-      function->env.fp.arithmetic == ARITHMETIC_DXIL || ir_promise(function, value)->ulps > 0 ||
+  // PTX may flush a float whatever the function's mode.
+  if (value->block == NONE || !dialect_has_one_result(value->dialect) || value->dialect == DIALECT_DEVICE ||
+      (value->flags & (FLAG_REASSOC | FLAG_ARCP | FLAG_AFN)) || value->rounding != ROUND_NEAREST ||
+      value->type->kind == TYPE_BFLOAT || function->env.fp.arithmetic == ARITHMETIC_DXIL ||
+      ir_promise(function, value)->ulps > 0 ||
       (value->op == OP_SQRT && value->dialect != DIALECT_INTRINSIC && value->dialect != DIALECT_LIBM))
     return false;
   for (uint32_t i = 0; i < value->operand_count; i++)
@@ -280,7 +282,8 @@ static bool is_square_of(const Search *search, const IrValue *product, ValueId r
 static bool holds_square(Search search, ValueId id, ValueId root) {
   const IrValue *sum = value_at(&search, id);
   if (!descend(&search, &id, &root) || sum->block == NONE || (sum->flags & FLAG_REASSOC) ||
-      sum->rounding != ROUND_NEAREST || ir_promise(search.flow->function, sum)->ulps > 0)
+      sum->dialect == DIALECT_DEVICE || sum->rounding != ROUND_NEAREST ||
+      ir_promise(search.flow->function, sum)->ulps > 0)
     return false;
   switch (sum->op) {
   case OP_FMUL: return is_square_of(&search, sum, root);
@@ -351,14 +354,15 @@ static bool is_rounding_of(const Flow *flow, ValueId whole, ValueId number) {
   const IrValue *value = ir_value(flow->function, whole);
   bool rounds = value->op == OP_FLOOR || value->op == OP_CEIL || value->op == OP_FTRUNC ||
                 value->op == OP_ROUND || value->op == OP_ROUNDEVEN || value->op == OP_RINT;
-  return rounds && value->operands[0] == number;
+  return rounds && value->operands[0] == number && flow_is_plain(flow, value);
 }
 
 // A fragment's edges are partly made up. Against a constant, a value's own fact says all that there is.
 static bool may_have_relation(const Flow *flow, const IrValue *value) {
   const IrFunction *function = flow->function;
-  return flow->world->is_deep && (value->op == OP_FSUB || value->op == OP_FDIV || value->op == OP_FCMP) &&
-         !ir_is_partial(function) && function->irreducible_entry == NONE && !function->may_be_resumed &&
+  return flow->world->is_deep && value->dialect == DIALECT_INSTRUCTION &&
+         (value->op == OP_FSUB || value->op == OP_FDIV || value->op == OP_FCMP) && !ir_is_partial(function) &&
+         function->irreducible_entry == NONE && !function->may_be_resumed &&
          value->operands[0] != value->operands[1] && ir_operand(function, value, 0)->op != OP_CONSTANT &&
          ir_operand(function, value, 1)->op != OP_CONSTANT && is_steady(flow, value->operands[0]) &&
          is_steady(flow, value->operands[1]);

@@ -64,8 +64,62 @@ static FpSet dot_product(Flow *flow, const IrValue *value) {
   return in_any_order(flow, value, OP_FADD, total, 1);
 }
 
+static uint32_t lanes_of_first(const Flow *flow, const IrValue *value) {
+  const IrType *type = ir_operand(flow->function, value, 0)->type;
+  return type->is_scalable ? NONE : MAX(type->lanes, 1);
+}
+
+// x86 may leave products out and results zero.
+static FpSet vector_dot_product(Flow *flow, const IrValue *value) {
+  const Fact *a = flow_operand(flow, value, 0);
+  FpSet other = flow_operand(flow, value, value->operand_count > 1)->fp,
+        total = fp_of_classes(format_of(value->type), FC_ZERO);
+  bool is_square =
+      value->operand_count > 1 && value->operands[0] == value->operands[1] && !(a->taint & MAY_BE_UNDEF);
+  FpSet products = compute(flow, value, value->type, OP_FMULADD, &a->fp, is_square ? &a->fp : &other, &total);
+  fp_join(&total, &products);
+  for (uint32_t lane = 1; lane < MIN(lanes_of_first(flow, value), MAX_PARTS); lane++) {
+    FpSet fused = compute(flow, value, value->type, OP_FMULADD, &a->fp, is_square ? &a->fp : &other, &total);
+    fp_join(&total, &fused);
+  }
+  return in_any_order(flow, value, OP_FADD, total, lanes_of_first(flow, value) > MAX_PARTS ? NONE : 1);
+}
+
+// OpenCL avoids overflow on the way, and stays within a few ulps for each lane. A shader multiplies by the
+// reciprocal root of a sum that may have vanished.
+static FpSet normalised(const Flow *flow, const IrValue *value) {
+  const FpFormat *format = format_of(value->type);
+  const FpSet *lanes = &flow_operand(flow, value, 0)->fp;
+  unsigned signs =
+      (fp_has(lanes, FC_POSITIVE) ? FC_POSITIVE : 0) | (fp_has(lanes, FC_NEGATIVE) ? FC_NEGATIVE : 0);
+  if (value->dialect != DIALECT_OPENCL || format->is_wide)
+    return fp_of_classes(format, signs | FC_ZERO | FC_NAN);
+  FpSet set = fp_of_classes(format, (signs & FC_FINITE) | FC_ZERO | (fp_has(lanes, FC_NAN) ? FC_NAN : 0));
+  for (int sign = 0; sign < 2; sign++)
+    set.side[sign].high = MIN(set.side[sign].high, 1 + 32 * power_of_two(1 - format->precision));
+  fp_tidy(&set, format);
+  return set;
+}
+
+static FpSet combine_unordered(Flow *flow, const IrValue *value) {
+  FpSet terms = fp_empty();
+  for (uint32_t i = 0; i < MIN(value->operand_count, 2); i++)
+    fp_join(&terms, &flow_operand(flow, value, i)->fp);
+  switch (value->op) {
+  case OP_DOT: return dot_product(flow, value);
+  case OP_VECTOR_DOT: return vector_dot_product(flow, value);
+  case OP_NORMALISED: return normalised(flow, value);
+  case OP_LENGTH:
+    return fp_of_classes(format_of(value->type),
+                         FC_POSITIVE | (fp_has(&terms, FC_NAN | FC_INF) ? FC_NAN : 0));
+  case OP_SUMS_OF_PAIRS: return compute(flow, value, value->type, OP_FADD, &terms, &terms, NULL);
+  default:
+    return in_any_order(flow, value, operations[value->op].parts[0], terms, lanes_of_first(flow, value));
+  }
+}
+
 const ValueFact *flow_evaluate_reduction(Flow *flow, const IrValue *value) {
-  Fact fact = {.fp = value->op == OP_DOT ? dot_product(flow, value) : reduce(flow, value),
+  Fact fact = {.fp = op_has(value->op, IS_UNORDERED) ? combine_unordered(flow, value) : reduce(flow, value),
                .taint = MAY_BE_POISON};
   for (uint32_t i = 0; i < value->operand_count; i++)
     fact.taint |= flow_operand(flow, value, i)->taint;

@@ -42,6 +42,7 @@ enum {
   NEVER_OVERFLOWS = 1 << 13,
   CHOOSES = 1 << 14, // the lesser of two operands, or the greater if it IS_MAXIMUM
   IS_MAXIMUM = 1 << 15,
+  IS_UNORDERED = 1 << 16, // a reduction that has no first term, and whose order is the target's
 };
 
 // What becomes of an operand that is NaN.
@@ -57,8 +58,9 @@ typedef enum {
 // The columns of operations.def that all layers share.
 typedef struct {
   const char *name, *signature;
-  const char *intrinsic, *libm, *opencl, *amdgcn, *dx;
-  uint16_t traits, tested_classes;
+  const char *intrinsic, *libm, *opencl, *common, *amdgcn, *dx, *nvvm, *processor, *approximate, *estimate;
+  uint32_t traits;
+  uint16_t tested_classes;
   uint8_t family, nan_policy;
   uint8_t parts[2]; // the halves of a pair, the step of a reduction, or what is stored through a pointer
   uint8_t dx_opcode, dx_variants;
@@ -87,7 +89,18 @@ typedef enum {
   DIALECT_OPENCL,
   DIALECT_AMDGCN,
   DIALECT_DXIL,
+  DIALECT_DEVICE,      // CUDA's and ROCm's libraries, and PTX's exact instructions: as OpenCL, but may flush
+  DIALECT_PROCESSOR,   // an exact instruction of x86 or NEON
+  DIALECT_APPROXIMATE, // an instruction that is as rough as `afn` allows
+  DIALECT_ESTIMATE,    // and one that gives only eight bits
+  DIALECT_PREDICATED,  // llvm.vp, whose other lanes are poison
 } Dialect;
+
+// Whether the interpreter can tell what such an operation gives.
+static inline bool dialect_has_one_result(Dialect dialect) {
+  return dialect != DIALECT_AMDGCN && dialect != DIALECT_APPROXIMATE && dialect != DIALECT_ESTIMATE &&
+         dialect != DIALECT_PREDICATED;
+}
 
 typedef struct {
   Op op; // OP_CALL if the name is not known

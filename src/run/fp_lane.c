@@ -104,6 +104,8 @@ Lane execute_fp(const LaneWork *work) {
   Op op = work->op;
   double x[3] = {0}, value;
   bool has_signalling = false;
+  if (work->instruction->dialect == DIALECT_PREDICATED)
+    return OPEN_LANE;
   for (uint32_t i = 0; i < work->operand_count; i++) {
     const IrType *type = work->operand_types[i];
     unsigned class = type_is_fp(type) ? class_of_bits(type, operands[i].bits) : 0;
@@ -123,7 +125,7 @@ Lane execute_fp(const LaneWork *work) {
   bool gives_fp = type_is_fp(work->type);
   bool is_directed =
       work->instruction->rounding != ROUND_NEAREST && work->instruction->rounding != ROUND_DYNAMIC;
-  if (work->instruction->dialect == DIALECT_AMDGCN ||
+  if (!dialect_has_one_result(work->instruction->dialect) ||
       (is_directed && (gives_fp || op_has(op, FOLLOWS_MODE))) ||
       !evaluate_operation(op, format_of(gives_fp ? work->type : first), x, &value))
     return OPEN_LANE;

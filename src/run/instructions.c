@@ -145,7 +145,7 @@ static void execute_pair(Frame *frame, const IrValue *call, Datum *result) {
 // From the first lane to the last, which is an order that every reduction allows.
 static void execute_reduction(Frame *frame, const IrValue *call, Datum *result) {
   const IrType *vector = operand_type(frame, call, call->operand_count - 1), *type = call->type;
-  if (!vector->lanes)
+  if (!vector->lanes || op_has(call->op, IS_UNORDERED))
     return;
   LaneWork work = {.op = operations[call->op].parts[0],
                    .instruction = call,

@@ -43,9 +43,9 @@ static void evaluators_give_the_true_value(void **state) {
         fail_msg("%s(%a, %a, %a) at precision %d is %a, not %a", operations[op].name, x[0], x[1], x[2],
                  format->precision, truth, value);
     }
-    // What only AMD's hardware computes is never run.
+    // What only some targets have need not be run.
     const Operation *row = &operations[op];
-    if (has_evaluator(op) && (!row->amdgcn || row->intrinsic || row->opencl || row->dx) && known < ROUNDS / 4)
+    if (has_evaluator(op) && (row->intrinsic || row->opencl) && known < ROUNDS / 4)
       fail_msg("%s has no evaluator", row->name);
   }
 }

@@ -84,6 +84,110 @@ static int true_half_from_bits(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t mode) 
   return mpfr_set_d(result, half, mode);
 }
 
+static int true_logb(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t mode) {
+  if (mpfr_zero_p(x))
+    return mpfr_set_d(result, -INFINITY, mode);
+  return mpfr_regular_p(x) ? mpfr_set_si(result, mpfr_get_exp(x) - 1, mode) : mpfr_abs(result, x, mode);
+}
+
+// Subnormal results round back to the operand, which the rule allows as well.
+static int true_nextafter(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode) {
+  mpfr_set(result, x, mode);
+  if (mpfr_unordered_p(x, y) || mpfr_regular_p(x))
+    mpfr_nexttoward(result, y);
+  return 0;
+}
+
+static int true_rounding_as_told(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode) {
+  static int (*const roundings[])(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t) = {mpfr_rint_roundeven, mpfr_rint_floor,
+                                                                        mpfr_rint_ceil, mpfr_rint_trunc};
+  return roundings[mpfr_get_si(y, mode) & 3](result, x, mode);
+}
+
+static int true_min_or_second(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode) {
+  return mpfr_set(result, mpfr_less_p(x, y) ? x : y, mode);
+}
+
+static int true_max_or_second(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode) {
+  return mpfr_set(result, mpfr_greater_p(x, y) ? x : y, mode);
+}
+
+static int true_larger(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode) {
+  return mpfr_set(result, mpfr_nan_p(y) || mpfr_cmpabs(x, y) > 0 ? x : y, mode);
+}
+
+static int newton_step(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, long start, long scale,
+                       mpfr_rnd_t mode) {
+  MPFR_DECL_INIT(product, 256);
+  mpfr_mul(product, x, y, mode);
+  if (mpfr_nan_p(product) && !mpfr_unordered_p(x, y))
+    mpfr_set_zero(product, 1);
+  int direction = mpfr_si_sub(result, start, product, mode);
+  mpfr_mul_2si(result, result, scale, mode);
+  return direction;
+}
+
+static int true_newton_step(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode) {
+  return newton_step(result, x, y, 2, 0, mode);
+}
+
+static int true_newton_root_step(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr y, mpfr_rnd_t mode) {
+  return newton_step(result, x, y, 3, -1, mode);
+}
+
+static int true_clamp(mpfr_ptr result, mpfr_srcptr x, mpfr_srcptr low, mpfr_srcptr high, mpfr_rnd_t mode) {
+  mpfr_max(result, x, low, mode);
+  return mpfr_min(result, result, high, mode);
+}
+
+// Of the result that is being computed.
+static const FpFormat *current_format;
+
+static void round_to_format(mpfr_ptr result, int direction, mpfr_rnd_t mode) {
+  const FpFormat *format = current_format;
+  mpfr_set_emin(format_grain(format) + 1);
+  mpfr_set_emax(format->min_exponent < DBL_MIN_EXP - 1 ? 2 - format->min_exponent
+                                                       : exponent_of(format->greatest) + 1);
+  mpfr_subnormalize(result, mpfr_check_range(result, direction, mode), mode);
+  mpfr_set_emin(-100000);
+  mpfr_set_emax(100000);
+}
+
+static int true_mix(mpfr_ptr result, mpfr_srcptr start, mpfr_srcptr end, mpfr_srcptr share, mpfr_rnd_t mode) {
+  round_to_format(result, mpfr_sub(result, end, start, mode), mode);
+  return mpfr_fma(result, result, share, start, mode);
+}
+
+static int true_smooth_step(mpfr_ptr result, mpfr_srcptr low, mpfr_srcptr high, mpfr_srcptr x,
+                            mpfr_rnd_t mode) {
+  MPFR_DECL_INIT(share, 256);
+  MPFR_DECL_INIT(other, 256);
+  mpfr_sub(share, x, low, mode);
+  mpfr_sub(other, high, low, mode);
+  mpfr_div(share, share, other, mode);
+  true_saturation(share, share, mode);
+  mpfr_mul_si(other, share, -2, mode);
+  mpfr_add_si(other, other, 3, mode);
+  mpfr_sqr(share, share, mode);
+  return mpfr_mul(result, share, other, mode);
+}
+
+static int true_step(mpfr_ptr result, mpfr_srcptr edge, mpfr_srcptr x, mpfr_rnd_t mode) {
+  return mpfr_set_si(result, !mpfr_less_p(x, edge), mode);
+}
+
+static int true_sign(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t mode) {
+  return mpfr_zero_p(x) ? mpfr_set(result, x, mode)
+                        : mpfr_set_si(result, mpfr_nan_p(x) ? 0 : mpfr_sgn(x), mode);
+}
+
+static int true_degrees(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t mode) {
+  return mpfr_mul_d(result, x, 180 / M_PI, mode);
+}
+static int true_radians(mpfr_ptr result, mpfr_srcptr x, mpfr_rnd_t mode) {
+  return mpfr_mul_d(result, x, M_PI / 180, mode);
+}
+
 typedef int (*Unary)(mpfr_ptr, mpfr_srcptr, mpfr_rnd_t);
 typedef int (*Binary)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
 typedef int (*Ternary)(mpfr_ptr, mpfr_srcptr, mpfr_srcptr, mpfr_srcptr, mpfr_rnd_t);
@@ -128,16 +232,12 @@ void exact_result(mpfr_t result, Op op, const FpFormat *format, Rounding roundin
                                      [ROUND_UP] = MPFR_RNDU,
                                      [ROUND_TO_ZERO] = MPFR_RNDZ};
   mpfr_rnd_t mode = modes[rounding];
+  current_format = format;
   mpfr_set_prec(result, format->precision);
   int direction = oracles[op].unary    ? oracles[op].unary(result, x[0], mode)
                   : oracles[op].binary ? oracles[op].binary(result, x[0], x[1], mode)
                                        : oracles[op].ternary(result, x[0], x[1], x[2], mode);
-  mpfr_set_emin(format_grain(format) + 1);
-  mpfr_set_emax(format->min_exponent < DBL_MIN_EXP - 1 ? 2 - format->min_exponent
-                                                       : exponent_of(format->greatest) + 1);
-  mpfr_subnormalize(result, mpfr_check_range(result, direction, mode), mode);
-  mpfr_set_emin(-100000);
-  mpfr_set_emax(100000);
+  round_to_format(result, direction, mode);
 }
 
 double oracle(Op op, const FpFormat *format, Rounding rounding, const double operands[3]) {

@@ -17,8 +17,23 @@ static Str describe_absence(const Facts *facts, ValueId id) {
                                        : STR("never reached");
 }
 
+// An intrinsic that takes a pointer or a handle reads memory, of which "anything" is all that there is to
+// know.
+static bool calls_unknown_function(const IrFunction *function, const IrValue *call) {
+  if (call->op != OP_CALL || (call->flags & (FLAG_DEFINED | FLAG_DX_OP)))
+    return false;
+  for (uint32_t i = 0; call->symbol && str_starts(str_from(call->symbol), "llvm.") && i < call->operand_count;
+       i++)
+    if (!type_is_number(ir_operand(function, call, i)->type))
+      return false;
+  return true;
+}
+
 Str describe_fact(Arena *arena, const Facts *facts, ValueId id) {
   const ValueFact *value = facts->values[id];
+  if (value->whole.fp.classes == FC_ALL &&
+      calls_unknown_function(facts->function, ir_value(facts->function, id)))
+    return STR("unknown function");
   return value_is_empty(value) ? describe_absence(facts, id)
                                : describe_classes(arena, &value->whole.fp, value->type);
 }

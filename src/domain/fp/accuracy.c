@@ -21,7 +21,8 @@ static const uint8_t accuracies[OP_COUNT] = {
 };
 
 enum { LIBM_ULPS = 4, LOOSE_ULPS = 16, HOST_ULPS = 2 };
-static const double AFN_ERROR = 0x1p-10, HARDWARE_ERROR = 0x1p-20, DXIL_TRIG_ERROR = 0.0008;
+static const double ESTIMATE_ERROR = 0x1p-7, AFN_ERROR = 0x1p-10, HARDWARE_ERROR = 0x1p-20,
+                    DXIL_TRIG_ERROR = 0.0008;
 
 static void set_dxil_accuracy(FpResults *results, Accuracy accuracy) {
   results->may_round_either_way = true;
@@ -39,7 +40,7 @@ static void set_dxil_accuracy(FpResults *results, Accuracy accuracy) {
 
 static bool is_approximated(Accuracy accuracy, Dialect dialect) {
   if (accuracy == ACCURACY_ROOT)
-    return dialect == DIALECT_OPENCL || dialect == DIALECT_AMDGCN;
+    return dialect == DIALECT_OPENCL || dialect == DIALECT_DEVICE || dialect == DIALECT_AMDGCN;
   return accuracy != ACCURACY_ROUNDED && accuracy != ACCURACY_DIVISION;
 }
 
@@ -50,6 +51,8 @@ bool is_math_function(Op op) {
 
 // AMDGPU's back end has no library, and lowers these intrinsics to single instructions.
 static bool is_always_rough(const FpStep *step) {
+  if (step->dialect == DIALECT_APPROXIMATE || step->dialect == DIALECT_ESTIMATE)
+    return true;
   return step->arithmetic == ARITHMETIC_AMDGPU && step->dialect == DIALECT_INTRINSIC &&
          (accuracies[step->op] == ACCURACY_SINE || step->op == OP_POW);
 }
@@ -67,7 +70,8 @@ void set_accuracy(FpResults *results, const FpStep *step) {
   // LangRef promises correct rounding only for the IEEE formats.
   results->may_round_either_way = step->format == &fp_formats[TYPE_BFLOAT];
   if (is_approximated(accuracy, step->dialect)) {
-    bool is_loose = step->dialect == DIALECT_OPENCL || accuracy == ACCURACY_LOOSE;
+    bool is_loose =
+        step->dialect == DIALECT_OPENCL || step->dialect == DIALECT_DEVICE || accuracy == ACCURACY_LOOSE;
     results->ulps += (is_loose ? LOOSE_ULPS : LIBM_ULPS) + (is_beyond_host ? HOST_ULPS : 0);
   }
   if (step->arithmetic == ARITHMETIC_DXIL || step->dialect == DIALECT_DXIL)
@@ -77,10 +81,10 @@ void set_accuracy(FpResults *results, const FpStep *step) {
     results->absolute_error = accuracy == ACCURACY_LOGARITHM ? HARDWARE_ERROR : 0;
   }
   if (may_be_rough(step) || ((step->flags & FLAG_AFN) && accuracy == ACCURACY_DIVISION)) {
-    results->relative_error = AFN_ERROR;
+    results->relative_error = step->dialect == DIALECT_ESTIMATE ? ESTIMATE_ERROR : AFN_ERROR;
     if (accuracy == ACCURACY_SINE || accuracy == ACCURACY_LOGARITHM)
       results->absolute_error = MAX(results->absolute_error, AFN_ERROR);
   }
   results->is_careful = results->relative_error == 0 && results->absolute_error == 0 && step->ulps == 0 &&
-                        step->dialect != DIALECT_AMDGCN;
+                        step->dialect != DIALECT_AMDGCN && step->dialect != DIALECT_DEVICE;
 }

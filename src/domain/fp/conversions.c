@@ -68,9 +68,7 @@ FpSet fp_from_integer(const IntSet *integers, uint32_t bits, const FpFormat *for
   return results.set;
 }
 
-void rule_round(FpResults *results, const FpStep *step) {
-  const FpSet *a = step->operands[0];
-  Op op = step->op;
+static void add_whole_numbers(FpResults *results, Op op, const FpSet *a) {
   bool follows_mode = op_has(op, FOLLOWS_MODE) && results->rounding != ROUND_NEAREST;
   results_add_classes(results, a->classes & (FC_ZERO | FC_INF));
   // Every result is a value of the format already.
@@ -90,6 +88,42 @@ void rule_round(FpResults *results, const FpStep *step) {
       results_add_classes(results, with_sign(FC_ZERO, sign));
     if (high > 0)
       results_add(results, sign, MAX(low, 1), high);
+  }
+}
+
+void rule_round(FpResults *results, const FpStep *step) {
+  add_whole_numbers(results, step->op, step->operands[0]);
+}
+
+void rule_any_rounding(FpResults *results, const FpStep *step) {
+  results->rounding = ROUND_DYNAMIC;
+  add_whole_numbers(results, OP_RINT, step->operands[0]);
+}
+
+void rule_exponent(FpResults *results, const FpStep *step) {
+  const FpFormat *format = results->format;
+  FpSet sizes = fp_absolute(step->operands[0]);
+  results->notes |= fp_has(&sizes, FC_ZERO) ? HAS_POLE : 0;
+  results_add_classes(results, (fp_has(&sizes, FC_ZERO) ? FC_NINF : 0) | (sizes.classes & FC_PINF));
+  results->grain = 0;
+  if (fp_has(&sizes, FC_SIZED))
+    results_add_between(results, format->is_wide ? format_grain(format) : exponent_of(sizes.side[0].low),
+                        format->is_wide ? 1 - format->min_exponent : exponent_of(sizes.side[0].high));
+}
+
+// The first operand, one of its neighbours, or the second if they are equal.
+void rule_neighbour(FpResults *results, const FpStep *step) {
+  const FpFormat *format = results->format;
+  const FpSet *a = step->operands[0];
+  results->rounding = ROUND_DYNAMIC;
+  results_add_classes(results, a->classes & FC_INF);
+  for (int sign = 0; sign < 2; sign++) {
+    if (fp_has(a, FC_ZERO))
+      results_add(results, sign, 0, format->least);
+    if (fp_has(a, with_sign(FC_INF, sign)))
+      results_add(results, sign, format->greatest, format->greatest);
+    if (fp_has_side(a, sign))
+      results_add(results, sign, real_bounds(a, sign, format).low, real_bounds(a, sign, format).high);
   }
 }
 

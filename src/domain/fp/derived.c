@@ -2,7 +2,7 @@
 // outcome is that of all the ways together.
 #include "domain/fp/rules.h"
 
-static FpOutcome run_as(const FpStep *step, Op op, const FpSet *a, const FpSet *b, const FpSet *c) {
+FpOutcome run_as(const FpStep *step, Op op, const FpSet *a, const FpSet *b, const FpSet *c) {
   FpStep inner = *step;
   inner.op = op;
   inner.relation = 0;

@@ -19,11 +19,17 @@ FpRule rule_monotonic, rule_monotonic_about_one, rule_periodic, rule_any_sine, r
 // powers.c
 FpRule rule_power, rule_root;
 // conversions.c
-FpRule rule_same, rule_convert, rule_from_integer, rule_from_half_bits, rule_round, rule_fract, rule_fraction,
-    rule_mantissa;
+FpRule rule_exponent, rule_neighbour, rule_any_rounding, rule_same, rule_convert, rule_from_integer,
+    rule_from_half_bits, rule_round, rule_fract, rule_fraction, rule_mantissa;
 // derived.c
 FpDerivation derive_negation, derive_size, derive_copysign, derive_multiply_add, derive_excess, derive_median,
     derive_saturation, derive_sine;
+
+// common.c
+FpDerivation derive_extreme_or_second, derive_newton_step, derive_finite_extreme, derive_clamp, derive_mix,
+    derive_smooth_step, derive_step, derive_sign, derive_angle, derive_either;
+// Runs another operation under the same modes.
+FpOutcome run_as(const FpStep *step, Op op, const FpSet *a, const FpSet *b, const FpSet *c);
 
 // A quotient, also as a product with an estimate of the reciprocal where `arcp` or `afn` allows that.
 FpDerivation run_division;

@@ -48,9 +48,10 @@ static unsigned nans_passed_on(const FpStep *step) {
 static DenormalMode denormal_handling(const FpStep *step) {
   bool is_native = step->format == &fp_formats[TYPE_FLOAT] || step->format == &fp_formats[TYPE_DOUBLE];
   bool is_sure = step->op == OP_CANONICALIZE && is_native && step->arithmetic != ARITHMETIC_DXIL;
-  bool is_hardware = step->dialect == DIALECT_DXIL
-                         ? step->format->bits < 64
-                         : step->dialect == DIALECT_AMDGCN && step->format->bits == 32;
+  bool is_hardware =
+      step->dialect == DIALECT_DXIL
+          ? step->format->bits < 64
+          : (step->dialect == DIALECT_AMDGCN || step->dialect == DIALECT_DEVICE) && step->format->bits == 32;
   uint8_t also =
       (is_sure ? 0 : DENORMAL_KEPT) | (is_hardware || may_be_rough(step) ? DENORMAL_SIGNED_ZERO : 0);
   return (DenormalMode){step->output_denormals | also, step->input_denormals | also};

@@ -33,7 +33,7 @@ typedef struct {
 static inline FpStep fp_step_for(const Step *step, const IrType *type, const IrType *operand_type) {
   return (FpStep){.op = step->op,
                   .dialect = step->dialect,
-                  .flags = step->flags,
+                  .flags = step->flags | (step->dialect == DIALECT_APPROXIMATE ? FLAG_AFN : 0),
                   .rounding = step->rounding,
                   .ulps = step->ulps,
                   .relation = step->relation,

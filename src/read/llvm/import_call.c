@@ -1,6 +1,9 @@
 // Calls, and the operations that their callees stand for.
 #include "read/llvm/import_walk.h"
 
+// A cut unit renames x86's intrinsics, so their types are checked only against their rows.
+static Str without_hiding(Str name) { return str_starts(name, "_llvm.x86.") ? str_skip(name, 1) : name; }
+
 static struct Callee describe_callee(const Importer *importer, LLVMValueRef handle) {
   Str name = llvm_name(handle);
   bool is_intrinsic = str_starts(name, "llvm.");
@@ -8,7 +11,7 @@ static struct Callee describe_callee(const Importer *importer, LLVMValueRef hand
   // An alias or an ifunc may lead anywhere, whatever its name.
   bool is_defined = item && (item->kind != ITEM_DECLARE || item->is_contested);
   return (struct Callee){is_defined && !is_intrinsic ? (Spelling){OP_CALL, DIALECT_LIBM}
-                                                     : operation_named(name),
+                                                     : operation_named(without_hiding(name)),
                          name,
                          is_defined,
                          .is_dx_op = !is_defined && str_starts(name, "dx.op."),
@@ -67,8 +70,10 @@ static bool fits_signature(const IrFunction *function, const IrValue *call, Op o
     return false;
   for (uint32_t i = 0; i < call->operand_count; i++) {
     const IrType *type = ir_operand(function, call, i)->type;
-    bool needs_fp = op == OP_DOT || (op == OP_FPTRUNC && !i);
-    if (needs_fp ? !type_is_fp(type) : *letters != '*' && !fits_letter(letters[i], type, &shared))
+    bool is_term = op_family(op) == FAMILY_REDUCTION && (call->dialect != DIALECT_PROCESSOR || i < 2);
+    if (is_term                  ? type->scalar != call->type->scalar
+        : op == OP_FPTRUNC && !i ? !type_is_fp(type)
+                                 : *letters != '*' && !fits_letter(letters[i], type, &shared))
       return false;
     if (*letters != '*' && type->lanes && type->lanes != call->type->lanes)
       return false;
@@ -166,6 +171,11 @@ void import_call(Walk *walk, LLVMValueRef instruction, IrValue *call) {
     call->flags |= FLAG_DX_OP;
     call->index = (uint32_t)shim_constant_bits(LLVMGetOperand(instruction, first++), &(uint32_t){0});
     op = operation_of_dx_opcode(call->index);
+  }
+  if (op != OP_CALL && call->dialect == DIALECT_PREDICATED && callee->is_checked &&
+      !(call->flags & FLAG_MISMATCHED)) {
+    end -= 2; // the mask and the length, which only make lanes poison
+    call->flags |= FLAG_LIMITS_OPERANDS;
   }
   bool fits = callee->is_known_to_fit && !(call->flags & FLAG_MISMATCHED);
   while (op != OP_CALL && !fits && end > first &&
