@@ -60,5 +60,6 @@ static inline Step step_of(const IrFunction *function, const IrValue *instructio
                 .env = function->env.fp,
                 .operand_count = instruction->operand_count & 3,
                 .is_same =
-                    instruction->operand_count > 1 && instruction->operands[0] == instruction->operands[1]};
+                    instruction->operand_count > 1 && ir_original(function, instruction->operands[0]) ==
+                                                          ir_original(function, instruction->operands[1])};
 }

@@ -112,3 +112,23 @@ const ValueFact *flow_evaluate_call(Flow *flow, const IrValue *call) {
   }
   return result ? carried_across(flow, call, result, callee, flow->function) : NULL;
 }
+
+const ValueFact *flow_output_of_call(Flow *flow, const IrValue *call, const Origin *origin,
+                                     const IrType *type) {
+  const Facts *summary = call->flags & FLAG_DEFINED ? flow->callees[call->index] : NULL;
+  if (!summary || (call->flags & FLAG_MISMATCHED) || !fits_call(flow->function, call, summary->function))
+    return NULL;
+  const IrFunction *callee = summary->function;
+  for (uint32_t i = 0; i < call->operand_count; i++) {
+    const ValueFact *passed = flow->facts[call->operands[i]];
+    if ((passed->whole.taint & MAY_BE_UNDEF) || (callee->rewriting_flags && value_has_leeway(passed)))
+      return NULL;
+  }
+  EACH(output, &callee->outputs) {
+    if (output->argument == origin->operand && output->offset == origin->offset &&
+        ir_value(callee, output->value)->type == type)
+      return value_with_any_leeway(flow->pool, value_share(flow->pool, summary->values[output->value]),
+                                   flow->function->rewriting_flags);
+  }
+  return NULL;
+}

@@ -100,6 +100,9 @@ static bool narrow(Flow *flow, ValueId id, const ValueFact *narrowed) {
   if (value_is_empty(narrowed))
     return false;
   const IrValue *value = ir_value(flow->function, id);
+  ValueId original = ir_original(flow->function, id);
+  if (changed && original != id)
+    return narrow(flow, original, narrowed_to(flow, original, narrowed));
   return !changed || !ir_is_lanewise(flow->function, value) || narrow_operands(flow, value, narrowed);
 }
 

@@ -81,24 +81,25 @@ static const Condition *known_conditions(const Flow *flow, Condition conditions[
   return count ? &conditions[count - 1] : NULL;
 }
 
+// The deep pass may be supposing which operand a choice takes.
+static ValueId resolved(const Search *search, ValueId id) {
+  id = ir_original(search->flow->function, id);
+  return id == search->flow->supposed_choice ? search->flow->supposed_chosen : id;
+}
+
 // The outcomes of `id` against the condition's other operand. All of them if it is about other values, or
 // reads integers the other way.
 static unsigned outcomes_given(const Search *search, const Condition *condition, ValueId id, ValueId *other) {
   const IrValue *compare = condition->compare;
   unsigned all = CMP_ORDERED | CMP_UNORDERED,
            outcomes = (compare->predicate ^ (condition->truth ? 0 : all)) & all;
-  bool is_first = compare->operands[0] == id,
+  bool is_first = resolved(search, compare->operands[0]) == id,
        is_equality = !(outcomes & CMP_LESS) == !(outcomes & CMP_GREATER);
-  *other = compare->operands[is_first];
-  if ((!is_first && compare->operands[1] != id) || !is_steady(search->flow, *other) ||
+  *other = resolved(search, compare->operands[is_first]);
+  if ((!is_first && resolved(search, compare->operands[1]) != id) || !is_steady(search->flow, *other) ||
       (compare->op == OP_ICMP && !is_equality && !(compare->predicate & CMP_SIGNED) == search->is_signed))
     return all;
   return is_first ? outcomes : predicate_swapped(outcomes);
-}
-
-// The deep pass may be supposing which operand a choice takes.
-static ValueId resolved(const Search *search, ValueId id) {
-  return id == search->flow->supposed_choice ? search->flow->supposed_chosen : id;
 }
 
 static bool descend(Search *search, ValueId *a, ValueId *b) {
@@ -271,11 +272,12 @@ static ValueId without_sign(const Search *search, ValueId id) {
                   value_at(search, value_at(search, id)->operands[0])->type == value_at(search, id)->type;
        i++)
     id = value_at(search, id)->operands[0];
-  return id;
+  return resolved(search, id);
 }
 
 static bool is_square_of(const Search *search, const IrValue *product, ValueId root) {
-  return product->operands[0] == product->operands[1] && without_sign(search, product->operands[0]) == root;
+  return without_sign(search, product->operands[0]) == root &&
+         resolved(search, product->operands[0]) == resolved(search, product->operands[1]);
 }
 
 // Whether a sum of terms that are not negative has the square of `root` among them, fused or rounded.
@@ -378,7 +380,7 @@ unsigned flow_relation(Flow *flow, const IrValue *value) {
     return (prove(search, no_larger, a, b) ? NOT_LARGER : 0) |
            (prove(search, no_larger, b, a) ? NOT_SMALLER : 0);
   return (prove(search, at_most, a, b) ? NOT_ABOVE : 0) | (prove(search, at_most, b, a) ? NOT_BELOW : 0) |
-         (are_known_to_differ(&search, a, b) ? NOT_EQUAL : 0) |
+         (are_known_to_differ(&search, resolved(&search, a), resolved(&search, b)) ? NOT_EQUAL : 0) |
          (is_rounding_of(flow, a, b) || is_rounding_of(flow, b, a) ? WITHIN_ONE : 0);
 }
 

@@ -136,10 +136,17 @@ const ValueFact *flow_evaluate_constant(Flow *flow, const IrValue *value);
 // reductions.c
 const ValueFact *flow_evaluate_reduction(Flow *flow, const IrValue *value);
 
-// parts.c, tables.c and calls.c; each returns NULL if it knows nothing.
+// parts.c, loads.c, tables.c and calls.c; each returns NULL if it knows nothing.
 // For the instructions that move or combine lanes and members.
 const ValueFact *flow_evaluate_parts(Flow *flow, const IrValue *value);
 const ValueFact *flow_evaluate_load(Flow *flow, const IrValue *load);
+const ValueFact *flow_load_from_table(Flow *flow, const IrValue *load);
+// Any of the values of this type that follow one another in `size` bytes.
+const ValueFact *flow_read_global(Flow *flow, const char *symbol, const IrType *type, int64_t offset,
+                                  uint32_t size);
+// What a call leaves at an offset from one of its pointer arguments.
+const ValueFact *flow_output_of_call(Flow *flow, const IrValue *call, const Origin *origin,
+                                     const IrType *type);
 const ValueFact *flow_evaluate_call(Flow *flow, const IrValue *call);
 
 // narrow.c

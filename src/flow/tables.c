@@ -94,16 +94,13 @@ static Reply read_stretch(FactPool *pool, Stretch stretch) {
 REMEMBERED(ask_stretch, Stretch, read_stretch)
 
 // Reading outside the table is undefined behaviour, so only the offsets within it count.
-const ValueFact *flow_evaluate_load(Flow *flow, const IrValue *load) {
+static const ValueFact *read_table(Flow *flow, const ConstantTable *table, const IrType *type, Reach reach,
+                                   uint8_t taint) {
   static const IrType offset_type = {TYPE_INT, OFFSET_BITS, .scalar = &offset_type};
-  const IrType *type = load->type;
   uint32_t lanes = MAX(type->lanes, 1), lane_size = type->bits / 8;
-  if (!type_is_number(type) || type->bits % 8 || type->bits > 64 || (type->lanes && !part_count(type)) ||
-      (load->flags & FLAG_VOLATILE) || !flow->function->env.is_little_endian)
-    return NULL;
-  Reach reach;
-  const ConstantTable *table = find_table(flow, ir_operand(flow->function, load, 0), &reach);
-  if (!table || table->size < lanes * lane_size || range_is_empty(reach.offsets.half[0]))
+  if (!table || !type_is_number(type) || type->bits % 8 || type->bits > 64 ||
+      (type->lanes && !part_count(type)) || !flow->function->env.is_little_endian ||
+      table->size < lanes * lane_size || range_is_empty(reach.offsets.half[0]))
     return NULL;
   int64_t spacing = MAX(reach.spacing, 1), first = (int64_t)reach.offsets.half[0].first;
   int64_t last = MIN((int64_t)reach.offsets.half[0].last, (int64_t)(table->size - lanes * lane_size));
@@ -118,6 +115,21 @@ const ValueFact *flow_evaluate_load(Flow *flow, const IrValue *load) {
                      .first = (uint32_t)first,
                      .last = (uint32_t)last,
                      .spacing = (uint32_t)spacing,
-                     .taint = flow_operand(flow, load, 0)->taint & MAY_BE_UNDEF};
+                     .taint = taint};
   return ask_stretch(flow->pool, stretch).value;
+}
+
+const ValueFact *flow_load_from_table(Flow *flow, const IrValue *load) {
+  Reach reach;
+  const ConstantTable *table = find_table(flow, ir_operand(flow->function, load, 0), &reach);
+  return read_table(flow, table, load->type, reach, flow_operand(flow, load, 0)->taint & MAY_BE_UNDEF);
+}
+
+const ValueFact *flow_read_global(Flow *flow, const char *symbol, const IrType *type, int64_t offset,
+                                  uint32_t size) {
+  int64_t last = offset + size - (int64_t)type_store_size(type);
+  if (offset < 0 || last > INT32_MAX)
+    return NULL;
+  Reach reach = {int_range(OFFSET_BITS, offset, last), offset, (int64_t)type_store_size(type)};
+  return read_table(flow, module_table(flow->world->module, str_from(symbol)), type, reach, 0);
 }

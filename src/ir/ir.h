@@ -97,6 +97,30 @@ typedef struct {
   int64_t strides[];
 } Address;
 
+typedef enum {
+  ORIGIN_VALUE,       // the bits of `value`, which was stored or loaded before
+  ORIGIN_BYTES,       // the constant byte `value`, repeated
+  ORIGIN_GLOBAL,      // what the global `value` holds at `offset`
+  ORIGIN_CALL,        // what the call `value` wrote through its operand `operand`, at `offset`
+  ORIGIN_ANY_ELEMENT, // of an array on the stack, whose elements come from the origins that follow
+} OriginKind;
+
+// Where the bits that a load gives come from.
+typedef struct Origin Origin;
+struct Origin {
+  OriginKind kind;
+  ValueId value;
+  uint32_t operand;
+  int64_t offset;
+  const Origin *next;
+};
+
+// What a function has stored through a pointer argument whenever it returns.
+typedef struct {
+  ValueId argument, value;
+  int64_t offset;
+} StoredOutput;
+
 typedef struct {
   const IrType *type;
   const char *name; // with its sigil; NULL if it has none
@@ -105,6 +129,7 @@ typedef struct {
     uint64_t bits;          // OP_CONSTANT, up to 64 bits
     const char *symbol;     // OP_GLOBAL and calls; NULL for an indirect call
     const Address *address; // OP_GEP; NULL if the layout is not known
+    const Origin *origin;   // OP_LOAD; NULL if not known
     BlockId *incoming;      // OP_PHI: the predecessor for each operand
     const int32_t *mask;    // OP_SHUFFLE: negative for poison; NULL past MAX_PARTS lanes
     uint64_t field;         // OP_EXTRACT_VALUE: its first index
@@ -156,6 +181,8 @@ typedef struct {
   IndexVec order; // the reachable blocks, each after its predecessors but for backward edges
   VEC(IrLoop) loops;
   BlockId irreducible_entry; // a block where a cycle without a header is entered, or NONE
+
+  VEC(StoredOutput) outputs;
 
   Env env;
   bool is_internal, is_vararg;
@@ -234,6 +261,15 @@ static inline bool ir_is_lanewise(const IrFunction *function, const IrValue *val
   return LANEWISE_FAMILIES >> op_family(value->op) & 1;
 }
 
+// The value itself, or the earlier one that a load is known to repeat.
+static inline ValueId ir_original(const IrFunction *function, ValueId id) {
+  const IrValue *value = ir_value(function, id);
+  const Origin *origin = value->op == OP_LOAD ? value->origin : NULL;
+  return origin && origin->kind == ORIGIN_VALUE && ir_value(function, origin->value)->type == value->type
+             ? origin->value
+             : id;
+}
+
 static inline bool ir_is_reachable(const IrFunction *function, const IrValue *instruction) {
   return ir_block(function, instruction->block)->position != NONE;
 }
@@ -270,6 +306,8 @@ bool ir_loop_is_whole(const IrFunction *function, const IrLoop *loop);
 void ir_analyse_control_flow(IrFunction *function, Arena *arena, Arena *scratch);
 // Turns stack slots whose address never escapes into SSA values. Needs the control flow.
 void ir_promote_slots(IrFunction *function, Arena *arena, Arena *scratch);
+// Gives the loads that stay their origins, and finds the outputs. Comes after promotion.
+void ir_trace_memory(IrFunction *function, Arena *arena, Arena *scratch);
 // Marks the loads that stay with what they may read. Comes after promotion.
 void ir_mark_loads(IrFunction *function, Arena *scratch);
 // Tells each instruction whether its function has `reassoc`. Comes after promotion.

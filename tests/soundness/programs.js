@@ -109,10 +109,25 @@ class Generator extends Builder {
       [2, steps.assumption],
       [this.isFlushing ? 0 : 8, steps.libraryCall],
       [this.slots.length ? 20 : 0, steps.slotAccess],
+      [this.arrays ? 30 : 0, steps.arrayAccess],
       [this.callees.length ? 12 : 0, callStep],
     ];
     for (let left = count; left > 0; left--) this.random.weighted(this.isRich ? [...plain, ...rich] : plain)(this);
     this.depth--;
+  }
+
+  addArrays() {
+    const type = this.floatType();
+    this.arrays = { type, names: ["%left", "%right"], filler: `${this.name}.fill` };
+    const stores = ["%p", "%q"].map((pointer) => `  store ${typed(this.constant(type))}, ptr ${pointer}\n`);
+    this.declarations.add(`define void @${this.arrays.filler}(ptr %p, ptr %q) {\n${stores.join("")}  ret void\n}`);
+    for (const name of this.arrays.names) {
+      this.line(`${name} = alloca [3 x ${type}]`);
+      for (const index of [0, 1, 2]) {
+        this.line(`${name}${index} = getelementptr ${type}, ptr ${name}, i32 ${index}`);
+        this.line(`store ${typed(this.constant(type))}, ptr ${name}${index}`);
+      }
+    }
   }
 
   addSlot() {
@@ -153,6 +168,7 @@ function addFunction(program, name, style, { callees = [], linkage = "" } = {}) 
     return `${type} ${random.chance(0.7) && !mask ? "noundef " : ""}${mask ? `nofpclass(${attribute}) ` : ""}${value.text}`;
   });
   for (let left = g.isRich && random.chance(0.3) ? random.between(1, 2) : 0; left > 0; left--) g.addSlot();
+  if (g.isRich && random.chance(0.25)) g.addArrays();
   g.steps(linkage ? random.between(1, 5) : random.between(4, 12));
   const result = g.scalarFloat();
   if (linkage) g.undefinedIf(result.poison);

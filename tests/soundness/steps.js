@@ -400,3 +400,60 @@ export function related(g, x = g.scalarFloat()) {
     },
   ])();
 }
+
+/** Two arrays on the stack, reached at fixed and variable places, through pointers that may lead into either. */
+export function arrayAccess(g) {
+  const { random } = g;
+  const { type, names } = g.arrays;
+  const size = widthOf(type) / 8;
+  const pointer = (text) => {
+    const name = g.fresh("%at");
+    g.line(`${name} = ${text}`);
+    return name;
+  };
+  const element = (index) => pointer(`getelementptr ${type}, ptr ${random.pick(names)}, i32 ${index}`);
+  const fixed = () => element(random.between(0, 2));
+  const either = () => {
+    const test = g.emit("i1", `freeze ${typed(condition(g))}`, []);
+    return pointer(`select ${typed(test)}, ptr ${fixed()}, ptr ${fixed()}`);
+  };
+  const address = () => random.pick([fixed, fixed, fixed, () => element(g.below(3).text), either])();
+  const stored = (value) => {
+    g.undefinedIf(value.poison);
+    return typed(value);
+  };
+  const load = (at, as = type) => g.emit(as, `load ${as}, ptr ${at}`, []);
+  const disturb = () =>
+    random.weighted([
+      [6, () => g.line(`store ${stored(g.operand(type))}, ptr ${address()}`)],
+      [
+        1,
+        () =>
+          g.line(
+            `store ${stored(g.operand("i8"))}, ptr ${pointer(`getelementptr i8, ptr ${address()}, i32 ${size - 1}`)}`,
+          ),
+      ],
+      [
+        1,
+        () =>
+          g.line(
+            `call void @llvm.memset.p0.i32(ptr ${random.pick(names)}, i8 ${random.pick([0, 63, -1])}, i32 ${random.between(1, 3 * size)}, i1 false)`,
+          ),
+      ],
+      [
+        2,
+        () =>
+          g.line(
+            `call void @llvm.memcpy.p0.p0.i32(ptr ${names[0]}, ptr ${names[1]}, i32 ${size * random.between(1, 3)}, i1 false)`,
+          ),
+      ],
+      [0.5, () => g.line(`call void @flip_sign(ptr ${address()}, i32 ${8 * size})`)],
+      [2, () => g.line(`call void @${g.arrays.filler}(ptr ${address()}, ptr ${address()})`)],
+      [3, () => undefined],
+    ])();
+  const at = address();
+  if (random.chance(0.5)) g.line(`store ${stored(g.operand(type))}, ptr ${at}`);
+  else load(at);
+  disturb();
+  return load(random.chance(0.7) ? at : address(), random.chance(0.15) ? `i${8 * size}` : type);
+}

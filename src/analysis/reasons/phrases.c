@@ -87,8 +87,24 @@ static const char *template_for(const IrValue *value, bool is_same) {
   return templates[value->op];
 }
 
+static Str phrase_origin(const Reasoner *reasoner, const Origin *origin) {
+  const IrValue *source = ir_value(flow_function(reasoner->flow), origin->value);
+  switch (origin->kind) {
+  case ORIGIN_VALUE:
+    return str_format(reasoner->arena, "loads %.*s again, since nothing in between can write there",
+                      STR_ARG(name_of_value(reasoner, origin->value)));
+  case ORIGIN_BYTES: return STR("loads what `memset` wrote");
+  case ORIGIN_GLOBAL:
+    return str_format(reasoner->arena, "loads a copy of the constant `@%s`", source->symbol);
+  case ORIGIN_CALL: return str_format(reasoner->arena, "loads what `@%s` stored there", source->symbol);
+  default: return STR("loads one of the values that its array was filled with");
+  }
+}
+
 Str phrase_operation(const Reasoner *reasoner, ValueId id) {
   const IrValue *value = ir_value(flow_function(reasoner->flow), id);
+  if (value->op == OP_LOAD && value->origin)
+    return phrase_origin(reasoner, value->origin);
   const char *template =
       template_for(value, value->operand_count > 1 && value->operands[0] == value->operands[1]);
   Text text = {.arena = reasoner->arena};

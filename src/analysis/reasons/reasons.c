@@ -336,6 +336,8 @@ static void explain_definition(Chain *chain, const Goal *goal) {
                         value->symbol));
   else
     explain_by_operands(chain, goal);
+  if (follows_from_rule && ir_original(flow_function(flow), goal->value) != goal->value)
+    add_goal(chain, goal, ir_original(flow_function(flow), goal->value), goal->value, goal->claim);
   flow_move_before(flow, NONE);
 }
 

@@ -127,7 +127,8 @@ void rule_power(FpResults *results, const FpStep *step) {
       double largest = MAX(exponent->side[0].high, exponent->side[1].high);
       results->relative_error +=
           exponent->grain >= -1 ? largest * power_of_two(1 - step->format->precision) : 0;
-      add_all_powers(results, OP_POWR, step->operands[0], exponent, step->format);
+      if (step->dialect != DIALECT_OPENCL) // whose expansion puts the sign back
+        add_all_powers(results, OP_POWR, step->operands[0], exponent, step->format);
     }
     add_all_powers(results, step->op, step->operands[0], exponent, step->format);
     if (step->flags & (FLAG_AFN | FLAG_REASSOC))
