@@ -82,13 +82,13 @@ static void note_mentions(Batch *batch, Group group, const Unit *unit) {
   EACH(mention, &unit->globals) {
     FunctionReading *reading = owner_of(batch, mention->at.item)->reading;
     PUSH(&reading->arena, &reading->dependencies.globals, str_copy(&reading->arena, mention->token));
+    // The verifier looks into the function that it names, also when that is in the unit only by chance.
+    reading->dependencies.rests_on_bodies |= str_is(mention->token, "llvm.localrecover");
   }
   EACH(mention, &unit->internals) {
     FunctionReading *reading = owner_of(batch, mention->at.item)->reading;
     PUSH(&reading->arena, &reading->internal_mentions, str_copy(&reading->arena, mention->token));
   }
-  EACH(mention, &unit->unusable)
-    owner_of(batch, mention->at.item)->has_stand_ins = true;
   EACH(mention, &unit->missing) {
     Owner *owner = owner_of(batch, mention->at.item);
     owner->has_stand_ins = owner->reading->lacks_context = true;
@@ -161,6 +161,10 @@ static Outcome attempt(Batch *batch, Group group, Fidelity fidelity, uint32_t *b
   Unit unit = unit_build(scratch, &request);
   if (fidelity == UNIT_CUT)
     note_mentions(batch, group, &unit);
+  EACH(mention, &unit.unusable) {
+    if (map_get(&batch->owner_of_item, mention->at.item) != NONE)
+      owner_of(batch, mention->at.item)->has_stand_ins = true;
+  }
   if (unit.refusal.length) {
     *blamed = unit.refused_at.item;
     *complaint =

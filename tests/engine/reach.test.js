@@ -1,0 +1,141 @@
+// Facts that reach through order, loops and memory. Each has a near miss, where the class does occur.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { analyse, functionOf, irlens, problemsOf, valueIn } from "../support/irlens.js";
+
+function classesOf(text) {
+  const report = analyse(text);
+  assert.deepEqual(problemsOf(report, "error"), []);
+  return valueIn(report, "%r", "f").classes;
+}
+
+/** `%r` never has the class, but may once the replacement is made. Its explanation has the reason. */
+const proved = (title, name, text, [from, to], reason) =>
+  test(title, () => {
+    assert.ok(!classesOf(text).includes(name));
+    assert.ok(classesOf(text.replace(from, to)).includes(name));
+    if (reason) assert.match(irlens(text, "--explain=f:%r").stdout, reason);
+  });
+
+const FINITE = "float noundef nofpclass(nan inf) %x, float noundef nofpclass(nan inf) %y";
+const ofFinite = (body) => functionOf(body, FINITE);
+const call = (name, ...operands) => `call float @llvm.${name}.f32(${operands.map((one) => `float ${one}`)})`;
+
+proved(
+  "a guarded difference",
+  "nnorm",
+  ofFinite(
+    "%c = fcmp ole float %y, %x\nbr i1 %c, label %yes, label %no\nno:\nret float 1.0\nyes:\n%r = fsub float %x, %y",
+  ),
+  ["ole", "une"],
+  /here `%x` is never below `%y`/,
+);
+proved(
+  "a difference from a maximum that branches made",
+  "pnorm",
+  ofFinite(
+    "%c = fcmp ogt float %x, %y\nbr i1 %c, label %a, label %b\na:\nbr label %j\nb:\nbr label %j\nj:\n%m = phi float [ %x, %a ], [ %y, %b ]\n%r = fsub float %y, %m",
+  ),
+  ["ogt", "olt"],
+);
+proved(
+  "order says nothing of a subnormal that may be flushed",
+  "pzero",
+  functionOf(
+    "%c = fcmp ogt float %x, %y\n%d = fsub float %x, %y\n%r = select i1 %c, float %d, float 1.0",
+    FINITE,
+    '"denormal-fp-math"="ieee" ',
+  ),
+  ["ieee", "preserve-sign"],
+);
+proved(
+  "a spread is at most the maximum",
+  "nnorm",
+  ofFinite(
+    `%a = ${call("fabs", "%x")}\n%b = ${call("fabs", "%y")}\n%hi = ${call("maxnum", "%a", "%b")}\n%lo = ${call("minnum", "%a", "%b")}\n%d = fsub float %hi, %lo\n%q = fdiv float %d, %hi\n%r = fsub float 1.0, %q`,
+  ),
+  ["%d, %hi", "%d, %lo"],
+  /never larger in size/,
+);
+proved(
+  "a component is at most the length",
+  "nnorm",
+  ofFinite(
+    `%a = fmul float %x, %x\n%s = ${call("fmuladd", "%y", "%y", "%a")}\n%t = fadd float %s, 0x3E00000000000000\n%l = ${call("sqrt", "%t")}\n%q = fdiv float %y, %l\n%r = fsub float 1.0, %q`,
+  ),
+  ["0x3E00000000000000", "0.0"],
+);
+
+const loopOf = (body, trips) =>
+  functionOf(
+    `br label %loop\nloop:\n%i = phi i64 [ 0, %0 ], [ %n, %loop ]\n%s = phi float [ 0.0, %0 ], [ %r, %loop ]\n%at = getelementptr i8, ptr %p, i64 %i\n%b = load i8, ptr %at\n%v = uitofp i8 %b to float\n${body}\n%n = add i64 %i, 1\n%c = icmp ne i64 %n, ${trips}\nbr i1 %c, label %loop, label %end\nend:`,
+    "ptr %p, i64 %count, i1 %on",
+  );
+proved(
+  "a guarded sum stops growing",
+  "pinf",
+  loopOf(
+    "%a = fadd float %s, %v\n%g = select i1 %on, float %a, float %s\n%h = fadd float %g, %v\n%r = fmul float %h, 1.0",
+    "%count",
+  ).replace("[ %r,", "[ %h,"),
+  ["fadd float %g", "fmul float %g"],
+);
+proved(
+  "a filter stays between its inputs",
+  "nnorm",
+  loopOf(`%d = fsub float %v, %s\n%r = ${call("fmuladd", "%d", "0.25", "%s")}`, "%count"),
+  ["0.25", "1.25"],
+  /a share of the way/,
+);
+
+const reloaded = (between) =>
+  functionOf(
+    `%s = alloca [4 x i8]\n%a = load float, ptr %p\n%c = fcmp ogt float %a, 0.0\nbr i1 %c, label %yes, label %no\nno:\nret float 1.0\nyes:\n${between}\n%r = load float, ptr %p`,
+    "ptr %p, ptr %q",
+  );
+proved(
+  "a store to a neighbour keeps a tested field",
+  "nnorm",
+  reloaded("%n = getelementptr i8, ptr %p, i32 4\nstore i8 0, ptr %n"),
+  ["i32 4", "i32 3"],
+  /loads `%a` again/,
+);
+proved("a store to the stack keeps it too", "nnorm", reloaded("store i8 0, ptr %s"), ["i8 0, ptr %s", "i8 0, ptr %q"]);
+proved("an atomic load may bring another thread's store", "nnorm", reloaded("load i8, ptr %q"), [
+  "load i8, ptr %q",
+  "load atomic i8, ptr %q acquire, align 1",
+]);
+proved(
+  "a store later in a loop comes before the next load",
+  "nnorm",
+  functionOf(
+    "store float 1.0, ptr %p\nbr label %loop\nloop:\n%r = load float, ptr %p\n%n = getelementptr float, ptr %p, i32 1\nstore float -1.0, ptr %n\nbr i1 %c, label %loop, label %end\nend:",
+    "ptr %p, i1 %c",
+  ),
+  ["ptr %n\n", "ptr %p\n"],
+);
+proved(
+  "memset fills an array",
+  "nnorm",
+  functionOf(
+    "%s = alloca [8 x float]\ncall void @llvm.memset.p0.i32(ptr %s, i8 0, i32 32, i1 false)\n%a = getelementptr float, ptr %s, i32 %i\n%r = load float, ptr %a",
+    "i32 %i",
+  ),
+  ["i32 32", "i32 28"],
+);
+proved(
+  "an out-parameter is the last thing stored",
+  "nnorm",
+  `define void @set(ptr %a, ptr %b) {\n  store float -1.0, ptr %b\n  store float 1.0, ptr %a\n  ret void\n}\n${functionOf("call void @set(ptr %p, ptr %q)\n%r = load float, ptr %p", "ptr %p, ptr %q")}`,
+  ["  ret void", "  store float -1.0, ptr %b\n  ret void"],
+  /what `@set` stored/,
+);
+proved(
+  "a load with a range does not speak for one without",
+  "pzero",
+  functionOf(
+    "%a = load i8, ptr %p, !range !{i8 1, i8 5}, !noundef !{}\n%b = load i8, ptr %p\n%r = uitofp i8 %b to float",
+    "ptr %p",
+  ),
+  [", !noundef !{}", ""],
+);
