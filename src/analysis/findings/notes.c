@@ -198,17 +198,17 @@ static void note_loop(Notes *notes, const Findings *findings, uint32_t index) {
   uint32_t line = findings->item.line + ir_block(findings->ir, findings->ir->loops.data[index].header)->line;
   if (!covers(notes, line))
     return;
-  const char *separator = notes->style == STYLE_COMMENT ? "; " : " · ";
-  Text text = {.arena = notes->arena};
-  text_join(&text, separator, describe_trip_count(notes->arena, &loop->trips));
-  text_join(&text, separator, describe_unrolling(notes->arena, findings->ir, loop));
-  text_join(&text, separator, verdict->summary);
-  if (notes->style == STYLE_COMMENT && verdict->kind != VERDICT_VECTORISED)
-    text_format(&text, " (%.*s)", STR_ARG(verdict->reason));
-  add(notes, (Note){.line = line,
-                    .kind = NOTE_LOOP,
-                    .text = text_str(&text),
-                    .is_quiet = verdict->kind != VERDICT_BLOCKED});
+  Str details[] = {describe_trip_count(notes->arena, &loop->trips),
+                   describe_unrolling(notes->arena, findings->ir, loop)};
+  for (size_t i = 0; i < COUNT_OF(details); i++)
+    if (details[i].length)
+      say_quietly(notes, line, NOTE_LOOP, details[i]);
+  Str text =
+      notes->style == STYLE_COMMENT && verdict->kind != VERDICT_VECTORISED
+          ? str_format(notes->arena, "%.*s (%.*s)", STR_ARG(verdict->summary), STR_ARG(verdict->reason))
+          : verdict->summary;
+  add(notes,
+      (Note){.line = line, .kind = NOTE_LOOP, .text = text, .is_quiet = verdict->kind != VERDICT_BLOCKED});
 }
 
 static void note_fold_count(Notes *notes, const Findings *findings) {

@@ -29,15 +29,13 @@ Expected<std::unique_ptr<Module>> parse(StringRef Bytes, Module &Owner) {
     auto [Before, After] = Layout.split("-i8:32");
     return Before == Layout ? std::nullopt : std::optional((Before + "-i8:8" + After).str());
   });
-  // NOLINTNEXTLINE(clang-analyzer-cplusplus.NewDeleteLeaks): std::function owns the copy
   Callbacks.MDType = [&](Metadata **Node, unsigned TypeId, const GetTypeByIDTy &TypeOf,
                          const GetContainedTypeIDTy &Contained) {
     auto *Undefined = mdconst::dyn_extract<UndefValue>(*Node);
     Type *Pointee =
         IsDxil && Undefined && Undefined->getType()->isPointerTy() ? TypeOf(Contained(TypeId, 0)) : nullptr;
     if (Pointee && Pointee->isAggregateType())
-      *Node = ConstantAsMetadata::get(new GlobalVariable(
-          Owner, Pointee, /*isConstant=*/true, GlobalValue::ExternalLinkage, nullptr, "resource.type"));
+      *Node = ConstantAsMetadata::get(declareGlobal(Owner, "resource.type", Pointee));
   };
   return parseBitcodeFile(MemoryBufferRef(Bytes, "bitcode"), Owner.getContext(), Callbacks);
 }
