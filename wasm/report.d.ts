@@ -241,10 +241,10 @@ export interface Loop {
   };
   /** The count reads its values as signed. */
   signed?: true;
-  /** What it is of a source loop that the optimiser has split. `of` is that loop's main body. */
+  /** What it is of a source loop that the optimiser has split. `mainLine` is the header of its main body. */
   part?: {
     role: "vector body" | "vector epilogue" | "unrolled body" | "remainder";
-    of: Line;
+    mainLine: Line;
     lanes?: number;
     /** The lanes are a multiple of vscale. */
     scalable?: true;

@@ -133,7 +133,7 @@ static void write_trip_count(Json *json, const TripCount *trips) {
 static void write_part(Json *json, const Findings *findings, const LoopPart *part) {
   json_begin_object(json, "part");
   json_string(json, "role", str_from(role_name(part->role)));
-  json_line(json, "of", line_of_loop(findings, part->main));
+  json_line(json, "mainLine", line_of_loop(findings, part->main));
   if (part->lanes)
     json_integer(json, "lanes", part->lanes);
   if (part->is_scalable)

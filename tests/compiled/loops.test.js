@@ -168,7 +168,7 @@ test("the parts of a source loop are tied together, with or without names and me
     names.map((name) => {
       const loops = inOrder(functions.find((other) => other.name === name).loops);
       return loops.map(({ part = {} }) =>
-        [part.role, loops.findIndex(({ line }) => line === part.of), part.lanes, part.copies].join(" ").trim(),
+        [part.role, loops.findIndex(({ line }) => line === part.mainLine), part.lanes, part.copies].join(" ").trim(),
       );
     });
   for (const report of [reports["-O2"], analyse(bare)])

@@ -84,7 +84,7 @@ export function LoopDetails({ loop, showsFix }: { loop: Loop; showsFix: boolean 
         rows={[
           ...tripRows(loop),
           ["In the way", blockers.length > 0 && blockers.slice(0, 20).map((blocker) => <>{mention(blocker)} </>)],
-          ["Main body", part && part.of !== loop.line && <LineLink line={part.of} />],
+          ["Main body", part && part.mainLine !== loop.line && <LineLink line={part.mainLine} />],
           ["Depth", loop.depth],
         ]}
       />
