@@ -18,6 +18,9 @@ void flow_solve(Flow *flow, const Facts *premises, const FlowWorld *world, Arena
     const IrType *type = ir_value(function, id)->type;
     arguments[id] = premises->arguments ? value_of(world->pool, type, &premises->arguments[id])
                                         : value_any(world->pool, type, MAY_BE_POISON);
+    // A missing value comes in as an argument, but LLVM may fuse the line that computes it with its users.
+    if (ir_is_partial(function))
+      arguments[id] = value_with_any_leeway(world->pool, arguments[id], function->rewriting_flags);
   }
   flow_start(flow, premises, world, arguments, arena);
   flow_run(flow, 0, function->order.count - 1);

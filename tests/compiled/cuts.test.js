@@ -81,10 +81,23 @@ function isNarrower(part, whole) {
 
 const valuesOf = (report) => report.functions.flatMap(({ values }) => values).filter(({ role }) => role !== "argument");
 
+/** A part takes what it lacks not to be undef, and every fact holds of a function that cannot run. */
+const keepsToDefaults = ({ values }) =>
+  values.every(({ undef, finding }) => !undef && !finding?.includes("undefined behaviour"));
+
+function viewOf(text, lineCount) {
+  const document = irlens.open(text);
+  const view = document.view(1, lineCount);
+  document.close();
+  return view;
+}
+
 for (const [name, text] of [...compiledModules(1), ...windows, ...generated]) {
   const lines = text.split("\n");
-  const report = irlens.analyse(text);
-  const wholeAt = new Map(valuesOf(report).map((value) => [value.line, value]));
+  const report = viewOf(text, lines.length);
+  const wholeAt = new Map(
+    valuesOf({ functions: report.functions.filter(keepsToDefaults) }).map((value) => [value.line, value]),
+  );
   const loopAt = new Map(report.functions.flatMap(({ loops }) => loops).map((loop) => [loop.line, loop]));
 
   for (const [form, cut] of Object.entries(CUTS))

@@ -205,3 +205,9 @@ test("an empty input is no error", () => {
   for (const text of ["", "\n \n", "; a comment"])
     assert.deepEqual(analyse(text), { schema: 1, functions: [], diagnostics: [] });
 });
+
+test("a missing value may be a product that is fused with its user", () => {
+  const differenceIn = (lines) => valueIn(analyse(functionOf(`${lines}\n%r = fsub contract float 1.0, %m`)), "%r");
+  assert.ok(differenceIn("...").classes.includes("psub"));
+  assert.ok(!differenceIn("%m = fadd float %x, %x").classes.includes("psub"));
+});
