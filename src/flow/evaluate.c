@@ -186,12 +186,12 @@ static bool passes_poison_as_noundef(Flow *flow, const IrValue *call) {
   return false;
 }
 
-// `unpromised` is the result before its own flags and attributes, and `result` after them.
-static bool is_always_undefined(Flow *flow, const IrValue *value, const ValueFact *unpromised,
-                                const ValueFact *result) {
+// `result` is the value before its own flags and attributes, and `finished` after them.
+static bool is_always_undefined(Flow *flow, const IrValue *value, const ValueFact *result,
+                                const ValueFact *finished) {
   if (ir_promise(flow->function, value)->operands && passes_poison_as_noundef(flow, value))
     return true;
-  if (!value_is_empty(result))
+  if (!value_is_empty(finished))
     return false;
   if (op_has(value->op, DIVIDES)) {
     const ValueFact *divisor = flow->facts[value->operands[1]];
@@ -199,8 +199,7 @@ static bool is_always_undefined(Flow *flow, const IrValue *value, const ValueFac
            (int_is_constant(&divisor->whole.integer) && !divisor->whole.integer.ones);
   }
   bool steers = value->op == OP_BRANCH || value->op == OP_SWITCH;
-  return (steers || (value->flags & FLAG_NOUNDEF)) &&
-         (!value_is_empty(unpromised) || is_always_poison(unpromised));
+  return (steers || (value->flags & FLAG_NOUNDEF)) && (!value_is_empty(result) || is_always_poison(result));
 }
 
 const ValueFact *flow_evaluate(Flow *flow, const IrValue *value, uint8_t *notes) {

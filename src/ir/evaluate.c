@@ -82,7 +82,7 @@ bool evaluate_operation(Op op, const FpFormat *format, const double operands[3],
 #define DERIVED(name, signature, traits, rule, nans, evaluator, ...) EVALUATE(name, evaluator)
 #define TO_INTEGER(name, signature, traits, rule, evaluator, ...) EVALUATE(name, evaluator)
   switch (op) {
-#include "ir/operations.def" // NOLINT(bugprone-branch-clone): some rows share an evaluator
+#include "ir/operations.def"
   default: *result = UNKNOWN; return false;
   }
 }
