@@ -23,6 +23,15 @@ export const OPTIONS = [
   },
   { key: "assume", name: "assume", form: "list", choices: [], group: "Analysis", label: "", hint: "" },
   {
+    key: "noAlias",
+    name: "no-alias",
+    form: "flag",
+    choices: [],
+    group: "Analysis",
+    label: "No aliasing",
+    hint: "pointer arguments and globals are distinct objects",
+  },
+  {
     key: "denormals",
     name: "denormals",
     form: "text",

@@ -10,8 +10,10 @@ export interface Options {
   llvm?: boolean;
   /** Skip the deep pass. */
   quick?: boolean;
-  /** Take an argument to be in a range or some classes (FUNCTION:ARG=SET). */
+  /** Take a value or some memory to be in a set (FUNCTION:PLACE=SET). */
   assume?: readonly string[];
+  /** Take pointer arguments and globals to be distinct objects. */
+  noAlias?: boolean;
   /** Assume this mode for every function (ieee, preserve-sign, positive-zero, dynamic). */
   denormals?: string;
   /** Treat the IR as a shader, such as cs_6_6 (PROFILE). */

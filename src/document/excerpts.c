@@ -39,6 +39,10 @@ static uint32_t copy_of(const Cutter *cutter, uint32_t needed) {
 
 // Its wrapper's name depends on how many fragments come before it, so an assumption may have to follow.
 static void pass_assumption_on(const Cutter *cutter, Setting setting, const Assumption *assumption) {
+  if (str_is(assumption->function, "*")) {
+    document_set_option(cutter->result.document, setting);
+    return;
+  }
   for (uint32_t needed = 0; needed < cutter->needs.deciding; needed++) {
     if (!str_equal(assumption->function, cutter->cut.written.data[needed]->name))
       continue;

@@ -71,6 +71,11 @@ static const char *set_use_native(Document *document, Str names) {
   return NULL;
 }
 
+static const char *set_no_alias(Document *document, UNUSED Str none) {
+  document->program.options.assumes_no_alias = true;
+  return NULL;
+}
+
 static const char *set_prelink(Document *document, UNUSED Str none) {
   document->program.options.libcalls.is_prelink = true;
   return NULL;

@@ -134,19 +134,29 @@ static bool read_set(Str text, Assumption *assumption) {
   }
 }
 
+// A function's name may hold colons, so a sigil tells best where the place starts. NULL if there is none.
+static const char *colon_before_place(Str text) {
+  static const char *const starts[] = {":%", ":@", ":*"};
+  for (size_t i = 0; i < COUNT_OF(starts); i++)
+    if (str_find(text, starts[i]))
+      return str_find(text, starts[i]);
+  Str head = str_split(&text, '=');
+  return memrchr(head.data, ':', head.length);
+}
+
 bool parse_assumption(Str text, Assumption *assumption) {
-  const char *argument = str_find(text, ":%");
+  const char *argument = colon_before_place(text);
   if (!argument)
     return false;
   // A quoted name may hold a "=", and so may the set.
   Str rest = str_between(argument, str_end(text));
-  if (str_consume(&rest, ":%\""))
+  if (str_consume(&rest, ":%\"") || str_consume(&rest, ":@\""))
     str_split(&rest, '"');
   const char *equals = str_find(rest, "=");
-  if (!equals)
+  if (!equals || equals == argument + 1)
     return false;
   *assumption = (Assumption){.function = str_between(text.data, argument),
-                             .argument = str_between(argument + 1, equals),
+                             .place = str_between(argument + 1, equals),
                              .text = str_trim(str_between(equals + 1, str_end(text)))};
   str_consume(&assumption->function, "@");
   return read_set(assumption->text, assumption);
@@ -159,16 +169,16 @@ static Wide clamped_whole(double number) {
                                : UINT64_MAX;
 }
 
-// A side without a bound ends where signed numbers do, so that "> 0" means what it does in C.
-static IntSet assumed_integers(const AssumedRange *range, uint32_t bits) {
+// A side without a bound ends where signed numbers do, unless the source says otherwise, so that "> 0" means what it does in C.
+static IntSet assumed_integers(const AssumedRange *range, uint32_t bits, bool is_unsigned) {
   AssumedBound low = range->low, high = range->high;
   Wide first = low.is_open ? clamped_whole(floor(low.value)) + 1 : clamped_whole(ceil(low.value));
   Wide last = high.is_open ? clamped_whole(ceil(high.value)) - 1 : clamped_whole(floor(high.value));
   Wide half = (Wide)sign_bit(bits);
   if (isinf(low.value))
-    first = -half;
+    first = is_unsigned ? 0 : -half;
   if (isinf(high.value))
-    last = first < half ? half - 1 : 2 * half - 1;
+    last = first < half && !is_unsigned ? half - 1 : 2 * half - 1;
   return int_range(bits, first, last);
 }
 
@@ -179,7 +189,7 @@ static void restrict_to(FpSet *set, AssumedBound bound, unsigned side, const FpF
 
 void apply_assumption_to(Fact *fact, const IrType *type, const Assumption *assumption) {
   if (type_is_int(type)) {
-    IntSet range = assumed_integers(&assumption->range, type->bits);
+    IntSet range = assumed_integers(&assumption->range, type->bits, assumption->is_unsigned);
     int_meet(&fact->integer, &range, type->bits);
     return;
   }
@@ -192,32 +202,16 @@ void apply_assumption_to(Fact *fact, const IrType *type, const Assumption *assum
   fp_meet(&fact->fp, &allowed, format);
 }
 
-static ValueId named_argument(const Assumption *assumption, const IrFunction *function) {
-  for (ValueId id = 0; id < function->argument_count && str_equal(assumption->function, function->name); id++)
-    if (str_is(assumption->argument, ir_value(function, id)->name))
-      return id;
-  return NONE;
-}
-
-const char *assumption_problem(const Assumption *assumption, const IrFunction *function) {
-  ValueId id = named_argument(assumption, function);
-  if (id == NONE)
-    return "there is no such argument";
-  const IrValue *argument = ir_value(function, id);
-  const IrType *type = argument->type;
+const char *assumption_problem(const Assumption *assumption, const IrType *type, const Limits *limits) {
   if (!type_is_fp(type) && !(type_is_int(type) && type->bits <= 64))
     return "only floating-point numbers and integers of up to 64 bits take assumptions";
   if (type_is_int(type) && (assumption->classes || assumption->range.classes != FC_ALL))
     return "an integer takes a number or bounds, such as `>0`, and no classes";
   Fact given = fact_any(type, MAY_BE_POISON);
-  fact_apply_limits(&given, type, &ir_promise(function, argument)->limits);
+  fact_apply_limits(&given, type, limits);
   Fact assumed = given;
   apply_assumption_to(&assumed, type, assumption);
   return fact_is_empty(&assumed, type)                  ? "its type and attributes allow no such value"
          : fact_has_same_values(&assumed, &given, type) ? "its type and attributes allow nothing else anyway"
                                                         : NULL;
-}
-
-ValueId assumed_argument(const Assumption *assumption, const IrFunction *function) {
-  return assumption_problem(assumption, function) ? NONE : named_argument(assumption, function);
 }

@@ -22,7 +22,7 @@ static bool phi_holds(Flow *flow, ValueId id) {
 void flow_check_fixpoint(Flow *flow) {
   const IrFunction *function = flow->function;
   // An assumption narrows the values before it, which then hold less than their rules give.
-  if (function->has_assumptions)
+  if (function->has_assumptions || flow->assumed)
     return;
   uint64_t steps = flow->steps;
   flow->is_solved = true;

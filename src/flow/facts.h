@@ -11,13 +11,22 @@ typedef struct {
   bool is_deep;
 } FlowWorld;
 
-// Within one module, the facts follow from the first three fields alone.
+// What the user takes an instruction's result to be within.
+typedef struct {
+  ValueId value;
+  Fact fact;
+} Bound;
+
+typedef VEC(Bound) Bounds;
+
+// Within one module, the facts follow from the first four fields alone.
 typedef struct Facts Facts;
 struct Facts {
   const IrFunction *function;
   // For each of the function's callees: its facts for any arguments, or NULL if they may not be used.
   const Facts *const *callees;
   const Fact *arguments; // NULL for any
+  Bounds assumed;
 
   FlowWorld world; // in which they were found
   // Of every value. A ret has the fact of what it returns, and a branch or switch that of what it tests.
@@ -29,7 +38,7 @@ struct Facts {
   const ValueFact *result;
 };
 
-// Fills in all but the first three fields, in `arena`.
+// Fills in all but the first four fields, in `arena`.
 void flow_analyse(Facts *facts, const FlowWorld *world, Arena *arena, Arena *scratch);
 
 static inline const Fact *fact_of(const Facts *facts, ValueId id) { return &facts->values[id]->whole; }

@@ -35,6 +35,7 @@ bool flow_reaches(const Flow *flow, BlockId block);
 uint64_t flow_trip_bound(const Flow *flow, uint32_t loop); // 0 if not known
 bool flow_entry_narrows(const Flow *flow, BlockId block, ValueId id);
 bool flow_assumption_narrows(const Flow *flow, BlockId block, ValueId id);
+bool flow_is_assumed(const Flow *flow, ValueId instruction); // by the user
 bool flow_assumption_narrows_arguments(const Flow *flow);
 // The value whose splitting by the deep pass last narrowed this one, or NONE.
 ValueId flow_pivot_of(const Flow *flow, ValueId id);

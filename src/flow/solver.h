@@ -54,6 +54,7 @@ struct Flow {
   // Of each phi: what each edge brings, then what it has held over all passes, then what it held on entry.
   const ValueFact ***inputs;
   Fact **call_arguments;
+  const ValueFact **assumed; // of each value, or NULL; NULL if nothing is
 
   Refinements undo;
   IndexVec path; // the dominators whose refinements are applied

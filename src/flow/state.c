@@ -71,6 +71,11 @@ void flow_start(Flow *flow, const Facts *premises, const FlowWorld *world, const
   for (ValueId id = function->instruction_end; id < count; id++)
     if (ir_value(function, id)->block == NONE)
       flow->facts[id] = flow_evaluate_constant(flow, ir_value(function, id));
+  flow->assumed = premises->assumed.count ? NEW(arena, const ValueFact *, count) : NULL;
+  EACH(bound, &premises->assumed) {
+    const ValueFact **assumed = &flow->assumed[bound->value];
+    *assumed = *assumed ? value_within(flow->pool, *assumed, &bound->fact) : value_of(flow->pool, ir_value(function, bound->value)->type, &bound->fact);
+  }
   start_unordered_instructions(flow);
   EACH(block, &function->order)
     prepare_block(flow, *block);

@@ -108,6 +108,8 @@ static bool evaluate_instructions(Flow *flow, BlockId block_id, bool is_header) 
     }
     const ValueFact *fact = value->op == OP_PHI ? evaluate_phi(flow, *id, value, is_header)
                                                 : flow_evaluate(flow, value, &flow->notes[*id]);
+    if (flow->assumed && flow->assumed[*id])
+      fact = value_meet(flow->pool, fact, flow->assumed[*id]);
     flow->facts[*id] = flow->ceilings ? value_meet(flow->pool, fact, flow->ceilings[*id]) : fact;
   }
   return is_live;

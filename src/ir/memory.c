@@ -29,45 +29,6 @@ typedef struct {
 
 typedef enum { GOES_ON, FOUND, LOST } Progress;
 
-static Place place_of(const Tracer *tracer, const IrValue *access) {
-  const IrType *type = access->op == OP_STORE ? ir_operand(tracer->function, access, 0)->type : access->type;
-  bool has_size = type->kind <= TYPE_POINTER && !type->is_scalable;
-  return place_at(&tracer->places, access->operands[access->op == OP_STORE],
-                  has_size ? type_store_size(type) : 0);
-}
-
-static Place bulk_place(const Tracer *tracer, const IrValue *call, uint32_t operand) {
-  const IrValue *length = ir_operand(tracer->function, call, 2);
-  return place_at(&tracer->places, call->operands[operand], ir_is_int_constant(length) ? length->bits : 0);
-}
-
-static bool overlaps(const Walk *walk, Place other) {
-  return places_may_overlap(&walk->tracer->places, walk->place, other);
-}
-
-static bool may_write(const Walk *walk, const IrValue *value) {
-  const Tracer *tracer = walk->tracer;
-  bool is_private = walk->place.object != NONE && tracer->places.is_private[walk->place.object];
-  if (value->op == OP_ALLOCA)
-    return value == ir_value(tracer->function, walk->place.object == NONE ? 0 : walk->place.object);
-  if (value->op == OP_LIFETIME)
-    return value->operand_count &&
-           overlaps(walk, place_at(&tracer->places, value->operands[value->operand_count - 1], 0));
-  if (!(value->flags & FLAG_EFFECTS) || value->op == OP_ASSUME)
-    return false;
-  // An atomic access may order another thread's writes before what follows.
-  if (value->op == OP_LOAD || value->op == OP_STORE)
-    return ((value->flags & FLAG_VOLATILE) && !is_private) ||
-           (value->op == OP_STORE && overlaps(walk, place_of(tracer, value)));
-  if (bulk_kind(tracer->function, value) != NOT_BULK)
-    return overlaps(walk, bulk_place(tracer, value, 0));
-  if (op_computes_fp(value->op) && operations[value->op].parts[0] &&
-      overlaps(walk, place_at(&tracer->places, value->operands[1], 0)))
-    return true;
-  // A math function writes nothing else but errno, which is an integer.
-  return !is_private && (op_family(value->op) == FAMILY_OPAQUE || !type_is_fp(walk->type));
-}
-
 static Progress found(Walk *walk, Origin origin) {
   origin.next = walk->origin;
   walk->origin = arena_copy(walk->tracer->arena, &origin, sizeof origin);
@@ -81,14 +42,14 @@ static bool can_stand_for(const IrType *stored, const IrType *loaded) {
 
 static Progress meet_bulk(Walk *walk, const IrValue *call, Bulk kind) {
   const Tracer *tracer = walk->tracer;
-  Place target = bulk_place(tracer, call, 0);
+  Place target = place_of_bulk(&tracer->places, call, 0);
   if (!place_covers(target, walk->place))
     return LOST;
   if (kind == BULK_SET)
     return ir_is_int_constant(ir_operand(tracer->function, call, 1))
                ? found(walk, (Origin){ORIGIN_BYTES, .value = call->operands[1]})
                : LOST;
-  Place source = bulk_place(tracer, call, 1);
+  Place source = place_of_bulk(&tracer->places, call, 1);
   source.offset += walk->place.offset - target.offset;
   source.size = walk->place.size;
   if (ir_value(tracer->function, source.base)->op == OP_GLOBAL)
@@ -132,13 +93,13 @@ static Progress meet(Walk *walk, ValueId id) {
   // A load with a `!range` may be poison where another of the same bits is not.
   bool is_faithful = !has_limits(&ir_promise(function, value)->limits) || (value->flags & FLAG_NOUNDEF);
   if (is_access && is_faithful && can_stand_for(ir_value(function, moved)->type, walk->type)) {
-    Place place = place_of(walk->tracer, value);
+    Place place = place_of_access(&walk->tracer->places, value);
     if (!walk->is_indexed && place_covers(place, walk->place))
       return found(walk, (Origin){ORIGIN_VALUE, .value = ir_original(function, moved)});
-    if (walk->is_indexed && value->op == OP_STORE && overlaps(walk, place))
+    if (walk->is_indexed && value->op == OP_STORE && places_may_overlap(&walk->tracer->places, walk->place, place))
       return meet_element(walk, place, moved);
   }
-  if (!may_write(walk, value))
+  if (!may_write(&walk->tracer->places, value, walk->place, walk->type))
     return GOES_ON;
   Bulk kind = bulk_kind(function, value);
   return kind != NOT_BULK           ? meet_bulk(walk, value, kind)
@@ -163,7 +124,7 @@ static bool is_kept_at_join(Walk *walk, BlockId join) {
       tracer->visits[*from] = visit;
       pending[count++] = *from;
       EACH(id, &ir_block(function, *from)->instructions) {
-        if (--walk->steps < 0 || may_write(walk, ir_value(function, *id)))
+        if (--walk->steps < 0 || may_write(&tracer->places, ir_value(function, *id), walk->place, walk->type))
           return false;
       }
     }
@@ -201,7 +162,7 @@ static bool is_indexed_load(const Tracer *tracer, const IrValue *load, Place pla
     return false;
   for (const IrValue *gep = ir_operand(function, load, 0); gep != object;
        gep = ir_operand(function, gep, 0)) {
-    if (!gep->address || (uint64_t)gep->address->offset % place.size)
+    if (gep->op != OP_GEP || !gep->address || (uint64_t)gep->address->offset % place.size)
       return false;
     for (uint32_t i = 1; i < gep->operand_count; i++)
       if ((uint64_t)gep->address->strides[i] % place.size)
@@ -211,7 +172,7 @@ static bool is_indexed_load(const Tracer *tracer, const IrValue *load, Place pla
 }
 
 static const Origin *trace_load(Tracer *tracer, const IrValue *load, uint32_t index) {
-  Walk walk = {.tracer = tracer, .place = place_of(tracer, load), .type = load->type};
+  Walk walk = {.tracer = tracer, .place = place_of_access(&tracer->places, load), .type = load->type};
   const Origin *origin =
       map_get(&tracer->accessed, walk.place.base + 1) == NONE ? NULL : trace(walk, load->block, index);
   if (origin || !is_indexed_load(tracer, load, walk.place))
@@ -252,7 +213,7 @@ static void find_outputs(Tracer *tracer) {
         !type_is_number(ir_operand(function, store, 0)->type))
       continue;
     Walk walk = {
-        .tracer = tracer, .place = place_of(tracer, store), .type = ir_operand(function, store, 0)->type};
+        .tracer = tracer, .place = place_of_access(&tracer->places, store), .type = ir_operand(function, store, 0)->type};
     if (walk.place.base >= function->argument_count)
       continue;
     const Origin *origin = trace(walk, exit, ir_block(function, exit)->instructions.count);

@@ -1,6 +1,7 @@
 // Two places are apart if they lie in different allocas, if one is in an alloca and the other in a global or
 // behind an argument, if one is in an alloca whose address no other pointer can hold, or if they are
-// different constant distances from one pointer. Nothing else is assumed.
+// different constant distances from one pointer. What a `noalias` argument leads to is apart
+// from the other arguments' and from globals. Nothing else is assumed.
 #include "ir/places.h"
 
 enum { MAX_GEP_CHAIN = 8, MAX_OFFSET = 1 << 24 };
@@ -17,15 +18,25 @@ Bulk bulk_kind(const IrFunction *function, const IrValue *call) {
                                                                : NOT_BULK;
 }
 
-// NONE if the chain is too long to follow.
-static ValueId object_of(const Places *places, ValueId pointer) {
-  for (int depth = 0; depth < MAX_GEP_CHAIN; depth++) {
-    const IrValue *value = ir_value(places->function, pointer);
-    if (value->op != OP_GEP)
-      return pointer;
-    pointer = value->operands[0];
+// A pointer that only steps on from itself stays in the object in which it starts. NONE if that takes too long to find.
+static ValueId find_object(const IrFunction *function, ValueId pointer, int *budget) {
+  while (--*budget >= 0 && ir_value(function, pointer)->op == OP_GEP)
+    pointer = ir_value(function, pointer)->operands[0];
+  const IrValue *phi = ir_value(function, pointer);
+  if (*budget < 0 || phi->op != OP_PHI || phi->operand_count != 2)
+    return *budget < 0 ? NONE : pointer;
+  for (uint32_t i = 0; i < 2; i++) {
+    ValueId next = phi->operands[i];
+    for (int depth = 0; depth < MAX_GEP_CHAIN && ir_value(function, next)->op == OP_GEP; depth++)
+      next = ir_value(function, next)->operands[0];
+    if (next == pointer)
+      return find_object(function, phi->operands[!i], budget);
   }
-  return NONE;
+  return pointer;
+}
+
+static ValueId object_of(const Places *places, ValueId pointer) {
+  return find_object(places->function, pointer, &(int){MAX_GEP_CHAIN});
 }
 
 static bool keeps_private(const Places *places, ValueId id, uint32_t operand) {
@@ -113,6 +124,11 @@ static Op kind_of_object(const Places *places, Place place) {
   return place.object == NONE ? OP_OTHER : ir_value(places->function, place.object)->op;
 }
 
+static bool is_noalias(const Places *places, ValueId object) {
+  const IrValue *value = ir_value(places->function, object);
+  return value->op == OP_ARGUMENT && value->index;
+}
+
 bool places_may_overlap(const Places *places, Place a, Place b) {
   if (a.base == b.base && a.size && b.size)
     return a.offset < b.offset + (int64_t)b.size && b.offset < a.offset + (int64_t)a.size;
@@ -123,5 +139,42 @@ bool places_may_overlap(const Places *places, Place a, Place b) {
   bool is_apart =
       (first == OP_ALLOCA && (second == OP_ALLOCA || second == OP_GLOBAL || second == OP_ARGUMENT)) ||
       (second == OP_ALLOCA && (first == OP_GLOBAL || first == OP_ARGUMENT));
+  bool are_from_outside = (first == OP_ARGUMENT || first == OP_GLOBAL) && (second == OP_ARGUMENT || second == OP_GLOBAL);
+  is_apart |= are_from_outside && (places->assumes_no_alias || is_noalias(places, a.object) || is_noalias(places, b.object));
   return !is_apart && !places->is_private[a.object] && !places->is_private[b.object];
+}
+
+Place place_of_access(const Places *places, const IrValue *access) {
+  const IrType *type = access->op == OP_STORE ? ir_operand(places->function, access, 0)->type : access->type;
+  bool has_size = type->kind <= TYPE_POINTER && !type->is_scalable;
+  return place_at(places, access->operands[access->op == OP_STORE],
+                  has_size ? type_store_size(type) : 0);
+}
+
+Place place_of_bulk(const Places *places, const IrValue *call, uint32_t operand) {
+  const IrValue *length = ir_operand(places->function, call, 2);
+  return place_at(places, call->operands[operand], ir_is_int_constant(length) ? length->bits : 0);
+}
+
+bool may_write(const Places *places, const IrValue *value, Place place, const IrType *type) {
+  bool is_private = place.object != NONE && places->is_private[place.object];
+  if (value->op == OP_ALLOCA)
+    return value == ir_value(places->function, place.object == NONE ? 0 : place.object);
+  if (value->op == OP_LIFETIME)
+    return value->operand_count &&
+           places_may_overlap(places, place, place_at(places, value->operands[value->operand_count - 1], 0));
+  if (!(value->flags & FLAG_EFFECTS) || value->op == OP_ASSUME)
+    return false;
+  // An atomic access may order another thread's writes before what follows.
+  if (value->op == OP_LOAD || value->op == OP_STORE)
+    return ((value->flags & FLAG_VOLATILE) && !is_private) ||
+           (value->op == OP_STORE && places_may_overlap(places, place, place_of_access(places, value)));
+  if (bulk_kind(places->function, value) != NOT_BULK)
+    return places_may_overlap(places, place, place_of_bulk(places, value, 0));
+  if (op_computes_fp(value->op) && operations[value->op].parts[0] &&
+      places_may_overlap(places, place, place_at(places, value->operands[1], 0)))
+    return true;
+  // A math function writes nothing else but errno, which is an integer.
+  bool may_be_errno = !type_is_fp(type) && !(places->assumes_no_alias && kind_of_object(places, place) == OP_ARGUMENT);
+  return !is_private && (op_family(value->op) == FAMILY_OPAQUE || may_be_errno);
 }

@@ -9,6 +9,7 @@ typedef struct {
   ValueId *numbers; // of each value: the first that is computed in the same way from the same values
   Map computations;
   bool *is_private; // of an alloca: nothing sees its address but loads, stores, memcpy and memset
+  bool assumes_no_alias; // pointer arguments and globals name distinct objects
 } Places;
 
 typedef struct {
@@ -34,3 +35,8 @@ typedef enum { NOT_BULK, BULK_COPY, BULK_SET } Bulk;
 // For memcpy and memset that are not volatile, whose operands are the target, the source or byte, and the
 // length.
 Bulk bulk_kind(const IrFunction *function, const IrValue *call);
+
+Place place_of_access(const Places *places, const IrValue *load_or_store);
+Place place_of_bulk(const Places *places, const IrValue *call, uint32_t operand);
+// Whether an instruction may change the value of this type that a place holds.
+bool may_write(const Places *places, const IrValue *instruction, Place place, const IrType *type);

@@ -11,6 +11,7 @@ typedef struct {
   const WitnessQuestion *question;
   const Facts *entry; // whose inputs are chosen
   const IrFunction *function;
+  AssumedMemories memory;
   uint64_t budget;
   Machine machine;
   unsigned seen; // the classes of the value in this run
@@ -38,17 +39,23 @@ static bool is_allowed(const Fact *fact, const IrType *type, uint64_t bits) {
   return value.classes;
 }
 
+static bool keeps_to(const Fact *fact, const IrType *type, const Datum *datum) {
+  for (uint32_t i = 0; type_is_number(type) && datum_can_hold(type) && i < datum_lanes(type); i++)
+    if (!(datum->open >> i & 1) && !is_allowed(fact, type, datum->bits[i]))
+      return false;
+  return true;
+}
+
 static void observe(void *context, const IrFunction *function, ValueId id, const Datum *all) {
   Search *search = context;
   const WitnessQuestion *question = search->question;
   const Facts *facts = function == question->facts->function ? question->facts : search->entry;
   const IrValue *value = ir_value(function, id);
   const Datum *datum = &all[id];
-  for (uint32_t i = 0; value->op == OP_ARGUMENT && type_is_number(value->type) &&
-                       datum_can_hold(value->type) && i < datum_lanes(value->type);
-       i++)
-    search->breaks_assumption |=
-        !(datum->open >> i & 1) && !is_allowed(fact_of(facts, id), value->type, datum->bits[i]);
+  if (value->op == OP_ARGUMENT)
+    search->breaks_assumption |= !keeps_to(fact_of(facts, id), value->type, datum);
+  EACH(bound, &facts->assumed)
+    search->breaks_assumption |= bound->value == id && !keeps_to(&bound->fact, value->type, datum);
   if (facts != question->facts)
     return;
   if (search->trace && !search->machine.keeps_log) {
@@ -64,10 +71,38 @@ static void observe(void *context, const IrFunction *function, ValueId id, const
   search->machine.keeps_log = search->seen & search->traced_classes;
 }
 
+static bool keeps_to_memory(const Search *search, uint32_t index) {
+  const Machine *machine = &search->machine;
+  const InputSlot *slot = &machine->slots[index], *pointer = &machine->slots[(slot->address >> REGION_SHIFT) - 1];
+  int64_t offset = (int64_t)(slot->address & bit_mask(REGION_SHIFT)) - REGION_START;
+  bool is_covered = false;
+  EACH(memory, &search->memory) {
+    bool applies = memory->object == NONE ? !is_covered && type_is_fp(slot->type)
+                                          : !pointer->address && pointer->source == memory->object && slot->type == memory->type &&
+                                                offset >= memory->first && offset <= memory->last;
+    if (!applies)
+      continue;
+    is_covered |= memory->object != NONE;
+    Fact allowed = fact_any(slot->type, 0);
+    apply_assumption_to(&allowed, slot->type, &memory->assumption);
+    if (!is_allowed(&allowed, slot->type, machine->inputs.bits[index] & bit_mask(slot->type->bits)))
+      return false;
+  }
+  return true;
+}
+
+static RunEnd run_checked(Search *search, const Inputs *inputs) {
+  RunEnd end = machine_run(&search->machine, search->function, inputs);
+  for (uint32_t i = 0; search->memory.count && i < search->machine.slot_count; i++)
+    search->breaks_assumption |= search->machine.slots[i].address && !keeps_to_memory(search, i);
+  return end;
+}
+
 static void start_search(Search *search, const WitnessQuestion *question, const Facts *entry, Arena *arena) {
   *search = (Search){.question = question,
                      .entry = entry,
                      .function = entry->function,
+                     .memory = question->memory_of(question->context, entry->function),
                      .budget = SEARCH_STEPS,
                      .random = 1,
                      .machine = {.module = question->module,
@@ -83,7 +118,7 @@ static unsigned try_inputs(Search *search, const Inputs *inputs) {
   search->seen = 0;
   search->breaks_assumption = false;
   search->machine.steps += 8;
-  RunEnd end = machine_run(&search->machine, search->function, inputs);
+  RunEnd end = run_checked(search, inputs);
   if (end == RUN_UNDEFINED || search->breaks_assumption)
     return 0;
   for (int i = 0; i < FC_CLASS_COUNT; i++)
@@ -132,7 +167,7 @@ static uint64_t within_facts(Search *search, const InputSlot *slot) {
                                            : range.first + random_below(search, range.last - range.first + 1);
 }
 
-static uint64_t random_choice(Search *search, const InputSlot *slot) {
+static uint64_t any_choice(Search *search, const InputSlot *slot) {
   const IrType *type = slot->type;
   uint64_t way = random_below(search, 8);
   if (way < 2)
@@ -148,6 +183,16 @@ static uint64_t random_choice(Search *search, const InputSlot *slot) {
     return type_is_fp(type) ? bits_of_number(type, ((double)random_below(search, 129) - 64) / 8)
                             : random_below(search, 40);
   return within_facts(search, slot);
+}
+
+// With many inputs, a run in which each may break its assumption would seldom count.
+static uint64_t kept_within_facts(Search *search, const InputSlot *slot, uint64_t bits) {
+  bool is_own = ir_value(search->function, slot->source)->type->scalar == slot->type && search->entry->assumed.count;
+  return is_own && !is_allowed(fact_of(search->entry, slot->source), slot->type, bits & bit_mask(slot->type->bits)) ? within_facts(search, slot) : bits;
+}
+
+static uint64_t random_choice(Search *search, const InputSlot *slot) {
+  return kept_within_facts(search, slot, any_choice(search, slot));
 }
 
 static void collect_hints(Search *search, Arena *arena) {
@@ -191,7 +236,7 @@ static void try_plain_inputs(Search *search, Knobs *knobs, unsigned wanted) {
     for (uint32_t i = 0; i < knobs->count; i++) {
       bool is_fixed = !type_is_fp(knobs->slots[i].type) && round >= PLAIN_CHOICES * PLAIN_CHOICES;
       uint32_t choice = is_fixed ? 2 : numbers++ ? pair / PLAIN_CHOICES : pair % PLAIN_CHOICES;
-      inputs.bits[knobs->places[i]] = plain_choice(knobs->slots[i].type, choice);
+      inputs.bits[knobs->places[i]] = kept_within_facts(search, &knobs->slots[i], plain_choice(knobs->slots[i].type, choice));
     }
     try_inputs(search, &inputs);
     learn_knobs(search, knobs);
@@ -285,7 +330,7 @@ Trace trace_run(const WitnessQuestion *question, const Inputs *inputs, unsigned 
   Trace trace = {.inputs = *inputs, .values = NEW(arena, Datum, count), .times = NEW(arena, uint32_t, count)};
   search.trace = &trace;
   search.traced_classes = classes;
-  trace.end = machine_run(&search.machine, search.function, inputs);
+  trace.end = run_checked(&search, inputs);
   trace.is_ruled_out = search.breaks_assumption;
   trace.last = search.machine.current;
   trace.slot_count = search.machine.slot_count;

@@ -1,6 +1,7 @@
 // Looks for inputs that give a value each of its possible classes. The search is bounded and deterministic.
 #pragma once
 
+#include "domain/assumption.h"
 #include "flow/facts.h"
 #include "run/machine.h"
 
@@ -10,6 +11,7 @@ typedef struct {
   ValueId user; // if not NONE, the value counts only when this instruction uses it
   const IrModule *module;
   const IrFunction *(*find_callee)(void *context, Str name);
+  AssumedMemories (*memory_of)(void *context, const IrFunction *function);
   void *context;
   // If the paste has all of the function's callers: those that the outside can call. Its inputs are then only
   // ones that a run of such an entry gave it.

@@ -3,26 +3,28 @@
 // A call gets its callee's "general" facts, which hold for any arguments, so nothing that a caller learns
 // rests on itself. What is "reported" of an internal function starts from the join of what all its callers
 // pass. That is sound only if every caller is in the paste and the function is in no cycle of calls.
-#include "analysis/calls/program.h"
+#include "analysis/calls/assumed.h"
+
+enum { FIRST_STEPS = 16 };
 
 static void need_general_facts(Program *program, uint32_t root) {
   bool is_deep = !program->options.is_quick;
   if (!function_at(program, root)->analysis.search_order)
     program_find_components(program, root);
-  Arena *arena = &program->path_arena;
-  arena_reset(arena);
-  CallSteps path = {0};
+  Arena arena = {0};
+  CallStep first_steps[FIRST_STEPS];
+  CallSteps path = {first_steps, 0, FIRST_STEPS};
   for (uint32_t entering = root; entering != NONE || path.count;) {
     if (entering != NONE && function_at(program, entering)->reading.ir &&
         !function_at(program, entering)->analysis.general[is_deep])
-      PUSH(arena, &path, (CallStep){entering, 0});
+      PUSH(&arena, &path, (CallStep){entering, 0});
     entering = NONE;
     if (!path.count)
       break;
     CallStep *step = &LAST(&path);
     Function *function = function_at(program, step->function);
     if (step->next_callee == function->analysis.callees.count) {
-      function->analysis.general[is_deep] = program_analyse(program, function, NULL);
+      function->analysis.general[is_deep] = program_analyse(program, function, function->kept.general, NULL, inherited_bounds(program, step->function, &arena));
       path.count--;
       continue;
     }
@@ -30,6 +32,7 @@ static void need_general_facts(Program *program, uint32_t root) {
     if (callee != NONE && function_at(program, callee)->analysis.component != function->analysis.component)
       entering = callee;
   }
+  arena_free(&arena);
 }
 
 // What the callers pass, or NULL if some call is never analysed or does not fit.
@@ -54,28 +57,31 @@ static Fact *join_arguments(Program *program, uint32_t index) {
   return is_called ? arguments : NULL;
 }
 
-// Narrows the arguments, which may be NULL for any, by what the user assumes of them.
-static const Fact *assumed_arguments(Program *program, const IrFunction *function, Fact *arguments) {
-  EACH(assumption, &program->options.assumptions) {
-    ValueId id = assumed_argument(assumption, function);
-    if (id == NONE)
-      continue;
-    if (!arguments) {
-      arguments = NEW(&program->analysis_arena, Fact, function->argument_count);
-      for (ValueId i = 0; i < function->argument_count; i++)
-        arguments[i] = fact_any(ir_value(function, i)->type, MAY_BE_POISON);
-    }
-    apply_assumption_to(&arguments[id], ir_value(function, id)->type, assumption);
-  }
+static Fact *any_arguments(const IrFunction *function, Arena *arena) {
+  Fact *arguments = NEW(arena, Fact, function->argument_count);
+  for (ValueId id = 0; id < function->argument_count; id++)
+    arguments[id] = fact_any(ir_value(function, id)->type, MAY_BE_POISON);
   return arguments;
 }
 
-static void settle_reported_facts(Program *program, Function *function, Fact *passed) {
+// The arguments, which may be NULL for any, are narrowed by what the user assumes.
+static void settle_reported_facts(Program *program, uint32_t index, Fact *arguments) {
+  Function *function = function_at(program, index);
+  const IrFunction *ir = function->reading.ir;
   bool is_deep = !program->options.is_quick;
-  const Fact *arguments = assumed_arguments(program, function->reading.ir, passed);
-  function->analysis.assumes_callers = passed;
-  function->analysis.reported[is_deep] =
-      arguments ? program_analyse(program, function, arguments) : function->analysis.general[is_deep];
+  function->analysis.assumes_callers = arguments;
+  Arena arena = {0};
+  Bounds all = assumed_bounds(program, index, &arena), results = {0};
+  EACH(bound, &all) {
+    if (bound->value >= ir->argument_count) {
+      PUSH(&arena, &results, *bound);
+      continue;
+    }
+    arguments = arguments ? arguments : any_arguments(ir, &arena);
+    fact_meet(&arguments[bound->value], &bound->fact, ir_value(ir, bound->value)->type);
+  }
+  function->analysis.reported[is_deep] = arguments || results.count ? program_analyse(program, function, function->kept.particular, arguments, results) : function->analysis.general[is_deep];
+  arena_free(&arena);
 }
 
 const Facts *program_facts(Program *program, uint32_t index) {
@@ -89,12 +95,12 @@ const Facts *program_facts(Program *program, uint32_t index) {
     if (!function->reading.ir || function->analysis.reported[is_deep]) {
       path.count--;
     } else if (!program_knows_callers(program, step->function)) {
-      settle_reported_facts(program, function, NULL);
+      settle_reported_facts(program, step->function, NULL);
     } else if (step->next_callee < program->callers.sites[step->function].count) {
       CallStep caller = {program->callers.sites[step->function].data[step->next_callee++].function, 0};
       PUSH(&arena, &path, caller);
     } else {
-      settle_reported_facts(program, function, join_arguments(program, step->function));
+      settle_reported_facts(program, step->function, join_arguments(program, step->function));
     }
   }
   arena_free(&arena);

@@ -9,12 +9,17 @@
 #include "support/clock.h"
 
 typedef struct {
-  bool is_quick;
+  bool is_quick, assumes_no_alias;
   VEC(Assumption) assumptions;
   LibcallOptions libcalls;
   Str shader_profile;
   ReadOptions reading;
 } AnalysisOptions;
+
+typedef struct Assumptions Assumptions;
+typedef struct EntryMemory EntryMemory;
+
+enum { WRITE_DEPTHS = 4 };
 
 // What holds only until the next edit.
 typedef struct {
@@ -22,6 +27,8 @@ typedef struct {
   bool is_recursive, assumes_callers;
   IndexVec callees; // for each of the IR's; NONE unless exactly one function has that name
   const Facts *general[2], *reported[2]; // quick and deep; `general` holds for any arguments
+  const Assumptions *assumptions;
+  const EntryMemory *entry_memory[WRITE_DEPTHS]; // each looks one call less deep than the one before
 } Analysis;
 
 typedef struct {
@@ -127,8 +134,8 @@ bool program_knows_callers(Program *program, uint32_t function);
 
 // kept_facts.c
 FlowWorld program_world(Program *program);
-// `arguments` may be NULL for any. The callees must have their general facts.
-const Facts *program_analyse(Program *program, Function *function, const Fact *arguments);
+// `pair` is where the function keeps such facts. `arguments` may be NULL for any. The callees must have their general facts.
+const Facts *program_analyse(Program *program, Function *function, Kept pair[2], const Fact *arguments, Bounds assumed);
 // Every kept fact must now be checked before it is used.
 void program_note_edit(Program *program);
 void program_drop_facts_of(Program *program, Function *function);

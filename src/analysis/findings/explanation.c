@@ -1,8 +1,15 @@
 // Finds the value that a question is about, and gathers its explanation.
 #include "analysis/findings/explanation.h"
 
-#include "analysis/calls/program.h"
+#include "analysis/calls/assumed.h"
 #include "run/inputs.h"
+
+static AssumedMemories memory_of(void *program, const IrFunction *function) {
+  uint32_t index = 0;
+  while (function_at(program, index)->reading.ir != function)
+    index++;
+  return program_assumptions(program, index)->memory;
+}
 
 WitnessQuestion question_about(const Findings *findings, ValueId value, ValueId user) {
   return (WitnessQuestion){.facts = findings->facts,
@@ -10,6 +17,7 @@ WitnessQuestion question_about(const Findings *findings, ValueId value, ValueId 
                            .user = user,
                            .module = &findings->program->outside.module,
                            .find_callee = program_definition,
+                           .memory_of = memory_of,
                            .context = findings->program};
 }
 

@@ -1,6 +1,6 @@
 #include "analysis/findings/findings.h"
 
-#include "analysis/calls/program.h"
+#include "analysis/calls/assumed.h"
 #include "analysis/findings/wording.h"
 #include "ir/print.h"
 #include "read/text/lexer.h"
@@ -186,21 +186,36 @@ Edits edits_of_fix(const Findings *findings, const FlagFix *fix) {
   return edits;
 }
 
+static void add_assumption_notes(const Findings *findings, Arena *arena, Diagnostics *notes) {
+  Program *program = findings->program;
+  const Assumptions *assumptions = program_assumptions(program, findings->index);
+  EACH(assumed, &assumptions->all) {
+    const Assumption *assumption = &assumed->assumption;
+    // One about all functions is bound to miss some.
+    if (str_is(assumption->function, "*"))
+      continue;
+    if (assumed->problem)
+      diagnose(arena, notes, SEVERITY_WARNING, findings->item.line, "assuming that `%.*s` is %.*s has no effect: %s",
+               STR_ARG(assumption->place), STR_ARG(assumption->text), assumed->problem);
+    else if (str_is(assumption->place, "*"))
+      diagnose(arena, notes, SEVERITY_NOTE, findings->item.line, "floating-point inputs are assumed to be %.*s", STR_ARG(assumption->text));
+    else
+      diagnose(arena, notes, SEVERITY_NOTE, findings->item.line, "`%.*s` is assumed to be %.*s", STR_ARG(assumption->place), STR_ARG(assumption->text));
+  }
+  EACH(memory, &assumptions->memory) {
+    ValueId load = load_left_unbounded(program, findings->index, memory);
+    if (load != NONE)
+      diagnose(arena, notes, SEVERITY_NOTE, findings->item.line + ir_value(findings->ir, load)->line,
+               "what is assumed of `%.*s` is not used for this load, since its memory may have been written by then%s",
+               STR_ARG(memory->assumption.place), program->options.assumes_no_alias ? "" : "; the no-alias option may help");
+  }
+}
+
 void add_analysis_notes(const Findings *findings, Arena *arena, Diagnostics *notes) {
   EACH(note, &findings->libcalls.diagnostics)
     diagnose(arena, notes, note->severity, note->line, "%.*s", STR_ARG(note->message));
-  EACH(assumption, &findings->program->options.assumptions) {
-    if (!findings->ir || !str_equal(assumption->function, findings->ir->name))
-      continue;
-    const char *problem = assumption_problem(assumption, findings->ir);
-    if (!problem)
-      diagnose(arena, notes, SEVERITY_NOTE, findings->item.line, "`%.*s` is assumed to be %.*s",
-               STR_ARG(assumption->argument), STR_ARG(assumption->text));
-    else
-      diagnose(arena, notes, SEVERITY_WARNING, findings->item.line,
-               "assuming that `%.*s` is %.*s has no effect: %s", STR_ARG(assumption->argument),
-               STR_ARG(assumption->text), problem);
-  }
+  if (findings->ir)
+    add_assumption_notes(findings, arena, notes);
   if (!findings->ir)
     diagnose(arena, notes, SEVERITY_NOTE, findings->item.line,
              "this function has an error, so it is not analysed");

@@ -279,6 +279,10 @@ static void explain_beyond_rule(Chain *chain, const Goal *goal) {
   Flow *flow = chain->flow;
   const IrValue *value = value_at(flow, goal->value);
   ValueId pivot = flow_pivot_of(flow, goal->value);
+  if (flow_is_assumed(flow, goal->value)) {
+    add_step(chain, goal, value->line, STR("is assumed to be so"));
+    return;
+  }
   if (pivot != NONE) {
     add_step(chain, goal, value->line,
              value->op == OP_PHI ? STR("joins several paths")

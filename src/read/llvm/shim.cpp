@@ -320,6 +320,7 @@ ShimAttributes shim_attributes(LLVMValueRef holder, unsigned position) {
     if (!Set.hasAttributes())
       return;
     Result.excluded_classes |= static_cast<uint16_t>(Set.getNoFPClass());
+    Result.is_noalias |= Set.hasAttribute(Attribute::NoAlias);
     Result.is_noundef |= Set.hasAttribute(Attribute::NoUndef);
     if (Type *Copied = Set.getByValType())
       Result.byval_type = wrap(Copied);

@@ -73,7 +73,7 @@ LLVMValueRef shim_splat_value(LLVMValueRef constant);
 
 typedef struct {
   uint16_t excluded_classes;
-  bool is_noundef, has_range;
+  bool is_noundef, is_noalias, has_range;
   uint64_t range_first, range_last;
   LLVMTypeRef byval_type;
 } ShimAttributes;

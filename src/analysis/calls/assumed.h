@@ -1,0 +1,33 @@
+// What the user's assumptions are about, and the bounds that follow from them.
+#pragma once
+
+#include "analysis/calls/program.h"
+#include "ir/entry_memory.h"
+
+// What one assumption applies to, in one function.
+typedef struct {
+  Assumption assumption;
+  const char *problem; // why it has no effect, or NULL
+  ValueId value;       // NONE if it is about memory, about all inputs, or names nothing
+} Assumed;
+
+struct Assumptions {
+  VEC(Assumed) all;
+  AssumedMemories memory;    // with the one about all inputs last
+  const Assumption *on_rest; // "*"
+};
+
+// assumed.c
+// The function must have been read, and not be broken. The answers hold until the next edit.
+const Assumptions *program_assumptions(Program *program, uint32_t function);
+
+// entry_writes.c
+const EntryMemory *program_entry_memory(Program *program, uint32_t function);
+
+// bounds.c
+// What follows for a function's loads from the memory that all its callers pass.
+Bounds inherited_bounds(Program *program, uint32_t function, Arena *arena);
+// The same with the function's own assumptions, those on its arguments included.
+Bounds assumed_bounds(Program *program, uint32_t function, Arena *arena);
+// The first load that is not bounded only because something may have written there before. NONE if there is none.
+ValueId load_left_unbounded(Program *program, uint32_t function, const AssumedMemory *memory);

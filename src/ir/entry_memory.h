@@ -1,0 +1,26 @@
+// Tells where a function still sees memory as its caller left it.
+#pragma once
+
+#include "ir/places.h"
+
+typedef struct EntryMemory {
+  Places places;
+  IndexVec writes;
+  bool is_in_order; // all of the function is there, its blocks are ordered, and it is not too large
+  bool writes_only_its_stack;
+} EntryMemory;
+
+// One number in memory.
+typedef struct {
+  ValueId object;  // the pointer from which GEPs lead to it, or NONE
+  bool has_offset; // and not a variable one
+  int64_t offset;
+  const IrType *type;
+} Element;
+
+// `is_harmless` says of each of the function's callees whether it writes only to its own stack.
+EntryMemory entry_memory_of(const IrFunction *function, const bool *is_harmless, bool assumes_no_alias, Arena *arena);
+// What a pointer leads to. `within` has its offset from that pointer, and no object.
+Element element_behind(const EntryMemory *memory, ValueId pointer, Element within);
+// Whether nothing that may run before an instruction can write the element.
+bool is_as_on_entry(const EntryMemory *memory, ValueId instruction, Element element);

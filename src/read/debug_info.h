@@ -1,0 +1,19 @@
+// Names from the source, read from the text of a module's debug info when they are asked for.
+#pragma once
+
+#include "ir/ir.h"
+#include "read/text/items.h"
+
+// A type's node; NULL if it is not known.
+typedef const Item *SourceType;
+
+// The argument that holds the parameter of this name, or NONE.
+ValueId find_parameter(const Source *source, const Item *definition, const IrFunction *function, Str name, SourceType *type);
+// What a pointer points to, or an array's element.
+SourceType element_of(const Source *source, SourceType type);
+bool is_array(const Source *source, SourceType type);
+// Adds its offset in bytes to `offset`.
+SourceType member_of(const Source *source, SourceType structure, Str name, int64_t *offset);
+// In bytes; 0 if it is not known.
+uint32_t size_of_type(const Source *source, SourceType type);
+bool is_unsigned_type(const Source *source, SourceType type);
