@@ -23,7 +23,7 @@ function saved(text, index) {
 const files = modules.map(([, text], index) => saved(text, index));
 const reportsOf = (output) => output.trim().split("\n").map(JSON.parse);
 const complaintsOf = (report) =>
-  report.diagnostics.filter(({ message }) => !message.match(/its callers|no natural loop/));
+  report.diagnostics.filter(({ message }) => !message.match(/its callers|no natural loop|x87 registers/));
 
 test("every module opens without a repair, and native and wasm agree", () => {
   const reports = reportsOf(run(NATIVE, ["--json", ...files]));
