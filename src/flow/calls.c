@@ -41,14 +41,15 @@ static void record_arguments(Flow *flow, const IrValue *call) {
     (*arguments)[i] = passed_argument(flow, call, i)->whole;
 }
 
-static Reply analyse_for_call(const Facts *summary, const ValueFact *const *arguments, uint32_t depth) {
+// `wanted` is a value of the callee, or NONE for its result.
+static Reply analyse_for_call(const Facts *summary, const ValueFact *const *arguments, uint32_t depth, ValueId wanted) {
   const IrFunction *callee = summary->function;
   Arena arena = {0};
   Flow inner;
   flow_start(&inner, summary, &summary->world, arguments, &arena);
   inner.call_depth = depth + 1;
   flow_run(&inner, 0, callee->order.count - 1);
-  Reply reply = {.value = flow_result(&inner),
+  Reply reply = {.value = wanted == NONE ? flow_result(&inner) : inner.facts[wanted],
                  .steps = MIN(inner.steps + callee->values.count, MAX_REPLY_STEPS)};
   arena_free(&arena);
   return reply;
@@ -58,27 +59,34 @@ enum { REMEMBERED_ARGUMENTS = 4 };
 
 typedef struct {
   const Facts *summary;
-  uintptr_t depth;
+  uint32_t depth;
+  ValueId wanted;
   const ValueFact *arguments[REMEMBERED_ARGUMENTS];
 } CallKey;
 
 static Reply answer_call(FactPool *pool, CallKey key) {
   CHECK(pool == key.summary->world.pool);
-  return analyse_for_call(key.summary, key.arguments, (uint32_t)key.depth);
+  return analyse_for_call(key.summary, key.arguments, key.depth, key.wanted);
 }
 
 REMEMBERED(ask_call, CallKey, answer_call)
 
-static const ValueFact *result_for_call(Flow *flow, const IrValue *call, const Facts *summary) {
-  CallKey key = {.summary = summary, .depth = flow->call_depth};
+static const ValueFact *result_for_call(Flow *flow, const IrValue *call, const Facts *summary, ValueId wanted) {
+  CallKey key = {.summary = summary, .depth = flow->call_depth, .wanted = wanted};
   bool fits = call->operand_count <= REMEMBERED_ARGUMENTS;
   const ValueFact **arguments =
       fits ? key.arguments : NEW_RAW(flow->arena, const ValueFact *, call->operand_count);
   for (uint32_t i = 0; i < call->operand_count; i++)
     arguments[i] = passed_argument(flow, call, i);
-  Reply reply = fits ? ask_call(flow->pool, key) : analyse_for_call(summary, arguments, flow->call_depth);
+  Reply reply = fits ? ask_call(flow->pool, key) : analyse_for_call(summary, arguments, flow->call_depth, wanted);
   flow->steps += reply.steps;
   return reply.value;
+}
+
+static bool is_affordable(const Flow *flow, const IrFunction *callee) {
+  uint32_t most = flow->world->is_deep && !flow->call_depth ? DEEP_CALLEE_SIZE : QUICK_CALLEE_SIZE;
+  return callee->instruction_end <= most && flow->call_depth < MAX_CALL_DEPTH &&
+         (!flow->call_depth || flow->steps < MAX_STEPS_BEFORE_CALL);
 }
 
 const ValueFact *flow_evaluate_call(Flow *flow, const IrValue *call) {
@@ -99,12 +107,9 @@ const ValueFact *flow_evaluate_call(Flow *flow, const IrValue *call) {
     fits_summary &= !(passed->whole.taint & MAY_BE_UNDEF) && !(callee->rewriting_flags && passes_leeway);
     is_narrower |= !fact_has_same_values(&passed->whole, fact_of(summary, i), ir_value(callee, i)->type);
   }
-  uint32_t most = flow->world->is_deep && !flow->call_depth ? DEEP_CALLEE_SIZE : QUICK_CALLEE_SIZE;
-  bool is_affordable = callee->instruction_end <= most && flow->call_depth < MAX_CALL_DEPTH &&
-                       (!flow->call_depth || flow->steps < MAX_STEPS_BEFORE_CALL);
   const ValueFact *result = fits_summary ? value_share(flow->pool, summary->result) : NULL;
-  if (is_affordable && (is_narrower || !fits_summary)) {
-    const ValueFact *particular = result_for_call(flow, call, summary);
+  if (is_affordable(flow, callee) && (is_narrower || !fits_summary)) {
+    const ValueFact *particular = result_for_call(flow, call, summary, NONE);
     result = result ? value_meet(flow->pool, particular, result) : particular;
   } else if (result && passes_leeway) {
     result =
@@ -125,10 +130,11 @@ const ValueFact *flow_output_of_call(Flow *flow, const IrValue *call, const Orig
       return NULL;
   }
   EACH(output, &callee->outputs) {
-    if (output->argument == origin->operand && output->offset == origin->offset &&
-        ir_value(callee, output->value)->type == type)
-      return value_with_any_leeway(flow->pool, value_share(flow->pool, summary->values[output->value]),
-                                   flow->function->rewriting_flags);
+    if (output->argument != origin->operand || output->offset != origin->offset || ir_value(callee, output->value)->type != type)
+      continue;
+    const ValueFact *stored = value_share(flow->pool, summary->values[output->value]);
+    const ValueFact *particular = flow->world->is_deep && is_affordable(flow, callee) ? result_for_call(flow, call, summary, output->value) : NULL;
+    return value_with_any_leeway(flow->pool, particular ? value_meet(flow->pool, stored, particular) : stored, flow->function->rewriting_flags);
   }
   return NULL;
 }

@@ -14,6 +14,7 @@ typedef struct {
 // What the user takes an instruction's result to be within.
 typedef struct {
   ValueId value;
+  uint32_t lane; // NONE for all
   Fact fact;
 } Bound;
 

@@ -48,6 +48,20 @@ static void start_unordered_instructions(Flow *flow) {
   }
 }
 
+static void add_bound(Flow *flow, const Bound *bound) {
+  const IrType *type = ir_value(flow->function, bound->value)->type;
+  const ValueFact **assumed = &flow->assumed[bound->value], *parts[MAX_PARTS];
+  const ValueFact *before = *assumed ? *assumed : value_any(flow->pool, type, 0);
+  if (bound->lane == NONE || !part_count(type)) {
+    *assumed = bound->lane == NONE ? value_within(flow->pool, before, &bound->fact) : before;
+    return;
+  }
+  for (uint32_t i = 0; i < part_count(type); i++)
+    parts[i] = value_part(flow->pool, before, i);
+  parts[bound->lane] = value_within(flow->pool, parts[bound->lane], &bound->fact);
+  *assumed = value_of_parts(flow->pool, type, parts, part_count(type));
+}
+
 void flow_start(Flow *flow, const Facts *premises, const FlowWorld *world, const ValueFact *const *arguments,
                 Arena *arena) {
   const IrFunction *function = premises->function;
@@ -72,10 +86,8 @@ void flow_start(Flow *flow, const Facts *premises, const FlowWorld *world, const
     if (ir_value(function, id)->block == NONE)
       flow->facts[id] = flow_evaluate_constant(flow, ir_value(function, id));
   flow->assumed = premises->assumed.count ? NEW(arena, const ValueFact *, count) : NULL;
-  EACH(bound, &premises->assumed) {
-    const ValueFact **assumed = &flow->assumed[bound->value];
-    *assumed = *assumed ? value_within(flow->pool, *assumed, &bound->fact) : value_of(flow->pool, ir_value(function, bound->value)->type, &bound->fact);
-  }
+  EACH(bound, &premises->assumed)
+    add_bound(flow, bound);
   start_unordered_instructions(flow);
   EACH(block, &function->order)
     prepare_block(flow, *block);

@@ -5,22 +5,39 @@
 
 enum { MAX_COMPARISONS = 2000000 };
 
-static bool writes_only_its_stack(const EntryMemory *memory) {
-  // A math function may set errno, which only an integer can be, and only by aliasing.
-  const IrType number = {.kind = memory->places.assumes_no_alias ? TYPE_FLOAT : TYPE_INT, .bits = 32, .scalar = &number};
-  const IrFunction *function = memory->places.function;
-  EACH(id, &memory->writes) {
-    const IrValue *write = ir_value(function, *id);
-    ValueId object = write->op == OP_STORE ? place_of_access(&memory->places, write).object : NONE;
-    bool is_own = write->op == OP_LIFETIME || (object != NONE && ir_value(function, object)->op == OP_ALLOCA);
-    if (!is_own && may_write(&memory->places, write, (Place){NONE, NONE, 0, 0}, &number))
-      return false;
-  }
-  return ir_stands_for_calls(function);
+// NULL unless the write is a call that writes only through its arguments.
+static const EntryMemory *modest_callee(const EntryMemory *memory, const IrValue *write) {
+  const EntryMemory *callee = (write->flags & (FLAG_DEFINED | FLAG_MISMATCHED)) == FLAG_DEFINED ? memory->callees[write->index] : NULL;
+  return callee && !callee->writes_anywhere && callee->places.function->argument_count == write->operand_count ? callee : NULL;
 }
 
-EntryMemory entry_memory_of(const IrFunction *function, const bool *is_harmless, bool assumes_no_alias, Arena *arena) {
-  EntryMemory memory = {.places = places_of(function, arena)};
+static void note_write_through(EntryMemory *memory, ValueId pointer) {
+  const IrFunction *function = memory->places.function;
+  ValueId object = place_at(&memory->places, pointer, 0).object;
+  if (object < MIN(function->argument_count, 64))
+    memory->written_arguments |= UINT64_C(1) << object;
+  else
+    memory->writes_anywhere |= object == NONE || ir_value(function, object)->op != OP_ALLOCA;
+}
+
+static void note_write(EntryMemory *memory, const IrValue *write) {
+  // A math function may set errno, which only an integer can be, and only by aliasing.
+  const IrType number = {.kind = memory->places.assumes_no_alias ? TYPE_FLOAT : TYPE_INT, .bits = 32, .scalar = &number};
+  const EntryMemory *callee = modest_callee(memory, write);
+  if (callee) {
+    for (uint64_t left = callee->written_arguments; left; left &= left - 1)
+      note_write_through(memory, write->operands[__builtin_ctzll(left)]);
+  } else if (write->op == OP_STORE && !(write->flags & FLAG_VOLATILE)) {
+    note_write_through(memory, write->operands[1]);
+  } else if (bulk_kind(memory->places.function, write) != NOT_BULK) {
+    note_write_through(memory, write->operands[0]);
+  } else if (write->op != OP_LIFETIME) {
+    memory->writes_anywhere |= may_write(&memory->places, write, (Place){NONE, NONE, 0, 0}, &number);
+  }
+}
+
+EntryMemory entry_memory_of(const IrFunction *function, const EntryMemory *const *callees, bool assumes_no_alias, Arena *arena) {
+  EntryMemory memory = {.places = places_of(function, arena), .callees = callees, .writes_anywhere = !ir_stands_for_calls(function)};
   memory.places.assumes_no_alias = assumes_no_alias;
   uint64_t accesses = 0;
   for (ValueId id = function->argument_count; id < function->instruction_end; id++) {
@@ -28,13 +45,13 @@ EntryMemory entry_memory_of(const IrFunction *function, const bool *is_harmless,
     if (!(value->flags & FLAG_EFFECTS) || !ir_is_reachable(function, value))
       continue;
     accesses++;
-    bool is_plain_load = value->op == OP_LOAD && !(value->flags & FLAG_VOLATILE);
-    if (!is_plain_load && !((value->flags & FLAG_DEFINED) && is_harmless[value->index]))
-      PUSH(arena, &memory.writes, id);
+    if (value->op == OP_LOAD && !(value->flags & FLAG_VOLATILE))
+      continue;
+    PUSH(arena, &memory.writes, id);
+    note_write(&memory, value);
   }
   memory.is_in_order = !ir_is_partial(function) && !function->may_be_resumed && function->irreducible_entry == NONE &&
                        accesses * memory.writes.count <= MAX_COMPARISONS;
-  memory.writes_only_its_stack = writes_only_its_stack(&memory);
   return memory;
 }
 
@@ -57,6 +74,16 @@ static bool may_come_before(const IrFunction *function, ValueId write, ValueId i
   return ir_block(function, other)->position <= last_position_before(function, block);
 }
 
+static bool may_change(const EntryMemory *memory, const IrValue *write, Place place, const IrType *type) {
+  const EntryMemory *callee = modest_callee(memory, write);
+  if (!callee)
+    return may_write(&memory->places, write, place, type);
+  for (uint64_t left = callee->written_arguments; left; left &= left - 1)
+    if (places_may_overlap(&memory->places, place, place_at(&memory->places, write->operands[__builtin_ctzll(left)], 0)))
+      return true;
+  return false;
+}
+
 bool is_as_on_entry(const EntryMemory *memory, ValueId instruction, Element element) {
   const IrFunction *function = memory->places.function;
   if (!memory->is_in_order || element.object == NONE)
@@ -65,7 +92,7 @@ bool is_as_on_entry(const EntryMemory *memory, ValueId instruction, Element elem
   Place place = {element.object, element.object, element.offset, is_fixed ? type_store_size(element.type) : 0};
   EACH(write, &memory->writes) {
     if (may_come_before(function, *write, instruction) &&
-        may_write(&memory->places, ir_value(function, *write), place, element.type))
+        may_change(memory, ir_value(function, *write), place, element.type))
       return false;
   }
   return true;

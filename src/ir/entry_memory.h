@@ -7,7 +7,10 @@ typedef struct EntryMemory {
   Places places;
   IndexVec writes;
   bool is_in_order; // all of the function is there, its blocks are ordered, and it is not too large
-  bool writes_only_its_stack;
+  const struct EntryMemory *const *callees;
+  // What its own callers can see it write: what these arguments lead to, or anything.
+  uint64_t written_arguments;
+  bool writes_anywhere;
 } EntryMemory;
 
 // One number in memory.
@@ -18,8 +21,8 @@ typedef struct {
   const IrType *type;
 } Element;
 
-// `is_harmless` says of each of the function's callees whether it writes only to its own stack.
-EntryMemory entry_memory_of(const IrFunction *function, const bool *is_harmless, bool assumes_no_alias, Arena *arena);
+// `callees` has one for each of the function's, or NULL for one that may write anywhere.
+EntryMemory entry_memory_of(const IrFunction *function, const EntryMemory *const *callees, bool assumes_no_alias, Arena *arena);
 // What a pointer leads to. `within` has its offset from that pointer, and no object.
 Element element_behind(const EntryMemory *memory, ValueId pointer, Element within);
 // Whether nothing that may run before an instruction can write the element.

@@ -39,9 +39,9 @@ static bool is_allowed(const Fact *fact, const IrType *type, uint64_t bits) {
   return value.classes;
 }
 
-static bool keeps_to(const Fact *fact, const IrType *type, const Datum *datum) {
+static bool keeps_to(const Fact *fact, uint32_t lane, const IrType *type, const Datum *datum) {
   for (uint32_t i = 0; type_is_number(type) && datum_can_hold(type) && i < datum_lanes(type); i++)
-    if (!(datum->open >> i & 1) && !is_allowed(fact, type, datum->bits[i]))
+    if ((lane == NONE || lane == i) && !(datum->open >> i & 1) && !is_allowed(fact, type, datum->bits[i]))
       return false;
   return true;
 }
@@ -53,9 +53,9 @@ static void observe(void *context, const IrFunction *function, ValueId id, const
   const IrValue *value = ir_value(function, id);
   const Datum *datum = &all[id];
   if (value->op == OP_ARGUMENT)
-    search->breaks_assumption |= !keeps_to(fact_of(facts, id), value->type, datum);
+    search->breaks_assumption |= !keeps_to(fact_of(facts, id), NONE, value->type, datum);
   EACH(bound, &facts->assumed)
-    search->breaks_assumption |= bound->value == id && !keeps_to(&bound->fact, value->type, datum);
+    search->breaks_assumption |= bound->value == id && !keeps_to(&bound->fact, bound->lane, value->type, datum);
   if (facts != question->facts)
     return;
   if (search->trace && !search->machine.keeps_log) {

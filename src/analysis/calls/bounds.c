@@ -87,17 +87,16 @@ static void bound_loads(Program *program, uint32_t index, bool takes_own, Bounds
     Element element;
     if (!reads_elements(entry, load, &element))
       continue;
-    Bound bound = {id, fact_empty(element.type)};
-    bool is_bounded = true;
-    for (uint32_t lane = 0; is_bounded && lane < (element.has_offset ? MAX(load->type->lanes, 1) : 1); lane++) {
-      Fact held = fact_any(element.type, 0);
-      bool is_own = takes_own && narrow_by_own(program, index, element, &held);
-      is_bounded = (narrow_by_callers(&(Query){program, MAX_SITES}, index, element, &held) || is_own) && is_as_on_entry(entry, id, element);
-      fact_join(&bound.fact, &held, element.type);
+    // With a variable offset, all lanes are alike.
+    element.has_offset &= load->type->lanes <= MAX_PARTS;
+    uint32_t lanes = element.has_offset ? load->type->lanes : 0;
+    for (uint32_t lane = 0; lane < MAX(lanes, 1); lane++) {
+      Bound bound = {id, lanes ? lane : NONE, fact_any(element.type, 0)};
+      bool is_own = takes_own && narrow_by_own(program, index, element, &bound.fact);
+      if ((narrow_by_callers(&(Query){program, MAX_SITES}, index, element, &bound.fact) || is_own) && is_as_on_entry(entry, id, element))
+        PUSH(arena, bounds, bound);
       element.offset += (int64_t)type_store_size(element.type);
     }
-    if (is_bounded)
-      PUSH(arena, bounds, bound);
   }
 }
 
@@ -125,7 +124,7 @@ static bool comes_from_unknown_call(const IrFunction *function, const IrValue *v
 }
 
 static Bound bound_of(const IrFunction *function, ValueId id, const Assumption *assumption) {
-  Bound bound = {id, fact_any(ir_value(function, id)->type, 0)};
+  Bound bound = {id, NONE, fact_any(ir_value(function, id)->type, 0)};
   apply_assumption_to(&bound.fact, ir_value(function, id)->type, assumption);
   return bound;
 }

@@ -1,4 +1,4 @@
-// Finds which of a function's calls leave its caller's memory alone, by looking a few calls deep.
+// Finds what a function and its callees may write, by looking a few calls deep.
 #include "analysis/calls/assumed.h"
 
 static const EntryMemory *entry_memory_at(Program *program, uint32_t index, uint32_t depth) {
@@ -9,11 +9,11 @@ static const EntryMemory *entry_memory_at(Program *program, uint32_t index, uint
     program_find_components(program, index);
   Arena *arena = &program->analysis_arena;
   const IndexVec *callees = &function->analysis.callees;
-  bool *is_harmless = NEW(arena, bool, callees->count);
+  const EntryMemory **of_callees = NEW(arena, const EntryMemory *, callees->count);
   for (uint32_t i = 0; depth + 1 < WRITE_DEPTHS && i < callees->count; i++)
-    is_harmless[i] = callees->data[i] != NONE && function_at(program, callees->data[i])->reading.ir &&
-                     entry_memory_at(program, callees->data[i], depth + 1)->writes_only_its_stack;
-  EntryMemory memory = entry_memory_of(function->reading.ir, is_harmless, program->options.assumes_no_alias, arena);
+    if (callees->data[i] != NONE && function_at(program, callees->data[i])->reading.ir)
+      of_callees[i] = entry_memory_at(program, callees->data[i], depth + 1);
+  EntryMemory memory = entry_memory_of(function->reading.ir, of_callees, program->options.assumes_no_alias, arena);
   return function->analysis.entry_memory[depth] = arena_copy(arena, &memory, sizeof memory);
 }
 

@@ -60,7 +60,7 @@ static bool still_hold(const Program *program, const Function *function, const F
   if (!arguments != !facts->arguments || assumed.count != facts->assumed.count)
     return false;
   for (uint32_t i = 0; i < assumed.count; i++)
-    if (assumed.data[i].value != facts->assumed.data[i].value ||
+    if (assumed.data[i].value != facts->assumed.data[i].value || assumed.data[i].lane != facts->assumed.data[i].lane ||
         !fact_equal(&assumed.data[i].fact, &facts->assumed.data[i].fact, ir_value(facts->function, assumed.data[i].value)->type))
       return false;
   for (uint32_t i = 0; i < function->analysis.callees.count; i++)
