@@ -381,6 +381,12 @@ export interface Outline {
     number: boolean;
     integer: boolean;
   }[];
+  /** What else is worth an assumption: the memory behind arguments, loads, and results of unknown calls. */
+  places: {
+    name: string;
+    integer: boolean;
+    memory: boolean;
+  }[];
   blocks: Block[];
 }
 export interface Comparison {

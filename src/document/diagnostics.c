@@ -45,7 +45,8 @@ Diagnostics collect_diagnostics(Document *document, const Diagnostics *extra, Ar
     diagnose(arena, &on_options, SEVERITY_ERROR, 0, "no function named `@%.*s` is defined",
              STR_ARG(document->options.function));
   EACH(assumption, &document->program.options.assumptions) {
-    if (!str_is(assumption->function, "*") && !source_find(&document->program.paste.source, &document->program.paste.source.globals,
+    if (!str_is(assumption->function, "*") &&
+        !source_find(&document->program.paste.source, &document->program.paste.source.globals,
                      assumption->function))
       diagnose(arena, &on_options, SEVERITY_WARNING, 0, "an assumption names `@%.*s`, which is not here",
                STR_ARG(assumption->function));

@@ -169,7 +169,8 @@ static Wide clamped_whole(double number) {
                                : UINT64_MAX;
 }
 
-// A side without a bound ends where signed numbers do, unless the source says otherwise, so that "> 0" means what it does in C.
+// A side without a bound ends where signed numbers do, unless the source says otherwise, so that "> 0" means
+// what it does in C.
 static IntSet assumed_integers(const AssumedRange *range, uint32_t bits, bool is_unsigned) {
   AssumedBound low = range->low, high = range->high;
   Wide first = low.is_open ? clamped_whole(floor(low.value)) + 1 : clamped_whole(ceil(low.value));

@@ -16,10 +16,10 @@ typedef struct {
 } AssumedRange;
 
 typedef struct {
-  Str function; // or "*" for all
-  Str place;    // as in "%x", "%p[*]", "@g", "m->roughness" or "*"
+  Str function;     // or "*" for all
+  Str place;        // as in "%x", "%p[*]", "@g", "m->roughness" or "*"
   bool is_unsigned; // by its type in the source
-  Str text; // what follows the "="
+  Str text;         // what follows the "="
   // The union of these two. A fact keeps only the hull of two ranges, so there is at most one.
   unsigned classes;
   AssumedRange range;
@@ -43,6 +43,7 @@ static inline bool assumption_is_about(const Assumption *assumption, Str functio
   return str_is(assumption->function, "*") || str_equal(assumption->function, function);
 }
 
-// NULL if the assumption narrows a value of this type and these limits, or else a static message that says why not.
+// NULL if the assumption narrows a value of this type and these limits, or else a static message that says
+// why not.
 const char *assumption_problem(const Assumption *assumption, const IrType *type, const Limits *limits);
 void apply_assumption_to(Fact *fact, const IrType *type, const Assumption *assumption);

@@ -42,7 +42,8 @@ static void record_arguments(Flow *flow, const IrValue *call) {
 }
 
 // `wanted` is a value of the callee, or NONE for its result.
-static Reply analyse_for_call(const Facts *summary, const ValueFact *const *arguments, uint32_t depth, ValueId wanted) {
+static Reply analyse_for_call(const Facts *summary, const ValueFact *const *arguments, uint32_t depth,
+                              ValueId wanted) {
   const IrFunction *callee = summary->function;
   Arena arena = {0};
   Flow inner;
@@ -71,14 +72,16 @@ static Reply answer_call(FactPool *pool, CallKey key) {
 
 REMEMBERED(ask_call, CallKey, answer_call)
 
-static const ValueFact *result_for_call(Flow *flow, const IrValue *call, const Facts *summary, ValueId wanted) {
+static const ValueFact *result_for_call(Flow *flow, const IrValue *call, const Facts *summary,
+                                        ValueId wanted) {
   CallKey key = {.summary = summary, .depth = flow->call_depth, .wanted = wanted};
   bool fits = call->operand_count <= REMEMBERED_ARGUMENTS;
   const ValueFact **arguments =
       fits ? key.arguments : NEW_RAW(flow->arena, const ValueFact *, call->operand_count);
   for (uint32_t i = 0; i < call->operand_count; i++)
     arguments[i] = passed_argument(flow, call, i);
-  Reply reply = fits ? ask_call(flow->pool, key) : analyse_for_call(summary, arguments, flow->call_depth, wanted);
+  Reply reply =
+      fits ? ask_call(flow->pool, key) : analyse_for_call(summary, arguments, flow->call_depth, wanted);
   flow->steps += reply.steps;
   return reply.value;
 }
@@ -130,11 +133,15 @@ const ValueFact *flow_output_of_call(Flow *flow, const IrValue *call, const Orig
       return NULL;
   }
   EACH(output, &callee->outputs) {
-    if (output->argument != origin->operand || output->offset != origin->offset || ir_value(callee, output->value)->type != type)
+    if (output->argument != origin->operand || output->offset != origin->offset ||
+        ir_value(callee, output->value)->type != type)
       continue;
     const ValueFact *stored = value_share(flow->pool, summary->values[output->value]);
-    const ValueFact *particular = flow->world->is_deep && is_affordable(flow, callee) ? result_for_call(flow, call, summary, output->value) : NULL;
-    return value_with_any_leeway(flow->pool, particular ? value_meet(flow->pool, stored, particular) : stored, flow->function->rewriting_flags);
+    const ValueFact *particular = flow->world->is_deep && is_affordable(flow, callee)
+                                      ? result_for_call(flow, call, summary, output->value)
+                                      : NULL;
+    return value_with_any_leeway(flow->pool, particular ? value_meet(flow->pool, stored, particular) : stored,
+                                 flow->function->rewriting_flags);
   }
   return NULL;
 }

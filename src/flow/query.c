@@ -68,4 +68,6 @@ bool flow_assumption_narrows(const Flow *flow, BlockId block, ValueId id) {
 
 bool flow_assumption_narrows_arguments(const Flow *flow) { return flow->has_narrowed_argument; }
 ValueId flow_pivot_of(const Flow *flow, ValueId id) { return flow->split_by ? flow->split_by[id] : NONE; }
-bool flow_is_assumed(const Flow *flow, ValueId instruction) { return flow->assumed && flow->assumed[instruction]; }
+bool flow_is_assumed(const Flow *flow, ValueId instruction) {
+  return flow->assumed && flow->assumed[instruction];
+}

@@ -1,14 +1,18 @@
-// A write can come before an instruction only if it is earlier in the function's order, or if one loop holds both.
-// Writes are compared with an element by their objects, and by their offsets only where those are from an argument
-// or a global, which no iteration changes.
+// A write can come before an instruction only if it is earlier in the function's order, or if one loop holds
+// both. Writes are compared with an element by their objects, and by their offsets only where those are from
+// an argument or a global, which no iteration changes.
 #include "ir/entry_memory.h"
 
 enum { MAX_COMPARISONS = 2000000 };
 
 // NULL unless the write is a call that writes only through its arguments.
 static const EntryMemory *modest_callee(const EntryMemory *memory, const IrValue *write) {
-  const EntryMemory *callee = (write->flags & (FLAG_DEFINED | FLAG_MISMATCHED)) == FLAG_DEFINED ? memory->callees[write->index] : NULL;
-  return callee && !callee->writes_anywhere && callee->places.function->argument_count == write->operand_count ? callee : NULL;
+  const EntryMemory *callee = (write->flags & (FLAG_DEFINED | FLAG_MISMATCHED)) == FLAG_DEFINED
+                                  ? memory->callees[write->index]
+                                  : NULL;
+  return callee && !callee->writes_anywhere && callee->places.function->argument_count == write->operand_count
+             ? callee
+             : NULL;
 }
 
 static void note_write_through(EntryMemory *memory, ValueId pointer) {
@@ -22,7 +26,8 @@ static void note_write_through(EntryMemory *memory, ValueId pointer) {
 
 static void note_write(EntryMemory *memory, const IrValue *write) {
   // A math function may set errno, which only an integer can be, and only by aliasing.
-  const IrType number = {.kind = memory->places.assumes_no_alias ? TYPE_FLOAT : TYPE_INT, .bits = 32, .scalar = &number};
+  const IrType number = {
+      .kind = memory->places.assumes_no_alias ? TYPE_FLOAT : TYPE_INT, .bits = 32, .scalar = &number};
   const EntryMemory *callee = modest_callee(memory, write);
   if (callee) {
     for (uint64_t left = callee->written_arguments; left; left &= left - 1)
@@ -36,8 +41,11 @@ static void note_write(EntryMemory *memory, const IrValue *write) {
   }
 }
 
-EntryMemory entry_memory_of(const IrFunction *function, const EntryMemory *const *callees, bool assumes_no_alias, Arena *arena) {
-  EntryMemory memory = {.places = places_of(function, arena), .callees = callees, .writes_anywhere = !ir_stands_for_calls(function)};
+EntryMemory entry_memory_of(const IrFunction *function, const EntryMemory *const *callees,
+                            bool assumes_no_alias, Arena *arena) {
+  EntryMemory memory = {.places = places_of(function, arena),
+                        .callees = callees,
+                        .writes_anywhere = !ir_stands_for_calls(function)};
   memory.places.assumes_no_alias = assumes_no_alias;
   uint64_t accesses = 0;
   for (ValueId id = function->argument_count; id < function->instruction_end; id++) {
@@ -50,19 +58,22 @@ EntryMemory entry_memory_of(const IrFunction *function, const EntryMemory *const
     PUSH(arena, &memory.writes, id);
     note_write(&memory, value);
   }
-  memory.is_in_order = !ir_is_partial(function) && !function->may_be_resumed && function->irreducible_entry == NONE &&
+  memory.is_in_order = !ir_is_partial(function) && !function->may_be_resumed &&
+                       function->irreducible_entry == NONE &&
                        accesses * memory.writes.count <= MAX_COMPARISONS;
   return memory;
 }
 
 Element element_behind(const EntryMemory *memory, ValueId pointer, Element within) {
   Place place = place_at(&memory->places, pointer, 0);
-  return (Element){place.object, within.has_offset && place.base == place.object, place.offset + within.offset, within.type};
+  return (Element){place.object, within.has_offset && place.base == place.object,
+                   place.offset + within.offset, within.type};
 }
 
 static uint32_t last_position_before(const IrFunction *function, BlockId block) {
   uint32_t position = ir_block(function, block)->position;
-  for (uint32_t loop = ir_block(function, block)->loop; loop != NONE; loop = function->loops.data[loop].parent)
+  for (uint32_t loop = ir_block(function, block)->loop; loop != NONE;
+       loop = function->loops.data[loop].parent)
     position = function->loops.data[loop].last_position;
   return position;
 }
@@ -79,7 +90,8 @@ static bool may_change(const EntryMemory *memory, const IrValue *write, Place pl
   if (!callee)
     return may_write(&memory->places, write, place, type);
   for (uint64_t left = callee->written_arguments; left; left &= left - 1)
-    if (places_may_overlap(&memory->places, place, place_at(&memory->places, write->operands[__builtin_ctzll(left)], 0)))
+    if (places_may_overlap(&memory->places, place,
+                           place_at(&memory->places, write->operands[__builtin_ctzll(left)], 0)))
       return true;
   return false;
 }
@@ -89,7 +101,8 @@ bool is_as_on_entry(const EntryMemory *memory, ValueId instruction, Element elem
   if (!memory->is_in_order || element.object == NONE)
     return false;
   bool is_fixed = element.has_offset && ir_value(function, element.object)->block == NONE;
-  Place place = {element.object, element.object, element.offset, is_fixed ? type_store_size(element.type) : 0};
+  Place place = {element.object, element.object, element.offset,
+                 is_fixed ? type_store_size(element.type) : 0};
   EACH(write, &memory->writes) {
     if (may_come_before(function, *write, instruction) &&
         may_change(memory, ir_value(function, *write), place, element.type))

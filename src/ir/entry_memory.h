@@ -22,7 +22,8 @@ typedef struct {
 } Element;
 
 // `callees` has one for each of the function's, or NULL for one that may write anywhere.
-EntryMemory entry_memory_of(const IrFunction *function, const EntryMemory *const *callees, bool assumes_no_alias, Arena *arena);
+EntryMemory entry_memory_of(const IrFunction *function, const EntryMemory *const *callees,
+                            bool assumes_no_alias, Arena *arena);
 // What a pointer leads to. `within` has its offset from that pointer, and no object.
 Element element_behind(const EntryMemory *memory, ValueId pointer, Element within);
 // Whether nothing that may run before an instruction can write the element.

@@ -139,8 +139,9 @@ typedef struct {
   uint32_t line, offset; // from the start of the function's text
   uint32_t flags;
   // Of an FP constant: its class. Of extractvalue and insertvalue: the first member, or NONE. Of a dx.op
-  // call: the opcode. Of a call to a defined function: its place in `callees`. Of an argument: 1 if it is noalias. Of an alloca: its size, or 0.
-  // Of a load or a store: its alignment. Of an integer constant: 1 if `bits` is not all of it.
+  // call: the opcode. Of a call to a defined function: its place in `callees`. Of an argument: 1 if it is
+  // noalias. Of an alloca: its size, or 0. Of a load or a store: its alignment. Of an integer constant: 1 if
+  // `bits` is not all of it.
   uint32_t index;
   uint32_t promise; // into the function's promises, where 0 promises nothing
   uint8_t op, dialect, predicate, rounding;

@@ -96,7 +96,8 @@ static Progress meet(Walk *walk, ValueId id) {
     Place place = place_of_access(&walk->tracer->places, value);
     if (!walk->is_indexed && place_covers(place, walk->place))
       return found(walk, (Origin){ORIGIN_VALUE, .value = ir_original(function, moved)});
-    if (walk->is_indexed && value->op == OP_STORE && places_may_overlap(&walk->tracer->places, walk->place, place))
+    if (walk->is_indexed && value->op == OP_STORE &&
+        places_may_overlap(&walk->tracer->places, walk->place, place))
       return meet_element(walk, place, moved);
   }
   if (!may_write(&walk->tracer->places, value, walk->place, walk->type))
@@ -212,8 +213,9 @@ static void find_outputs(Tracer *tracer) {
     if (store->op != OP_STORE || (store->flags & FLAG_PROMOTED) ||
         !type_is_number(ir_operand(function, store, 0)->type))
       continue;
-    Walk walk = {
-        .tracer = tracer, .place = place_of_access(&tracer->places, store), .type = ir_operand(function, store, 0)->type};
+    Walk walk = {.tracer = tracer,
+                 .place = place_of_access(&tracer->places, store),
+                 .type = ir_operand(function, store, 0)->type};
     if (walk.place.base >= function->argument_count)
       continue;
     const Origin *origin = trace(walk, exit, ir_block(function, exit)->instructions.count);

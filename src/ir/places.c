@@ -18,7 +18,8 @@ Bulk bulk_kind(const IrFunction *function, const IrValue *call) {
                                                                : NOT_BULK;
 }
 
-// A pointer that only steps on from itself stays in the object in which it starts. NONE if that takes too long to find.
+// A pointer that only steps on from itself stays in the object in which it starts. NONE if that takes too
+// long to find.
 static ValueId find_object(const IrFunction *function, ValueId pointer, int *budget) {
   while (--*budget >= 0 && ir_value(function, pointer)->op == OP_GEP)
     pointer = ir_value(function, pointer)->operands[0];
@@ -139,16 +140,17 @@ bool places_may_overlap(const Places *places, Place a, Place b) {
   bool is_apart =
       (first == OP_ALLOCA && (second == OP_ALLOCA || second == OP_GLOBAL || second == OP_ARGUMENT)) ||
       (second == OP_ALLOCA && (first == OP_GLOBAL || first == OP_ARGUMENT));
-  bool are_from_outside = (first == OP_ARGUMENT || first == OP_GLOBAL) && (second == OP_ARGUMENT || second == OP_GLOBAL);
-  is_apart |= are_from_outside && (places->assumes_no_alias || is_noalias(places, a.object) || is_noalias(places, b.object));
+  bool are_from_outside =
+      (first == OP_ARGUMENT || first == OP_GLOBAL) && (second == OP_ARGUMENT || second == OP_GLOBAL);
+  is_apart |= are_from_outside &&
+              (places->assumes_no_alias || is_noalias(places, a.object) || is_noalias(places, b.object));
   return !is_apart && !places->is_private[a.object] && !places->is_private[b.object];
 }
 
 Place place_of_access(const Places *places, const IrValue *access) {
   const IrType *type = access->op == OP_STORE ? ir_operand(places->function, access, 0)->type : access->type;
   bool has_size = type->kind <= TYPE_POINTER && !type->is_scalable;
-  return place_at(places, access->operands[access->op == OP_STORE],
-                  has_size ? type_store_size(type) : 0);
+  return place_at(places, access->operands[access->op == OP_STORE], has_size ? type_store_size(type) : 0);
 }
 
 Place place_of_bulk(const Places *places, const IrValue *call, uint32_t operand) {
@@ -175,6 +177,7 @@ bool may_write(const Places *places, const IrValue *value, Place place, const Ir
       places_may_overlap(places, place, place_at(places, value->operands[1], 0)))
     return true;
   // A math function writes nothing else but errno, which is an integer.
-  bool may_be_errno = !type_is_fp(type) && !(places->assumes_no_alias && kind_of_object(places, place) == OP_ARGUMENT);
+  bool may_be_errno =
+      !type_is_fp(type) && !(places->assumes_no_alias && kind_of_object(places, place) == OP_ARGUMENT);
   return !is_private && (op_family(value->op) == FAMILY_OPAQUE || may_be_errno);
 }

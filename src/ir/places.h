@@ -8,7 +8,7 @@ typedef struct {
   Arena *scratch;
   ValueId *numbers; // of each value: the first that is computed in the same way from the same values
   Map computations;
-  bool *is_private; // of an alloca: nothing sees its address but loads, stores, memcpy and memset
+  bool *is_private;      // of an alloca: nothing sees its address but loads, stores, memcpy and memset
   bool assumes_no_alias; // pointer arguments and globals name distinct objects
 } Places;
 

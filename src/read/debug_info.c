@@ -1,5 +1,5 @@
-// Units leave debug info out, since LLVM takes longer over it than over the code. The few nodes that a question
-// needs are found here by their numbers.
+// Units leave debug info out, since LLVM takes longer over it than over the code. The few nodes that a
+// question needs are found here by their numbers.
 #include "read/debug_info.h"
 
 enum { MAX_QUALIFIERS = 32 };
@@ -29,7 +29,9 @@ static const Item *node_at(const Source *source, Str text) {
   if (!str_consume(&text, "!"))
     return NULL;
   Str rest = text;
-  return str_consume_number(&rest, &(uint32_t){0}) ? source_find(source, &source->metadata, str_between(text.data, rest.data)) : NULL;
+  return str_consume_number(&rest, &(uint32_t){0})
+             ? source_find(source, &source->metadata, str_between(text.data, rest.data))
+             : NULL;
 }
 
 static uint32_t bytes_in(const Item *node, const char *field) {
@@ -40,7 +42,10 @@ static uint32_t bytes_in(const Item *node, const char *field) {
 }
 
 static SourceType unqualified(const Source *source, SourceType type) {
-  for (int i = 0; i < MAX_QUALIFIERS && str_among(field_of(type, "tag"), "DW_TAG_typedef DW_TAG_const_type DW_TAG_volatile_type DW_TAG_restrict_type"); i++)
+  for (int i = 0; i < MAX_QUALIFIERS &&
+                  str_among(field_of(type, "tag"),
+                            "DW_TAG_typedef DW_TAG_const_type DW_TAG_volatile_type DW_TAG_restrict_type");
+       i++)
     type = node_at(source, field_of(type, "baseType"));
   return type;
 }
@@ -61,11 +66,14 @@ static ValueId argument_behind(const IrFunction *function, Str name) {
   return NONE;
 }
 
-// As in "#dbg_value(float %0, !12, !DIExpression(), !9)", or the call that older LLVMs wrote in its place. A parameter's
-// first record says where it arrives; one with an expression stands for only a part of it.
-ValueId find_parameter(const Source *source, const Item *definition, const IrFunction *function, Str name, SourceType *type) {
+// As in "#dbg_value(float %0, !12, !DIExpression(), !9)", or the call that older LLVMs wrote in its place. A
+// parameter's first record says where it arrives; one with an expression stands for only a part of it.
+ValueId find_parameter(const Source *source, const Item *definition, const IrFunction *function, Str name,
+                       SourceType *type) {
   const char *attachment = str_find((Str){definition->text.data, definition->header_length}, "!dbg ");
-  const Item *subprogram = attachment ? node_at(source, str_between(attachment + strlen("!dbg "), str_end(definition->text))) : NULL;
+  const Item *subprogram =
+      attachment ? node_at(source, str_between(attachment + strlen("!dbg "), str_end(definition->text)))
+                 : NULL;
   for (Str rest = definition->text; subprogram && rest.length;) {
     Str record = str_split(&rest, '\n');
     if (!str_find(record, "#dbg_") && !str_find(record, "@llvm.dbg."))
@@ -78,7 +86,9 @@ ValueId find_parameter(const Source *source, const Item *definition, const IrFun
       continue;
     const char *value = memrchr(location.data, '%', location.length);
     *type = node_at(source, field_of(variable, "type"));
-    return value && str_find(record, "!DIExpression()") ? argument_behind(function, str_between(value, str_end(location))) : NONE;
+    return value && str_find(record, "!DIExpression()")
+               ? argument_behind(function, str_between(value, str_end(location)))
+               : NONE;
   }
   return NONE;
 }
@@ -89,7 +99,9 @@ bool is_array(const Source *source, SourceType type) {
 
 SourceType element_of(const Source *source, SourceType type) {
   type = unqualified(source, type);
-  return str_among(field_of(type, "tag"), "DW_TAG_pointer_type DW_TAG_reference_type DW_TAG_array_type") ? node_at(source, field_of(type, "baseType")) : NULL;
+  return str_among(field_of(type, "tag"), "DW_TAG_pointer_type DW_TAG_reference_type DW_TAG_array_type")
+             ? node_at(source, field_of(type, "baseType"))
+             : NULL;
 }
 
 SourceType member_of(const Source *source, SourceType structure, Str name, int64_t *offset) {
@@ -107,7 +119,9 @@ SourceType member_of(const Source *source, SourceType structure, Str name, int64
   return NULL;
 }
 
-uint32_t size_of_type(const Source *source, SourceType type) { return bytes_in(unqualified(source, type), "size"); }
+uint32_t size_of_type(const Source *source, SourceType type) {
+  return bytes_in(unqualified(source, type), "size");
+}
 
 bool is_unsigned_type(const Source *source, SourceType type) {
   return str_starts(field_of(unqualified(source, type), "encoding"), "DW_ATE_unsigned");

@@ -8,7 +8,8 @@
 typedef const Item *SourceType;
 
 // The argument that holds the parameter of this name, or NONE.
-ValueId find_parameter(const Source *source, const Item *definition, const IrFunction *function, Str name, SourceType *type);
+ValueId find_parameter(const Source *source, const Item *definition, const IrFunction *function, Str name,
+                       SourceType *type);
 // What a pointer points to, or an array's element.
 SourceType element_of(const Source *source, SourceType type);
 bool is_array(const Source *source, SourceType type);

@@ -12,6 +12,27 @@ static Str describe_case(Arena *arena, const IrFunction *ir, BlockId id, uint32_
   return successor ? ir_describe_value(arena, ir_operand(ir, terminator, successor)) : STR("default");
 }
 
+static void write_offer(Json *json, Str name, const IrType *type, bool is_memory) {
+  json_begin_object(json, NULL);
+  json_string(json, "name", name);
+  json_bool(json, "integer", type_is_int(type));
+  json_bool(json, "memory", is_memory);
+  json_end_object(json);
+}
+
+static void write_offers(const Report *report, const Findings *findings) {
+  json_begin_array(report->json, "places");
+  for (ValueId id = 0; id < findings->ir->instruction_end; id++) {
+    const IrValue *value = ir_value(findings->ir, id);
+    const IrType *elements = id < findings->ir->argument_count ? elements_behind(findings, id) : NULL;
+    if (elements)
+      write_offer(report->json, str_format(report->arena, "%s[*]", value->name), elements, true);
+    else if (is_read_from_outside(findings, id))
+      write_offer(report->json, str_from(value->name), value->type, false);
+  }
+  json_end_array(report->json);
+}
+
 static void write_block(const Report *report, const Findings *findings, BlockId id) {
   Json *json = report->json;
   const IrFunction *ir = findings->ir;
@@ -73,6 +94,7 @@ const char *irlens_write_outline(Document *document, IrlensSink sink, const Irle
     json_end_object(report.json);
   }
   json_end_array(report.json);
+  write_offers(&report, &findings);
   json_begin_array(report.json, "blocks");
   for (BlockId id = 0; id < findings.ir->blocks.count; id++)
     write_block(&report, &findings, id);

@@ -55,7 +55,8 @@ static void observe(void *context, const IrFunction *function, ValueId id, const
   if (value->op == OP_ARGUMENT)
     search->breaks_assumption |= !keeps_to(fact_of(facts, id), NONE, value->type, datum);
   EACH(bound, &facts->assumed)
-    search->breaks_assumption |= bound->value == id && !keeps_to(&bound->fact, bound->lane, value->type, datum);
+    search->breaks_assumption |=
+        bound->value == id && !keeps_to(&bound->fact, bound->lane, value->type, datum);
   if (facts != question->facts)
     return;
   if (search->trace && !search->machine.keeps_log) {
@@ -73,13 +74,15 @@ static void observe(void *context, const IrFunction *function, ValueId id, const
 
 static bool keeps_to_memory(const Search *search, uint32_t index) {
   const Machine *machine = &search->machine;
-  const InputSlot *slot = &machine->slots[index], *pointer = &machine->slots[(slot->address >> REGION_SHIFT) - 1];
+  const InputSlot *slot = &machine->slots[index],
+                  *pointer = &machine->slots[(slot->address >> REGION_SHIFT) - 1];
   int64_t offset = (int64_t)(slot->address & bit_mask(REGION_SHIFT)) - REGION_START;
   bool is_covered = false;
   EACH(memory, &search->memory) {
-    bool applies = memory->object == NONE ? !is_covered && type_is_fp(slot->type)
-                                          : !pointer->address && pointer->source == memory->object && slot->type == memory->type &&
-                                                offset >= memory->first && offset <= memory->last;
+    bool applies = memory->object == NONE
+                       ? !is_covered && type_is_fp(slot->type)
+                       : !pointer->address && pointer->source == memory->object &&
+                             slot->type == memory->type && offset >= memory->first && offset <= memory->last;
     if (!applies)
       continue;
     is_covered |= memory->object != NONE;
@@ -187,8 +190,12 @@ static uint64_t any_choice(Search *search, const InputSlot *slot) {
 
 // With many inputs, a run in which each may break its assumption would seldom count.
 static uint64_t kept_within_facts(Search *search, const InputSlot *slot, uint64_t bits) {
-  bool is_own = ir_value(search->function, slot->source)->type->scalar == slot->type && search->entry->assumed.count;
-  return is_own && !is_allowed(fact_of(search->entry, slot->source), slot->type, bits & bit_mask(slot->type->bits)) ? within_facts(search, slot) : bits;
+  bool is_own =
+      ir_value(search->function, slot->source)->type->scalar == slot->type && search->entry->assumed.count;
+  return is_own && !is_allowed(fact_of(search->entry, slot->source), slot->type,
+                               bits & bit_mask(slot->type->bits))
+             ? within_facts(search, slot)
+             : bits;
 }
 
 static uint64_t random_choice(Search *search, const InputSlot *slot) {
@@ -236,7 +243,8 @@ static void try_plain_inputs(Search *search, Knobs *knobs, unsigned wanted) {
     for (uint32_t i = 0; i < knobs->count; i++) {
       bool is_fixed = !type_is_fp(knobs->slots[i].type) && round >= PLAIN_CHOICES * PLAIN_CHOICES;
       uint32_t choice = is_fixed ? 2 : numbers++ ? pair / PLAIN_CHOICES : pair % PLAIN_CHOICES;
-      inputs.bits[knobs->places[i]] = kept_within_facts(search, &knobs->slots[i], plain_choice(knobs->slots[i].type, choice));
+      inputs.bits[knobs->places[i]] =
+          kept_within_facts(search, &knobs->slots[i], plain_choice(knobs->slots[i].type, choice));
     }
     try_inputs(search, &inputs);
     learn_knobs(search, knobs);

@@ -233,3 +233,19 @@ define void @main() {
   await user.tab("Shader");
   assert.equal(await user.page.getByLabel("A mask, or").inputValue(), "0x4");
 });
+
+pageTest("memory, a load and all inputs each offer an assumption", async (user) => {
+  await user.visit(
+    addressOf(functionOf("%v = load float, ptr %p\n%r = fadd float %v, %x", "ptr %p, ptr %unused, float %x")),
+  );
+  await user.page.getByLabel("Other inputs are").selectOption("within ±1e6");
+  await user.sees(user.note("%r =", "classes"), "[-2000000, 2000000]");
+  await user.fill("Assume %p[*] is", "[0,5]");
+  await user.sees(user.note("%v =", "classes"), ", 5]");
+  await user.point("%v =");
+  await user.fill("Assume %v is", "[1,2]");
+  await user.sees(user.note("%v =", "classes"), "[1, 2]");
+  assert.equal(await user.page.getByLabel("Assume %unused").count(), 0);
+  await user.press("Remove: inputs: [-1e6,1e6]");
+  await user.sees(user.note("%r =", "classes"), /anything|never/);
+});

@@ -1,5 +1,5 @@
-// Finds what the places in assumptions name. Memory has no type, so its elements are taken to have that of the first
-// load from there, an FP one if there is any.
+// Finds what the places in assumptions name. Memory has no type, so its elements are taken to have that of
+// the first load from there, an FP one if there is any.
 #include "analysis/calls/assumed.h"
 
 #include "read/debug_info.h"
@@ -73,11 +73,14 @@ static const IrType *preferred(const IrType *first, const IrType *second) {
 
 static bool may_read(const AssumedMemory *memory, Element element, const IrType *loaded) {
   return memory->first == INT64_MIN || !element.has_offset ||
-         (element.offset <= memory->last && element.offset + (int64_t)type_store_size(loaded) > memory->first);
+         (element.offset <= memory->last &&
+          element.offset + (int64_t)type_store_size(loaded) > memory->first);
 }
 
-// Of the loads through `start`, whose object is one of this function's, and those of the functions that it is passed to.
-static const IrType *type_of_elements(Program *program, uint32_t index, const AssumedMemory *memory, Element start, int depth, int *visits) {
+// Of the loads through `start`, whose object is one of this function's, and those of the functions that it is
+// passed to.
+static const IrType *type_of_elements(Program *program, uint32_t index, const AssumedMemory *memory,
+                                      Element start, int depth, int *visits) {
   const EntryMemory *entry = program_entry_memory(program, index);
   const Function *function = function_at(program, index);
   const IrFunction *ir = function->reading.ir;
@@ -85,8 +88,11 @@ static const IrType *type_of_elements(Program *program, uint32_t index, const As
   for (ValueId id = ir->argument_count; id < ir->instruction_end && !(type && type_is_fp(type)); id++) {
     const IrValue *value = ir_value(ir, id);
     uint32_t callee = value->flags & FLAG_DEFINED ? function->analysis.callees.data[value->index] : NONE;
-    const IrFunction *called = callee == NONE || depth == MAX_TYPE_DEPTH ? NULL : function_at(program, callee)->reading.ir;
-    uint32_t pointers = value->op == OP_LOAD ? type_is_number(value->type) && !value->type->is_scalable : called ? MIN(value->operand_count, called->argument_count) : 0;
+    const IrFunction *called =
+        callee == NONE || depth == MAX_TYPE_DEPTH ? NULL : function_at(program, callee)->reading.ir;
+    uint32_t pointers = value->op == OP_LOAD ? type_is_number(value->type) && !value->type->is_scalable
+                        : called             ? MIN(value->operand_count, called->argument_count)
+                                             : 0;
     for (uint32_t i = 0; i < pointers; i++) {
       Element element = element_behind(entry, value->operands[i], start);
       if (element.object != start.object)
@@ -101,7 +107,13 @@ static const IrType *type_of_elements(Program *program, uint32_t index, const As
   return type;
 }
 
-static const char *resolve_place(Program *program, uint32_t index, Assumed *assumed, AssumedMemories *memories) {
+const IrType *program_element_type(Program *program, uint32_t index, ValueId pointer) {
+  AssumedMemory all = {.first = INT64_MIN, .last = INT64_MAX};
+  return type_of_elements(program, index, &all, (Element){pointer, true, 0, NULL}, 0, &(int){0});
+}
+
+static const char *resolve_place(Program *program, uint32_t index, Assumed *assumed,
+                                 AssumedMemories *memories) {
   const Source *source = &program->paste.source;
   const IrFunction *function = function_at(program, index)->reading.ir;
   Item item = function_item(program, function_at(program, index));
@@ -111,7 +123,8 @@ static const char *resolve_place(Program *program, uint32_t index, Assumed *assu
   ValueId id = is_of_ir ? NONE : find_parameter(source, &item, function, name, &type);
   id = id == NONE ? value_named(function, name) : id;
   if (id == NONE)
-    return is_of_ir ? "there is no such value" : "no parameter in the debug info, and no global, has that name";
+    return is_of_ir ? "there is no such value"
+                    : "no parameter in the debug info, and no global, has that name";
   const IrValue *value = ir_value(function, id);
   if (!selector.length && value->op != OP_GLOBAL) {
     assumed->value = id;

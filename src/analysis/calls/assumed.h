@@ -20,14 +20,20 @@ struct Assumptions {
 // assumed.c
 // The function must have been read, and not be broken. The answers hold until the next edit.
 const Assumptions *program_assumptions(Program *program, uint32_t function);
+// Of what a pointer argument leads to. NULL if the function loads no number from there.
+const IrType *program_element_type(Program *program, uint32_t function, ValueId pointer);
 
 // entry_writes.c
 const EntryMemory *program_entry_memory(Program *program, uint32_t function);
 
 // bounds.c
+bool may_assume_memory(const Program *program);
+// What a function that the paste lacks returns, such as a texture's colour, or a member of that.
+bool comes_from_unknown_call(const IrFunction *function, const IrValue *value);
 // What follows for a function's loads from the memory that all its callers pass.
 Bounds inherited_bounds(Program *program, uint32_t function, Arena *arena);
 // The same with the function's own assumptions, those on its arguments included.
 Bounds assumed_bounds(Program *program, uint32_t function, Arena *arena);
-// The first load that is not bounded only because something may have written there before. NONE if there is none.
+// The first load that is not bounded only because something may have written there before. NONE if there is
+// none.
 ValueId load_left_unbounded(Program *program, uint32_t function, const AssumedMemory *memory);

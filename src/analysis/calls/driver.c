@@ -24,7 +24,8 @@ static void need_general_facts(Program *program, uint32_t root) {
     CallStep *step = &LAST(&path);
     Function *function = function_at(program, step->function);
     if (step->next_callee == function->analysis.callees.count) {
-      function->analysis.general[is_deep] = program_analyse(program, function, function->kept.general, NULL, inherited_bounds(program, step->function, &arena));
+      function->analysis.general[is_deep] = program_analyse(
+          program, function, function->kept.general, NULL, inherited_bounds(program, step->function, &arena));
       path.count--;
       continue;
     }
@@ -69,7 +70,7 @@ static void settle_reported_facts(Program *program, uint32_t index, Fact *argume
   Function *function = function_at(program, index);
   const IrFunction *ir = function->reading.ir;
   bool is_deep = !program->options.is_quick;
-  function->analysis.assumes_callers = arguments;
+  function->analysis.assumes_callers = arguments || function->analysis.general[is_deep]->assumed.count;
   Arena arena = {0};
   Bounds all = assumed_bounds(program, index, &arena), results = {0};
   EACH(bound, &all) {
@@ -80,7 +81,10 @@ static void settle_reported_facts(Program *program, uint32_t index, Fact *argume
     arguments = arguments ? arguments : any_arguments(ir, &arena);
     fact_meet(&arguments[bound->value], &bound->fact, ir_value(ir, bound->value)->type);
   }
-  function->analysis.reported[is_deep] = arguments || results.count ? program_analyse(program, function, function->kept.particular, arguments, results) : function->analysis.general[is_deep];
+  function->analysis.reported[is_deep] =
+      arguments || results.count
+          ? program_analyse(program, function, function->kept.particular, arguments, results)
+          : function->analysis.general[is_deep];
   arena_free(&arena);
 }
 

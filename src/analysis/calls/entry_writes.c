@@ -13,8 +13,11 @@ static const EntryMemory *entry_memory_at(Program *program, uint32_t index, uint
   for (uint32_t i = 0; depth + 1 < WRITE_DEPTHS && i < callees->count; i++)
     if (callees->data[i] != NONE && function_at(program, callees->data[i])->reading.ir)
       of_callees[i] = entry_memory_at(program, callees->data[i], depth + 1);
-  EntryMemory memory = entry_memory_of(function->reading.ir, of_callees, program->options.assumes_no_alias, arena);
+  EntryMemory memory =
+      entry_memory_of(function->reading.ir, of_callees, program->options.assumes_no_alias, arena);
   return function->analysis.entry_memory[depth] = arena_copy(arena, &memory, sizeof memory);
 }
 
-const EntryMemory *program_entry_memory(Program *program, uint32_t index) { return entry_memory_at(program, index, 0); }
+const EntryMemory *program_entry_memory(Program *program, uint32_t index) {
+  return entry_memory_at(program, index, 0);
+}

@@ -60,8 +60,10 @@ static bool still_hold(const Program *program, const Function *function, const F
   if (!arguments != !facts->arguments || assumed.count != facts->assumed.count)
     return false;
   for (uint32_t i = 0; i < assumed.count; i++)
-    if (assumed.data[i].value != facts->assumed.data[i].value || assumed.data[i].lane != facts->assumed.data[i].lane ||
-        !fact_equal(&assumed.data[i].fact, &facts->assumed.data[i].fact, ir_value(facts->function, assumed.data[i].value)->type))
+    if (assumed.data[i].value != facts->assumed.data[i].value ||
+        assumed.data[i].lane != facts->assumed.data[i].lane ||
+        !fact_equal(&assumed.data[i].fact, &facts->assumed.data[i].fact,
+                    ir_value(facts->function, assumed.data[i].value)->type))
       return false;
   for (uint32_t i = 0; i < function->analysis.callees.count; i++)
     if (facts->callees[i] != usable_facts(program, function, function->analysis.callees.data[i]))
@@ -72,7 +74,8 @@ static bool still_hold(const Program *program, const Function *function, const F
   return true;
 }
 
-const Facts *program_analyse(Program *program, Function *function, Kept pair[2], const Fact *arguments, Bounds assumed) {
+const Facts *program_analyse(Program *program, Function *function, Kept pair[2], const Fact *arguments,
+                             Bounds assumed) {
   FlowWorld world = program_world(program);
   Kept *kept = &pair[world.is_deep];
   if (kept->facts && still_hold(program, function, kept->facts, arguments, assumed))
@@ -86,7 +89,8 @@ const Facts *program_analyse(Program *program, Function *function, Kept pair[2],
   Facts *facts = NEW_RAW(arena, Facts, 1);
   *facts = (Facts){.function = ir,
                    .callees = callees,
-                   .assumed = {arena_copy(arena, assumed.data, assumed.count * sizeof(Bound)), assumed.count, assumed.count},
+                   .assumed = {arena_copy(arena, assumed.data, assumed.count * sizeof(Bound)), assumed.count,
+                               assumed.count},
                    .arguments =
                        arguments ? arena_copy(arena, arguments, ir->argument_count * sizeof(Fact)) : NULL};
   arena_reset(&program->scratch);

@@ -134,8 +134,10 @@ bool program_knows_callers(Program *program, uint32_t function);
 
 // kept_facts.c
 FlowWorld program_world(Program *program);
-// `pair` is where the function keeps such facts. `arguments` may be NULL for any. The callees must have their general facts.
-const Facts *program_analyse(Program *program, Function *function, Kept pair[2], const Fact *arguments, Bounds assumed);
+// `pair` is where the function keeps such facts. `arguments` may be NULL for any. The callees must have their
+// general facts.
+const Facts *program_analyse(Program *program, Function *function, Kept pair[2], const Fact *arguments,
+                             Bounds assumed);
 // Every kept fact must now be checked before it is used.
 void program_note_edit(Program *program);
 void program_drop_facts_of(Program *program, Function *function);

@@ -150,7 +150,21 @@ LlvmGap gap_to_llvm(const Findings *findings, ValueId id) {
   unsigned theirs = answer->classes, shown = fact_of(findings->facts, id)->fp.classes;
   // Narrower arguments may still leave a loop with wider facts.
   unsigned ours = shown | fact_of(general, id)->fp.classes;
-  return (LlvmGap){.only_we_exclude = theirs & ~ours, .only_llvm_excludes = shown & ~theirs};
+  // Even the general facts may rest on what is assumed of memory.
+  return (LlvmGap){.only_we_exclude = may_assume_memory(program) ? 0 : theirs & ~ours,
+                   .only_llvm_excludes = shown & ~theirs};
+}
+
+const IrType *elements_behind(const Findings *findings, ValueId argument) {
+  return ir_value(findings->ir, argument)->type->kind == TYPE_POINTER
+             ? program_element_type(findings->program, findings->index, argument)
+             : NULL;
+}
+
+bool is_read_from_outside(const Findings *findings, ValueId id) {
+  const IrValue *value = ir_value(findings->ir, id);
+  return value->name && type_is_number(value->type) && !(value->flags & (FLAG_PROMOTED | FLAG_SYNTHETIC)) &&
+         (value->op == OP_LOAD || comes_from_unknown_call(findings->ir, value));
 }
 
 bool llvm_agrees(const Recurrence *recurrence, const PeerAnswer *answer) {
@@ -195,19 +209,24 @@ static void add_assumption_notes(const Findings *findings, Arena *arena, Diagnos
     if (str_is(assumption->function, "*"))
       continue;
     if (assumed->problem)
-      diagnose(arena, notes, SEVERITY_WARNING, findings->item.line, "assuming that `%.*s` is %.*s has no effect: %s",
-               STR_ARG(assumption->place), STR_ARG(assumption->text), assumed->problem);
+      diagnose(arena, notes, SEVERITY_WARNING, findings->item.line,
+               "assuming that `%.*s` is %.*s has no effect: %s", STR_ARG(assumption->place),
+               STR_ARG(assumption->text), assumed->problem);
     else if (str_is(assumption->place, "*"))
-      diagnose(arena, notes, SEVERITY_NOTE, findings->item.line, "floating-point inputs are assumed to be %.*s", STR_ARG(assumption->text));
+      diagnose(arena, notes, SEVERITY_NOTE, findings->item.line,
+               "floating-point inputs are assumed to be %.*s", STR_ARG(assumption->text));
     else
-      diagnose(arena, notes, SEVERITY_NOTE, findings->item.line, "`%.*s` is assumed to be %.*s", STR_ARG(assumption->place), STR_ARG(assumption->text));
+      diagnose(arena, notes, SEVERITY_NOTE, findings->item.line, "`%.*s` is assumed to be %.*s",
+               STR_ARG(assumption->place), STR_ARG(assumption->text));
   }
   EACH(memory, &assumptions->memory) {
     ValueId load = load_left_unbounded(program, findings->index, memory);
     if (load != NONE)
       diagnose(arena, notes, SEVERITY_NOTE, findings->item.line + ir_value(findings->ir, load)->line,
-               "what is assumed of `%.*s` is not used for this load, since its memory may have been written by then%s",
-               STR_ARG(memory->assumption.place), program->options.assumes_no_alias ? "" : "; the no-alias option may help");
+               "what is assumed of `%.*s` is not used for this load, since its memory may have been written "
+               "by then%s",
+               STR_ARG(memory->assumption.place),
+               program->options.assumes_no_alias ? "" : "; the no-alias option may help");
   }
 }
 

@@ -70,3 +70,8 @@ void add_analysis_notes(const Findings *findings, Arena *arena, Diagnostics *not
 uint32_t last_line_of(const Item *item);
 // The edits that add a fix's flags.
 Edits edits_of_fix(const Findings *findings, const FlagFix *fix);
+
+// What is worth offering an assumption on. The type is NULL unless the argument leads to numbers that are
+// loaded.
+const IrType *elements_behind(const Findings *findings, ValueId argument);
+bool is_read_from_outside(const Findings *findings, ValueId instruction);

@@ -182,7 +182,8 @@ static void import_arguments(Walk *walk, const Locations *locations) {
     map_put(walk->scratch, &walk->ids, (uintptr_t)handle, id);
     *argument = written_value(walk, handle, &locations->values[id], NONE);
     argument->op = OP_ARGUMENT;
-    argument->index = argument->type->kind == TYPE_POINTER && shim_attributes(walk->handle, id + 1).is_noalias;
+    argument->index =
+        argument->type->kind == TYPE_POINTER && shim_attributes(walk->handle, id + 1).is_noalias;
     Promise promise = promise_of(walk->handle, id + 1, &argument->flags);
     argument->promise = add_promise(walk, &promise);
   }

@@ -6,7 +6,7 @@ import { invalidate, view } from "../engine/refresh.ts";
 import { LESSONS, type Lesson } from "../lessons/lessons.ts";
 import { lesson } from "../state/document.ts";
 import { dismiss, notices } from "../state/notices.ts";
-import { analysisOptions, changeOptions } from "../state/options.ts";
+import { ALL_INPUTS, analysisOptions, changeOptions } from "../state/options.ts";
 import { hideAll, revealed } from "../state/quiz.ts";
 import { endRun, trace } from "../state/run.ts";
 import { isEmbedded, isQuiz, tab } from "../state/view.ts";
@@ -43,9 +43,13 @@ function Removable({ text, remove }: { text: string; remove(): void }) {
 }
 
 function Assumptions() {
-  const { assume = [], denormals, shader, useNative, prelink, quick } = analysisOptions.value;
+  const { assume = [], noAlias, denormals, shader, useNative, prelink, quick } = analysisOptions.value;
   const active: [string | false | undefined, Options][] = [
-    ...assume.map((text): [string, Options] => [`@${text}`, { assume: assume.filter((other) => other !== text) }]),
+    ...assume.map((text): [string, Options] => [
+      text.startsWith(ALL_INPUTS) ? `inputs: ${text.slice(ALL_INPUTS.length)}` : `@${text}`,
+      { assume: assume.filter((other) => other !== text) },
+    ]),
+    [noAlias && "no aliasing", { noAlias: false }],
     [denormals && `denormals: ${denormals}`, { denormals: "" }],
     [shader && `shader: ${shader}`, { shader: "" }],
     [useNative && `native: ${useNative}`, { useNative: "" }],

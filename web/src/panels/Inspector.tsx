@@ -92,7 +92,7 @@ function InFunction({ holder, rows }: { holder: FunctionReport; rows: Value[] })
           }
         />
       )}
-      <WhatIf holder={holder} />
+      <WhatIf holder={holder} selected={explanation?.name} />
     </>
   );
 }

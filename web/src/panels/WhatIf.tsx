@@ -1,10 +1,10 @@
-// Experiments on the current function: assumptions about its arguments, and runs with typed inputs.
+// Experiments on the current function: assumptions about its inputs, and runs with typed inputs.
 import type { FunctionReport, Trace } from "irlens";
 import { OptionField } from "../chrome/OptionField.tsx";
 import { DenormalsField } from "../chrome/OptionsDialog.tsx";
 import { ask } from "../engine/client.ts";
 import { useAnswer } from "../engine/use-answer.ts";
-import { analysisOptions } from "../state/options.ts";
+import { ALL_INPUTS, analysisOptions, changeOptions } from "../state/options.ts";
 import { runOutcome, runRequest } from "../state/run.ts";
 import { Section } from "../ui/controls.tsx";
 
@@ -22,6 +22,33 @@ function AssumptionField({ holder, name, integer }: { holder: FunctionReport; na
       toOptions={(text) => ({ assume: text ? [...others, prefix + text] : others })}
       check={(text) => ask("checkAssumption", holder.line, prefix + text)}
     />
+  );
+}
+
+const INPUT_SETS = new Map([
+  ["", "anything"],
+  ["finite", "finite"],
+  ["[-1e6,1e6]", "within ±1e6"],
+]);
+
+function InputsField() {
+  const all = analysisOptions.value.assume ?? [];
+  const others = all.filter((assumption) => !assumption.startsWith(ALL_INPUTS));
+  const current = all.findLast((assumption) => assumption.startsWith(ALL_INPUTS))?.slice(ALL_INPUTS.length) ?? "";
+  return (
+    <label class="field">
+      <span>Other inputs are</span>
+      <select
+        value={current}
+        onChange={({ currentTarget: { value } }) =>
+          changeOptions({ assume: value ? [...others, ALL_INPUTS + value] : others })
+        }
+      >
+        {[...new Set([...INPUT_SETS.keys(), current])].map((set) => (
+          <option value={set}>{INPUT_SETS.get(set) ?? set}</option>
+        ))}
+      </select>
+    </label>
   );
 }
 
@@ -68,20 +95,18 @@ function Run({ holder: { line, endLine }, names }: { holder: FunctionReport; nam
   );
 }
 
-export function WhatIf({ holder }: { holder: FunctionReport }) {
+/** `selected` names the value that the inspector is about. */
+export function WhatIf({ holder, selected }: { holder: FunctionReport; selected?: string }) {
   const { name, line } = holder;
   const outline = useAnswer(`${name} ${line}`, () => ask("outline", { line })).value;
   const numbers = outline?.arguments.filter((argument) => argument.number).slice(0, MAX_ARGUMENTS) ?? [];
+  const places = outline?.places.filter((place) => place.memory || place.name === selected) ?? [];
   return (
     <Section title="What if">
-      {numbers.map((argument) => (
-        <AssumptionField
-          key={`${name} ${argument.name}`}
-          holder={holder}
-          name={argument.name}
-          integer={argument.integer}
-        />
+      {[...numbers, ...places.slice(-MAX_ARGUMENTS)].map((place) => (
+        <AssumptionField key={`${name} ${place.name}`} holder={holder} name={place.name} integer={place.integer} />
       ))}
+      <InputsField />
       <DenormalsField />
       <Run key={name} holder={holder} names={numbers.map((argument) => argument.name)} />
     </Section>

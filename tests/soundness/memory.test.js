@@ -1,0 +1,89 @@
+// Programs that move numbers between pointers that may alias, in loops and through callees. A model runs each on
+// memory that keeps to the assumptions, and every number that it loads must be within that load's fact.
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { analyse, parseNumber, problemsOf } from "../support/irlens.js";
+import { Random } from "../support/random.js";
+import { seeds } from "./execute.js";
+
+const POINTERS = ["%p", "%q"];
+
+function stepsOf(random, depth, counter) {
+  return Array.from({ length: random.between(1, 4) }, () => {
+    const id = counter.next++;
+    const kind = random.pick(["load", "load", "load", "store", "copy", ...(depth < 2 ? ["call", "call", "loop"] : [])]);
+    const places = [0, 1].map(() => ({ pointer: random.between(0, 1), index: random.pick([0, 0, 1, 2]) }));
+    const body = kind === "call" || kind === "loop" ? stepsOf(random, depth + 1, counter) : undefined;
+    return { id, kind, places, body };
+  });
+}
+
+function linesOf({ id, kind, places, body }, callees) {
+  const [first, second] = places.map((_, side) => `ptr %at${id}.${side}`);
+  const addresses = places.map(
+    ({ pointer, index }, side) => `%at${id}.${side} = getelementptr float, ptr ${POINTERS[pointer]}, i64 ${index}`,
+  );
+  if (kind === "load") return [...addresses, `%v${id} = load float, ${first}`];
+  if (kind === "store") return [...addresses, `store float ${100 + id}.0, ${first}`];
+  if (kind === "copy") return [...addresses, `call void @llvm.memcpy.p0.p0.i64(${first}, ${second}, i64 4, i1 false)`];
+  if (kind === "call") {
+    callees.push(definitionOf(`internal void @callee${id}`, body, callees));
+    return [...addresses, `call void @callee${id}(${first}, ${second})`];
+  }
+  return [
+    `br label %loop${id}\nloop${id}:`,
+    ...body.flatMap((step) => linesOf(step, callees)),
+    `%again${id} = freeze i1 poison\nbr i1 %again${id}, label %loop${id}, label %after${id}\nafter${id}:`,
+  ];
+}
+
+const definitionOf = (head, steps, callees) =>
+  [`define ${head}(ptr %p, ptr %q) {`, ...steps.flatMap((step) => linesOf(step, callees)), "ret void\n}\n"].join("\n");
+
+/** Returns false if a callee's pointers are into one object. */
+function execute(steps, pointers, memory, seen) {
+  let isApart = true;
+  for (const { id, kind, places, body } of steps) {
+    const [first, second] = places.map(({ pointer, index }) => pointers[pointer] + index);
+    if (kind === "load") seen.push([`%v${id}`, memory[first]]);
+    if (kind === "store") memory[first] = 100 + id;
+    if (kind === "copy") memory[first] = memory[second];
+    if (kind === "call")
+      isApart = execute(body, [first, second], memory, seen) && isApart && Math.abs(first - second) > 8;
+    for (let round = 0; kind === "loop" && round < 3; round++)
+      isApart = execute(body, pointers, memory, seen) && isApart;
+  }
+  return isApart;
+}
+
+for (const isWithoutAliasing of [false, true])
+  test(`loads hold what is ${isWithoutAliasing ? "stored or assumed, without aliasing" : "stored or assumed"}`, () => {
+    const counter = { next: 0 };
+    const programs = seeds(0, Number(process.env.PROGRAMS ?? 600)).map((seed) => stepsOf(new Random(seed), 0, counter));
+    const callees = [];
+    const text =
+      programs.map((steps, index) => definitionOf(`void @f${index}`, steps, callees)).join("") + callees.join("");
+    const assumptions = programs.flatMap((_, index) => [
+      `--assume=f${index}:%p[*]=[1,2]`,
+      `--assume=f${index}:%q[+4]=[2,3]`,
+    ]);
+    const declared = `${text}declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)\n`;
+    const report = analyse(declared, ...assumptions, ...(isWithoutAliasing ? ["--no-alias"] : []));
+    assert.deepEqual(problemsOf(report, "error"), []);
+    const ranges = new Map(
+      report.functions.flatMap(({ values }) => values).map(({ name, range }) => [name, range?.map(parseNumber)]),
+    );
+    let bounded = 0;
+    for (const [index, steps] of programs.entries())
+      for (const q of isWithoutAliasing ? [32] : [6, 7, 8, 9, 10, 32]) {
+        const memory = Array.from({ length: 48 }, (_, at) => (at === q + 1 ? (q < 32 ? 2 : 3) : at < 24 ? 1 : -7));
+        const seen = [];
+        if (!execute(steps, [8, q], memory, seen) && isWithoutAliasing) continue;
+        for (const [name, value] of seen) {
+          const [least, greatest] = ranges.get(name) ?? [-Infinity, Infinity];
+          assert.ok(least <= value && value <= greatest, `program ${index}, %q at ${q}: ${name} is ${value}`);
+          bounded += greatest <= 3;
+        }
+      }
+    assert.ok(bounded > programs.length / 4, `only ${bounded} loads are bounded`);
+  });
