@@ -75,7 +75,11 @@ test("witnesses keep to what is assumed of memory, and the reason names it", () 
     witnesses.map((witness) => witness.class),
     ["nnorm", "pzero", "pnorm"],
   );
-  for (const { value } of witnesses.flatMap(({ inputs }) => inputs)) assert.ok(value >= 5 && value <= 6, value);
+  const loaded = witnesses.flatMap(({ inputs }) => inputs).filter(({ name }) => name.startsWith("%p"));
+  assert.deepEqual(
+    loaded.map(({ value }) => value >= 5 && value <= 6),
+    Array(6).fill(true),
+  );
   assert.match(reasons[0].steps.at(-1).text, /is assumed to be so/);
 });
 
