@@ -334,6 +334,15 @@ export interface Explanation {
   type: string;
   line: Line;
   useLine?: Line;
+  /** The first variable that the debug info says holds the value. */
+  variable?: string;
+  /** Where the value comes from in the source, and then each call through which it was inlined. */
+  source?: {
+    file: string;
+    function?: string;
+    line?: number;
+    column?: number;
+  }[];
   summary: string;
   classes?: Classes;
   reasons: {

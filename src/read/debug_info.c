@@ -2,7 +2,7 @@
 // question needs are found here by their numbers.
 #include "read/debug_info.h"
 
-enum { MAX_QUALIFIERS = 32 };
+enum { MAX_QUALIFIERS = 32, MAX_SCOPES = 256 };
 
 // The text after "name: ", up to the next comma or bracket, or between the quotes. Empty if there is none.
 static Str field_of(const Item *node, const char *name) {
@@ -34,13 +34,6 @@ static const Item *node_at(const Source *source, Str text) {
              : NULL;
 }
 
-static uint32_t bytes_in(const Item *node, const char *field) {
-  Str digits = field_of(node, field);
-  uint32_t bits = 0;
-  str_consume_number(&digits, &bits);
-  return bits / 8;
-}
-
 static SourceType unqualified(const Source *source, SourceType type) {
   for (int i = 0; i < MAX_QUALIFIERS &&
                   str_among(field_of(type, "tag"),
@@ -66,31 +59,86 @@ static ValueId argument_behind(const IrFunction *function, Str name) {
   return NONE;
 }
 
-// As in "#dbg_value(float %0, !12, !DIExpression(), !9)", or the call that older LLVMs wrote in its place. A
-// parameter's first record says where it arrives; one with an expression stands for only a part of it.
+// What a line such as "#dbg_value(float %0, !12, !DIExpression(), !9)" says, or the call that older LLVMs
+// wrote in its place.
+typedef struct {
+  const Item *variable; // NULL if the line is no record
+  Str value;            // empty unless it is named, and is all of the variable
+  bool is_address;
+} Record;
+
+static Record read_record(const Source *source, Str line) {
+  if (!str_find(line, "#dbg_") && !str_find(line, "@llvm.dbg."))
+    return (Record){0};
+  Str location = str_split(&line, ','), reference = str_trim(str_split(&line, ','));
+  str_consume(&reference, "metadata");
+  const char *value = memrchr(location.data, '%', location.length);
+  return (Record){node_at(source, reference),
+                  value && str_find(str_split(&line, ','), "!DIExpression()")
+                      ? str_between(value, str_end(location))
+                      : (Str){0},
+                  str_find(location, "declare(")};
+}
+
+static const Item *attached_node(const Source *source, Str text) {
+  const char *attachment = str_find(text, "!dbg ");
+  return attachment ? node_at(source, str_between(attachment + strlen("!dbg "), str_end(text))) : NULL;
+}
+
+// A parameter's first record says where it arrives.
 ValueId find_parameter(const Source *source, const Item *definition, const IrFunction *function, Str name,
                        SourceType *type) {
-  const char *attachment = str_find((Str){definition->text.data, definition->header_length}, "!dbg ");
-  const Item *subprogram =
-      attachment ? node_at(source, str_between(attachment + strlen("!dbg "), str_end(definition->text)))
-                 : NULL;
+  const Item *subprogram = attached_node(source, (Str){definition->text.data, definition->header_length});
   for (Str rest = definition->text; subprogram && rest.length;) {
-    Str record = str_split(&rest, '\n');
-    if (!str_find(record, "#dbg_") && !str_find(record, "@llvm.dbg."))
+    Record record = read_record(source, str_split(&rest, '\n'));
+    if (!str_equal(field_of(record.variable, "name"), name) || !field_of(record.variable, "arg").length ||
+        node_at(source, field_of(record.variable, "scope")) != subprogram)
       continue;
-    Str location = str_split(&record, ','), reference = str_trim(str_split(&record, ','));
-    str_consume(&reference, "metadata");
-    const Item *variable = node_at(source, reference);
-    if (!str_equal(field_of(variable, "name"), name) || !field_of(variable, "arg").length ||
-        node_at(source, field_of(variable, "scope")) != subprogram)
-      continue;
-    const char *value = memrchr(location.data, '%', location.length);
-    *type = node_at(source, field_of(variable, "type"));
-    return value && str_find(record, "!DIExpression()")
-               ? argument_behind(function, str_between(value, str_end(location)))
-               : NONE;
+    *type = node_at(source, field_of(record.variable, "type"));
+    return record.value.length ? argument_behind(function, record.value) : NONE;
   }
   return NONE;
+}
+
+Str variable_of(const Source *source, const Item *definition, const IrFunction *function, ValueId id) {
+  const IrValue *value = ir_value(function, id);
+  bool is_load = value->op == OP_LOAD || (value->flags & FLAG_PROMOTED);
+  const char *address = is_load ? ir_value(function, ir_written_operands(function, id)[0])->name : NULL;
+  for (Str rest = definition->text; value->name && rest.length;) {
+    Record record = read_record(source, str_split(&rest, '\n'));
+    if (!record.value.length ||
+        !field_of(unqualified(source, node_at(source, field_of(record.variable, "type"))), "encoding").length)
+      continue;
+    if (!record.is_address         ? str_is(record.value, value->name)
+        : value->op == OP_ARGUMENT ? argument_behind(function, record.value) == id
+                                   : address && str_is(record.value, address))
+      return field_of(record.variable, "name");
+  }
+  return (Str){0};
+}
+
+static uint32_t number_in(const Item *node, const char *field) {
+  Str digits = field_of(node, field);
+  uint32_t number = 0;
+  str_consume_number(&digits, &number);
+  return number;
+}
+
+SourceLines attached_lines(const Source *source, Str instruction, Arena *arena) {
+  SourceLines lines = {0};
+  for (const Item *location = attached_node(source, instruction); location && lines.count < MAX_SOURCE_LINES;
+       location = node_at(source, field_of(location, "inlinedAt"))) {
+    const Item *scope = node_at(source, field_of(location, "scope")),
+               *file = node_at(source, field_of(scope, "file"));
+    for (int i = 0; scope && !str_find(scope->text, "!DISubprogram") && i < MAX_SCOPES; i++)
+      scope = node_at(source, field_of(scope, "scope"));
+    if (!file)
+      break;
+    PUSH(arena, &lines,
+         (SourceLine){field_of(file, "filename"), field_of(scope, "name"), number_in(location, "line"),
+                      number_in(location, "column")});
+  }
+  return lines;
 }
 
 bool is_array(const Source *source, SourceType type) {
@@ -112,7 +160,7 @@ SourceType member_of(const Source *source, SourceType structure, Str name, int64
     Str flags = field_of(member, "flags");
     if (str_is(field_of(member, "tag"), "DW_TAG_member") && str_equal(field_of(member, "name"), name) &&
         !str_find(flags, "BitField") && !str_find(flags, "Static")) {
-      *offset += bytes_in(member, "offset");
+      *offset += number_in(member, "offset") / 8;
       return node_at(source, field_of(member, "baseType"));
     }
   }
@@ -120,7 +168,7 @@ SourceType member_of(const Source *source, SourceType structure, Str name, int64
 }
 
 uint32_t size_of_type(const Source *source, SourceType type) {
-  return bytes_in(unqualified(source, type), "size");
+  return number_in(unqualified(source, type), "size") / 8;
 }
 
 bool is_unsigned_type(const Source *source, SourceType type) {

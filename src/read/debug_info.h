@@ -7,6 +7,23 @@
 // A type's node; NULL if it is not known.
 typedef const Item *SourceType;
 
+typedef struct {
+  Str file, function;    // the second may be empty
+  uint32_t line, column; // from 1; 0 if not known
+} SourceLine;
+
+// Where an instruction comes from, and then each call through which it was inlined.
+typedef VEC(SourceLine) SourceLines;
+
+enum { MAX_SOURCE_LINES = 32 };
+
+// From the `!dbg` in an instruction's text.
+SourceLines attached_lines(const Source *source, Str instruction, Arena *arena);
+// julia_comments.c: from the comments in the text of a function up to an instruction.
+SourceLines commented_lines(Str before, Arena *arena);
+// The first variable that is said to hold the value. Empty if there is none.
+Str variable_of(const Source *source, const Item *definition, const IrFunction *function, ValueId id);
+
 // The argument that holds the parameter of this name, or NONE.
 ValueId find_parameter(const Source *source, const Item *definition, const IrFunction *function, Str name,
                        SourceType *type);

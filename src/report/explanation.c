@@ -42,6 +42,21 @@ static void write_llvm(Json *json, const Explanation *explanation) {
   json_end_object(json);
 }
 
+static void write_source(Json *json, const SourceLines *lines) {
+  json_begin_array(json, "source");
+  EACH(line, lines) {
+    json_begin_object(json, NULL);
+    json_string(json, "file", line->file);
+    json_if_any(json, "function", line->function);
+    if (line->line)
+      json_integer(json, "line", line->line);
+    if (line->column)
+      json_integer(json, "column", line->column);
+    json_end_object(json);
+  }
+  json_end_array(json);
+}
+
 static void write_json(const Report *report, const Explanation *explanation) {
   Json *json = report->json;
   const Findings *findings = &explanation->findings;
@@ -51,6 +66,9 @@ static void write_json(const Report *report, const Explanation *explanation) {
   json_line(json, "line", line_of(findings, explanation->id));
   if (explanation->user != NONE)
     json_line(json, "useLine", line_of(findings, explanation->user));
+  json_if_any(json, "variable", explanation->variable);
+  if (explanation->source.count)
+    write_source(json, &explanation->source);
   json_string(json, "summary", summary_of(explanation));
   if (type_is_fp(explanation->type))
     write_classes(json, "classes", explanation->fact.fp.classes);
@@ -93,6 +111,18 @@ static void add_classes(Text *text, const char *lead, unsigned classes) {
   text_add_char(text, '\n');
 }
 
+static void add_source(Text *text, const Explanation *explanation) {
+  if (explanation->variable.length)
+    text_format(text, "  `%.*s` in the source\n", STR_ARG(explanation->variable));
+  EACH(line, &explanation->source) {
+    text_format(text, "  %s %.*s", line == explanation->source.data ? "from" : "inlined at",
+                STR_ARG(line->file));
+    if (line->line)
+      text_format(text, ":%u", line->line);
+    text_format(text, "%s%.*s\n", line->function.length ? ", in " : "", STR_ARG(line->function));
+  }
+}
+
 static Str as_text(const Explanation *explanation) {
   const Findings *findings = &explanation->findings;
   Text text = {.arena = findings->arena};
@@ -100,6 +130,7 @@ static Str as_text(const Explanation *explanation) {
               STR_ARG(findings->item.name), explanation->user == NONE ? "on" : "as used on",
               line_of(findings, explanation->user == NONE ? explanation->id : explanation->user) + 1,
               STR_ARG(summary_of(explanation)));
+  add_source(&text, explanation);
   EACH(reason, &explanation->reasons) {
     text_format(&text, "\n%s:\n", reason->headline);
     add_steps(&text, findings, &reason->steps);

@@ -65,6 +65,20 @@ static void gather_witnesses(Arena *arena, Explanation *explanation) {
   }
 }
 
+static void find_source(Explanation *explanation) {
+  const Findings *findings = &explanation->findings;
+  const Source *source = &findings->program->paste.source;
+  const IrValue *value = ir_value(findings->ir, explanation->id);
+  explanation->variable = variable_of(source, &findings->item, findings->ir, explanation->id);
+  if (value->block == NONE || (value->flags & FLAG_SYNTHETIC))
+    return;
+  Str text = findings->item.text, rest = str_skip(text, MIN(value->offset, text.length));
+  Str before = str_between(text.data, rest.data);
+  explanation->source = attached_lines(source, str_split(&rest, '\n'), findings->arena);
+  if (!explanation->source.count)
+    explanation->source = commented_lines(before, findings->arena);
+}
+
 const char *explain_value(const Findings *findings, const char *name, uint32_t line,
                           Explanation *explanation) {
   Arena *arena = findings->arena;
@@ -75,6 +89,7 @@ const char *explain_value(const Findings *findings, const char *name, uint32_t l
   if (!type_is_number(explanation->type))
     return "only numbers and vectors of them have facts to explain";
   find_use(explanation, line);
+  find_source(explanation);
 
   FlowWorld world = program_world(findings->program);
   Reasoner reasoner = {.arena = arena,

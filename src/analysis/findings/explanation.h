@@ -3,6 +3,7 @@
 
 #include "analysis/findings/findings.h"
 #include "analysis/reasons/reasons.h"
+#include "read/debug_info.h"
 #include "run/search.h"
 
 typedef struct {
@@ -17,6 +18,8 @@ typedef struct {
   ValueId used;     // what `user` really takes, which for a load of a stack slot is the stored value
   const IrType *type;
   Fact fact;
+  Str variable; // in the source; may be empty
+  SourceLines source;
   Reasons reasons;
   ReasonSteps nan_origins, infinity_origins;
   VEC(Witness) witnesses;

@@ -156,6 +156,26 @@ function Remarks({ row }: { row: Value }) {
   );
 }
 
+function Source({ of: { variable, source = [] } }: { of: Explanation }) {
+  if (!variable && !source.length) return null;
+  return (
+    <ul class="plain muted" aria-label="In the source">
+      {variable && (
+        <li>
+          <code>{variable}</code> in the source
+        </li>
+      )}
+      {source.map(({ file, line, function: holder }, index) => (
+        <li title={file}>
+          {index ? "inlined at" : "from"} {file.split("/").at(-1)}
+          {line && `:${line}`}
+          {holder && `, in ${holder}`}
+        </li>
+      ))}
+    </ul>
+  );
+}
+
 export function ValueDetails({ explanation, row }: { explanation: Explanation; row?: Value }) {
   const { name, type, line, useLine, summary, classes, reasons, nanOrigins, infOrigins, witnesses } = explanation;
   const witnessed = witnesses.map((witness) => witness.class);
@@ -174,6 +194,7 @@ export function ValueDetails({ explanation, row }: { explanation: Explanation; r
           {type}, {useLine ? "as used on" : "on"} <LineLink line={useLine ?? line} />
         </small>
       </h2>
+      <Source of={explanation} />
       <p class="summary">{summary}</p>
       {classes && <ClassGrid classes={classes} witnessed={witnessed} />}
       {row && <Remarks row={row} />}
