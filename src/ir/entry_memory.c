@@ -3,7 +3,9 @@
 // an argument or a global, which no iteration changes.
 #include "ir/entry_memory.h"
 
-enum { MAX_COMPARISONS = 2000000 };
+#include "ir/counter.h"
+
+enum { MAX_COMPARISONS = 2000000, MAX_STRIDE = 1 << 20 };
 
 // NULL unless the write is a call that writes only through its arguments.
 static const EntryMemory *modest_callee(const EntryMemory *memory, const IrValue *write) {
@@ -47,6 +49,9 @@ EntryMemory entry_memory_of(const IrFunction *function, const EntryMemory *const
                         .callees = callees,
                         .writes_anywhere = !ir_stands_for_calls(function)};
   memory.places.assumes_no_alias = assumes_no_alias;
+  EACH(block, &function->order)
+    EACH(id, &ir_block(function, *block)->instructions)
+      places_number(&memory.places, *id);
   uint64_t accesses = 0;
   for (ValueId id = function->argument_count; id < function->instruction_end; id++) {
     const IrValue *value = ir_value(function, id);
@@ -96,6 +101,55 @@ static bool may_change(const EntryMemory *memory, const IrValue *write, Place pl
   return false;
 }
 
+// A counter that cannot wrap never repeats, and one that steps by a power of two keeps its remainder however
+// it is extended. So any two iterations' indices differ by a multiple of the step. 0 if it is no such
+// counter.
+static int64_t step_of_index(const IrFunction *function, const IrLoop *loop, ValueId index) {
+  const IrValue *value = ir_value(function, index);
+  ValueId phi = value->op == OP_SEXT || value->op == OP_ZEXT ? value->operands[0] : index;
+  int64_t step;
+  if (!phi_constant_step(function, loop, phi, &step) || step < -MAX_STRIDE || step > MAX_STRIDE ||
+      !(ir_value(function, phi_next(function, loop, ir_value(function, phi)))->flags & (FLAG_NSW | FLAG_NUW)))
+    return 0;
+  step = MAX(step, -step);
+  return step & (step - 1) ? 0 : step;
+}
+
+// The least distance in bytes between an address in any two iterations. 0 if it is not known.
+static int64_t stride_of(const Places *places, const IrLoop *loop, ValueId address) {
+  const IrFunction *function = places->function;
+  const IrValue *gep = ir_value(function, address);
+  if (gep->op != OP_GEP || !gep->address || gep->type->lanes || !(gep->flags & FLAG_STAYS_IN_RANGE) ||
+      ir_value(function, place_at(places, gep->operands[0], 0).base)->block != NONE)
+    return 0;
+  int64_t stride = 0;
+  for (uint32_t i = 1, variables = 0; i < gep->operand_count; i++) {
+    int64_t size = gep->address->strides[i];
+    if (size && (variables++ || size < 0 || size > MAX_STRIDE))
+      return 0;
+    stride = size ? size * step_of_index(function, loop, gep->operands[i]) : stride;
+  }
+  return stride;
+}
+
+// Whether a loop that runs once updates an array in place: each iteration loads its own elements before it
+// stores them.
+static bool loads_ahead_of(const Places *places, ValueId load_id, ValueId store_id) {
+  const IrFunction *function = places->function;
+  const IrValue *load = ir_value(function, load_id), *store = ir_value(function, store_id);
+  const IrBlock *block = ir_block(function, load->block), *other = ir_block(function, store->block);
+  if (load->op != OP_LOAD || store->op != OP_STORE || (store->flags & FLAG_VOLATILE) || block->loop == NONE ||
+      other->loop != block->loop || function->loops.data[block->loop].parent != NONE)
+    return false;
+  Place loaded = place_of_access(places, load), stored = place_of_access(places, store);
+  bool is_first = block == other ? load_id < store_id : block->position < other->position;
+  int64_t span = MAX(loaded.offset + (int64_t)loaded.size, stored.offset + (int64_t)stored.size) -
+                 MIN(loaded.offset, stored.offset);
+  return loaded.base == stored.base && loaded.size && stored.size &&
+         (is_first || !places_may_overlap(places, loaded, stored)) &&
+         span <= stride_of(places, &function->loops.data[block->loop], loaded.base);
+}
+
 bool is_as_on_entry(const EntryMemory *memory, ValueId instruction, Element element) {
   const IrFunction *function = memory->places.function;
   if (!memory->is_in_order || element.object == NONE)
@@ -105,7 +159,8 @@ bool is_as_on_entry(const EntryMemory *memory, ValueId instruction, Element elem
                  is_fixed ? type_store_size(element.type) : 0};
   EACH(write, &memory->writes) {
     if (may_come_before(function, *write, instruction) &&
-        may_change(memory, ir_value(function, *write), place, element.type))
+        may_change(memory, ir_value(function, *write), place, element.type) &&
+        !loads_ahead_of(&memory->places, instruction, *write))
       return false;
   }
   return true;

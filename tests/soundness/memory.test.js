@@ -87,3 +87,58 @@ for (const isWithoutAliasing of [false, true])
       }
     assert.ok(bounded > programs.length / 4, `only ${bounded} loads are bounded`);
   });
+
+test("a loop that updates an array in place loads what was assumed only ahead of its stores", () => {
+  const loops = seeds(0, 600).map((seed) => {
+    const random = new Random(seed);
+    const accessOf = (_, index) => ({
+      name: `${seed}.${index}`,
+      isStore: random.pick([false, true]),
+      offset: random.pick([0, 0, 1, -1]),
+    });
+    return {
+      step: random.pick([1, 2, 3, 4, -1, -2]),
+      rounds: random.pick([1, 1, 2]),
+      accesses: Array.from({ length: 3 }, accessOf),
+    };
+  });
+  const accessLines = ({ name, isStore, offset }) => [
+    `%base${name} = getelementptr inbounds float, ptr %p, i64 %i`,
+    `%at${name} = getelementptr inbounds float, ptr %base${name}, i64 ${offset}`,
+    isStore ? `store float 9.0, ptr %at${name}` : `%v${name} = load float, ptr %at${name}`,
+  ];
+  const definitions = loops.map(
+    ({ step, rounds, accesses }, index) => `define void @f${index}(ptr %p, i64 %n) {
+entry:
+br label %outer
+outer:
+br label %loop
+loop:
+%i = phi i64 [ 20, %outer ], [ %next, %loop ]
+${accesses.flatMap(accessLines).join("\n")}
+%next = add nsw i64 %i, ${step}
+%done = icmp eq i64 %next, %n
+br i1 %done, label %after, label %loop
+after:
+${rounds > 1 ? "%again = freeze i1 poison\nbr i1 %again, label %outer, label %end\nend:" : ""}
+ret void
+}
+`,
+  );
+  const report = analyse(definitions.join(""), "--assume=*:%p[*]=1");
+  assert.deepEqual(problemsOf(report, "error"), []);
+  let bounded = 0;
+  for (const [index, { step, rounds, accesses }] of loops.entries()) {
+    const memory = Array(48).fill(1);
+    for (let iteration = 0; iteration < 4 * rounds; iteration++)
+      for (const { name, isStore, offset } of accesses) {
+        const at = 20 + (iteration % 4) * step + offset;
+        if (isStore) memory[at] = 9;
+        else if (report.functions[index].values.find((value) => value.name === `%v${name}`).range?.join() === "1,1") {
+          assert.equal(memory[at], 1, `%v${name}`);
+          bounded += accesses.some((other) => other.isStore);
+        }
+      }
+  }
+  assert.ok(bounded > 100, `only ${bounded} loads are bounded`);
+});
