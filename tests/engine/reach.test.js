@@ -139,3 +139,18 @@ proved(
   ),
   [", !noundef !{}", ""],
 );
+proved(
+  "a noalias argument is apart from the others",
+  "nnorm",
+  functionOf("store float 1.0, ptr %p\nstore float -1.0, ptr %q\n%r = load float, ptr %p", "ptr noalias %p, ptr %q"),
+  ["noalias ", ""],
+);
+proved(
+  "but not from a pointer that may be made from it",
+  "nnorm",
+  functionOf(
+    "%s = select i1 %c, ptr %p, ptr %q\nstore float 1.0, ptr %p\nstore float -1.0, ptr %q\n%r = load float, ptr %p",
+    "ptr noalias %p, ptr %q, i1 %c",
+  ),
+  ["-1.0, ptr %q", "-1.0, ptr %s"],
+);
