@@ -54,7 +54,7 @@ export function linkTests(test) {
     const text = await tab.text();
     await tab.click(".cm-line", "%padded =");
     await tab.sees("[role=tabpanel] h2", "%padded");
-    await tab.page.select("[role=tabpanel] select", "dynamic");
+    await tab.page.select('xpath///*[@role="tabpanel"]//label[span="Denormal mode"]/select', "dynamic");
     await tab.press("Libcalls");
     await tab.fill("Run with", "3");
     await tab.sees(".trace", "= 9.0");
