@@ -16,7 +16,8 @@ function placesToType(text) {
   const header = lines.findLastIndex((line, other) => other < index && line.startsWith("define"));
   const [, beforeType, name] = /^(.*?) (?:<.*>|\{.*\}|\S+) @([^(]+)/.exec(lines[header]);
   return {
-    subject: { function: name, value, line: index + 1, column: start.length },
+    subject: { function: name, value, line: index + 1 },
+    body: { line: index + 1, column: start.length },
     header: { line: header + 1, column: beforeType.length },
   };
 }

@@ -102,7 +102,7 @@ async function scroll(page) {
   return take(page);
 }
 
-export async function pageRows(browser, url, { text, subject, header }, verify) {
+export async function pageRows(browser, url, { text, body, header }, verify) {
   const pastes = [];
   while (pastes.length < PASTES) {
     await pastes.at(-1)?.page.context().close();
@@ -116,7 +116,7 @@ export async function pageRows(browser, url, { text, subject, header }, verify) 
   const { page } = pastes.at(-1);
   await page.evaluate(() => Object.assign(seen, { isTyping: true }));
   const inHeader = await typeAt(page, header, " noundef");
-  const inBody = await typeAt(page, subject, " arcp");
+  const inBody = await typeAt(page, body, " arcp");
   const user = userOf(page, url);
   const opening = (open, locator, shown) => timed(() => open().then(() => user.sees(locator, shown)));
   const graph = await opening(() => user.tab("Graph"), page.locator(".block"), "%");
