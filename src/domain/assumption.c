@@ -203,6 +203,8 @@ void apply_assumption_to(Fact *fact, const IrType *type, const Assumption *assum
   fp_meet(&fact->fp, &allowed, format);
 }
 
+const char assumption_says_nothing[] = "its type and attributes allow nothing else anyway";
+
 const char *assumption_problem(const Assumption *assumption, const IrType *type, const Limits *limits) {
   if (!type_is_fp(type) && !(type_is_int(type) && type->bits <= 64))
     return "only floating-point numbers and integers of up to 64 bits take assumptions";
@@ -213,6 +215,6 @@ const char *assumption_problem(const Assumption *assumption, const IrType *type,
   Fact assumed = given;
   apply_assumption_to(&assumed, type, assumption);
   return fact_is_empty(&assumed, type)                  ? "its type and attributes allow no such value"
-         : fact_has_same_values(&assumed, &given, type) ? "its type and attributes allow nothing else anyway"
+         : fact_has_same_values(&assumed, &given, type) ? assumption_says_nothing
                                                         : NULL;
 }

@@ -27,13 +27,16 @@ typedef struct {
 
 // What the user takes some elements to be on entry to a function.
 typedef struct {
-  ValueId object;      // an argument or a global; NONE for all FP numbers that no earlier one covers
+  ValueId argument; // NONE for a global, or for all FP numbers that no earlier one covers
+  Str global;
   int64_t first, last; // their offsets
   const IrType *type;
   Assumption assumption;
 } AssumedMemory;
 
 typedef VEC(AssumedMemory) AssumedMemories;
+
+static inline bool is_about_the_rest(const AssumedMemory *memory) { return memory->argument == NONE && !memory->global.length; }
 
 // As in "f:%x=(0,1]", "f:%x=finite and >0", "f:%x=not nan" or "f:%x=1.5,nan". The text must end in a NUL, and
 // outlive the result.
@@ -46,4 +49,5 @@ static inline bool assumption_is_about(const Assumption *assumption, Str functio
 // NULL if the assumption narrows a value of this type and these limits, or else a static message that says
 // why not.
 const char *assumption_problem(const Assumption *assumption, const IrType *type, const Limits *limits);
+extern const char assumption_says_nothing[]; // one of those messages
 void apply_assumption_to(Fact *fact, const IrType *type, const Assumption *assumption);

@@ -7,7 +7,7 @@
 #include "domain/integer/transfer.h"
 
 static bool is_one_value(const LaneStep *lane) {
-  return lane->step.is_same && !(lane->operands[0]->taint & MAY_BE_UNDEF);
+  return (lane->step.is_same || (lane->step.relation & IS_SQUARE)) && !(lane->operands[0]->taint & MAY_BE_UNDEF);
 }
 
 // Returns the notes on what it makes.
@@ -93,7 +93,9 @@ static void evaluate_to_integer(const LaneStep *lane, Fact *result) {
       fp_to_integer(lane->step.op, &seen, format_of(lane->operand_types[0]), lane->type->bits);
   // What is poison to LLVM is some number to a constrained conversion, and to a shader.
   bool is_some_number = lane->step.dialect == DIALECT_CONSTRAINED || !env_trusts_flags(lane->step.env);
-  result->integer = outcome.may_be_poison && is_some_number ? int_any(lane->type->bits) : outcome.set;
+  // Only AMDGPU says what the exponent of a NaN or an infinity is.
+  bool is_unspecified = lane->step.op == OP_EXPONENT && lane->step.dialect != DIALECT_AMDGCN && fp_has(&seen, FC_NAN | FC_INF);
+  result->integer = is_unspecified || (outcome.may_be_poison && is_some_number) ? int_any(lane->type->bits) : outcome.set;
   result->taint |= outcome.may_be_poison ? MAY_BE_POISON : 0;
 }
 

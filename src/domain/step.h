@@ -9,9 +9,11 @@ enum {
   NOT_ABOVE = 1 << 0,
   NOT_BELOW = 1 << 1,
   NOT_EQUAL = 1 << 2,
-  NOT_LARGER = 1 << 3, // in size
+  NOT_LARGER = 1 << 3, // in size, once the second is doubled as often as the high bits say
   NOT_SMALLER = 1 << 4,
   WITHIN_ONE = 1 << 5, // of each other
+  IS_SQUARE = 1 << 6, // they are lanes that hold one value
+  DOUBLINGS_SHIFT = 8,
 };
 
 typedef struct {
@@ -59,7 +61,5 @@ static inline Step step_of(const IrFunction *function, const IrValue *instructio
                 .rounding = instruction->rounding,
                 .env = function->env.fp,
                 .operand_count = instruction->operand_count & 3,
-                .is_same =
-                    instruction->operand_count > 1 && ir_original(function, instruction->operands[0]) ==
-                                                          ir_original(function, instruction->operands[1])};
+                .is_same = instruction->operand_count > 1 && instruction->operands[0] == instruction->operands[1]};
 }

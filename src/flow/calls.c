@@ -4,15 +4,6 @@
 // A callee up to this size is analysed again for the arguments of each call. The depth bounds the recursion.
 enum { QUICK_CALLEE_SIZE = 24, DEEP_CALLEE_SIZE = 200, MAX_CALL_DEPTH = 3, MAX_STEPS_BEFORE_CALL = 20000 };
 
-static bool fits_call(const IrFunction *caller, const IrValue *call, const IrFunction *callee) {
-  if (callee->return_type != call->type || callee->argument_count != call->operand_count)
-    return false;
-  for (uint32_t i = 0; i < call->operand_count; i++)
-    if (ir_operand(caller, call, i)->type != ir_value(callee, i)->type)
-      return false;
-  return true;
-}
-
 static bool may_inline(const IrValue *call) { return !(call->flags & FLAG_NOINLINE); }
 
 // Once a call is inlined, `reassoc` on one side reaches into formulas of the other, which kept no leeway for
@@ -41,16 +32,14 @@ static void record_arguments(Flow *flow, const IrValue *call) {
     (*arguments)[i] = passed_argument(flow, call, i)->whole;
 }
 
-// `wanted` is a value of the callee, or NONE for its result.
-static Reply analyse_for_call(const Facts *summary, const ValueFact *const *arguments, uint32_t depth,
-                              ValueId wanted) {
+static Reply analyse_for_call(const Facts *summary, const ValueFact *const *arguments, uint32_t depth) {
   const IrFunction *callee = summary->function;
   Arena arena = {0};
   Flow inner;
   flow_start(&inner, summary, &summary->world, arguments, &arena);
   inner.call_depth = depth + 1;
   flow_run(&inner, 0, callee->order.count - 1);
-  Reply reply = {.value = wanted == NONE ? flow_result(&inner) : inner.facts[wanted],
+  Reply reply = {.value = flow_result(&inner),
                  .steps = MIN(inner.steps + callee->values.count, MAX_REPLY_STEPS)};
   arena_free(&arena);
   return reply;
@@ -60,28 +49,26 @@ enum { REMEMBERED_ARGUMENTS = 4 };
 
 typedef struct {
   const Facts *summary;
-  uint32_t depth;
-  ValueId wanted;
+  uintptr_t depth;
   const ValueFact *arguments[REMEMBERED_ARGUMENTS];
 } CallKey;
 
 static Reply answer_call(FactPool *pool, CallKey key) {
   CHECK(pool == key.summary->world.pool);
-  return analyse_for_call(key.summary, key.arguments, key.depth, key.wanted);
+  return analyse_for_call(key.summary, key.arguments, (uint32_t)key.depth);
 }
 
 REMEMBERED(ask_call, CallKey, answer_call)
 
-static const ValueFact *result_for_call(Flow *flow, const IrValue *call, const Facts *summary,
-                                        ValueId wanted) {
-  CallKey key = {.summary = summary, .depth = flow->call_depth, .wanted = wanted};
+static const ValueFact *result_for_call(Flow *flow, const IrValue *call, const Facts *summary) {
+  CallKey key = {.summary = summary, .depth = flow->call_depth};
   bool fits = call->operand_count <= REMEMBERED_ARGUMENTS;
   const ValueFact **arguments =
       fits ? key.arguments : NEW_RAW(flow->arena, const ValueFact *, call->operand_count);
   for (uint32_t i = 0; i < call->operand_count; i++)
     arguments[i] = passed_argument(flow, call, i);
   Reply reply =
-      fits ? ask_call(flow->pool, key) : analyse_for_call(summary, arguments, flow->call_depth, wanted);
+      fits ? ask_call(flow->pool, key) : analyse_for_call(summary, arguments, flow->call_depth);
   flow->steps += reply.steps;
   return reply.value;
 }
@@ -94,10 +81,11 @@ static bool is_affordable(const Flow *flow, const IrFunction *callee) {
 
 const ValueFact *flow_evaluate_call(Flow *flow, const IrValue *call) {
   const Facts *summary = call->flags & FLAG_DEFINED ? flow->callees[call->index] : NULL;
-  if (!summary || (call->flags & FLAG_MISMATCHED) || !fits_call(flow->function, call, summary->function))
+  if (!summary || !ir_call_fits(flow->function, call, summary->function))
     return NULL;
   const IrFunction *callee = summary->function;
-  if (callee->is_internal && !flow->is_active && !flow->call_depth && !flow->is_solved)
+  if (callee->is_internal && !flow->is_active && !flow->call_depth && !flow->is_solved &&
+ call < flow->function->values.data + flow->function->instruction_end)
     record_arguments(flow, call);
   if (!type_is_number(call->type) && !part_count(call->type))
     return NULL;
@@ -112,36 +100,11 @@ const ValueFact *flow_evaluate_call(Flow *flow, const IrValue *call) {
   }
   const ValueFact *result = fits_summary ? value_share(flow->pool, summary->result) : NULL;
   if (is_affordable(flow, callee) && (is_narrower || !fits_summary)) {
-    const ValueFact *particular = result_for_call(flow, call, summary, NONE);
+    const ValueFact *particular = result_for_call(flow, call, summary);
     result = result ? value_meet(flow->pool, particular, result) : particular;
   } else if (result && passes_leeway) {
     result =
         value_with_any_leeway(flow->pool, result, flow->function->rewriting_flags); // it may be an argument
   }
   return result ? carried_across(flow, call, result, callee, flow->function) : NULL;
-}
-
-const ValueFact *flow_output_of_call(Flow *flow, const IrValue *call, const Origin *origin,
-                                     const IrType *type) {
-  const Facts *summary = call->flags & FLAG_DEFINED ? flow->callees[call->index] : NULL;
-  if (!summary || (call->flags & FLAG_MISMATCHED) || !fits_call(flow->function, call, summary->function))
-    return NULL;
-  const IrFunction *callee = summary->function;
-  for (uint32_t i = 0; i < call->operand_count; i++) {
-    const ValueFact *passed = flow->facts[call->operands[i]];
-    if ((passed->whole.taint & MAY_BE_UNDEF) || (callee->rewriting_flags && value_has_leeway(passed)))
-      return NULL;
-  }
-  EACH(output, &callee->outputs) {
-    if (output->argument != origin->operand || output->offset != origin->offset ||
-        ir_value(callee, output->value)->type != type)
-      continue;
-    const ValueFact *stored = value_share(flow->pool, summary->values[output->value]);
-    const ValueFact *particular = flow->world->is_deep && is_affordable(flow, callee)
-                                      ? result_for_call(flow, call, summary, output->value)
-                                      : NULL;
-    return value_with_any_leeway(flow->pool, particular ? value_meet(flow->pool, stored, particular) : stored,
-                                 flow->function->rewriting_flags);
-  }
-  return NULL;
 }

@@ -1,6 +1,6 @@
 // The deep pass. It splits the set of a value that several others depend on, reruns those dependants for each
 // part, and joins the results. A part is split further while it shows a class that no single point has shown.
-#include "flow/order.h"
+#include "flow/order/order.h"
 
 #include "domain/fp/bits.h"
 
@@ -10,7 +10,8 @@ enum {
   BUDGET_PER_INSTRUCTION = 24,
   MAX_BUDGET = 4000000,
   FEWEST_RUNS = 8,
-  MAX_PARTS_QUEUED = 512
+  MAX_PARTS_QUEUED = 512,
+  MAX_NESTED_CHOICES = 2,
 };
 
 typedef struct {
@@ -38,12 +39,13 @@ static void activate(Deep *deep, ValueId id) {
   PUSH(deep->flow->arena, &deep->slice, id);
 }
 
-// Each lane of a vector can lie in another part, so only what works lane by lane may follow it.
+// Each lane of a vector can lie in another part, so only what works lane by lane may follow it. So can each thread.
 static bool may_depend(const Deep *deep, const IrValue *user) {
   const IrFunction *function = deep->flow->function;
   uint32_t position = ir_block(function, user->block)->position;
   bool is_above = user->op == OP_PHI && user->block == ir_value(function, deep->pivot)->block;
-  if (position < deep->first_position || position > deep->last_position || is_above || user->op == OP_STORE)
+  if (position < deep->first_position || position > deep->last_position || is_above || user->op == OP_STORE ||
+      op_family(user->op) == FAMILY_EXCHANGE)
     return false;
   return !deep->type->lanes || user->op == OP_PHI || user->op == OP_RET || ir_is_lanewise(function, user);
 }
@@ -177,25 +179,41 @@ static void join_run(Deep *deep) {
   }
 }
 
+static bool is_choice(const Flow *flow, const IrValue *value) {
+  return value->op == OP_SELECT || (op_has(value->op, CHOOSES) && flow_is_plain(flow, value));
+}
+
 // As in softmax, where one of the differences from a maximum is zero, though none is sure to be.
 static bool is_worth_supposing(const Deep *deep) {
   const IrFunction *function = deep->flow->function;
   const IrValue *choice = ir_value(function, deep->pivot);
-  if (!type_is_fp(choice->type) || choice->type->lanes ||
-      (choice->op != OP_SELECT && !op_has(choice->op, CHOOSES)) ||
-      (choice->op != OP_SELECT && !flow_is_plain(deep->flow, choice)))
+  if (!type_is_fp(choice->type) || choice->type->lanes || !is_choice(deep->flow, choice))
     return false;
   IndexVec users = users_of(&deep->uses, deep->pivot);
   uint32_t differences = 0;
-  EACH(user, &users)
-    differences += ir_value(function, *user)->op == OP_FSUB || ir_value(function, *user)->op == OP_FDIV;
+  EACH(user, &users) {
+    Op op = ir_value(function, *user)->op;
+    differences += op == OP_FSUB || op == OP_FDIV || op == OP_INSERT_ELEMENT;
+  }
   return differences > 1;
 }
 
 // A choice that is not NaN equals one of its last two operands.
+static void suppose_operands_of(Deep *deep, const IrValue *choice, const Fact *numbers, int depth) {
+  for (uint32_t i = choice->operand_count - 2; i < choice->operand_count; i++) {
+    const IrValue *operand = ir_operand(deep->flow->function, choice, i);
+    if (depth < MAX_NESTED_CHOICES && is_choice(deep->flow, operand)) {
+      suppose_operands_of(deep, operand, numbers, depth + 1);
+      continue;
+    }
+    deep->flow->supposed_chosen = choice->operands[i];
+    run_with(deep, numbers);
+    join_run(deep);
+  }
+}
+
 static void suppose_each_operand(Deep *deep) {
   Flow *flow = deep->flow;
-  const IrValue *choice = ir_value(flow->function, deep->pivot);
   Fact whole = deep->ceilings[deep->pivot]->whole, nans = whole;
   fp_keep(&nans.fp, format_of(deep->type), FC_NAN);
   fp_keep(&whole.fp, format_of(deep->type), FC_NUMBER);
@@ -204,11 +222,7 @@ static void suppose_each_operand(Deep *deep) {
     join_run(deep);
   }
   flow->supposed_choice = deep->pivot;
-  for (uint32_t i = choice->operand_count - 2; i < choice->operand_count; i++) {
-    flow->supposed_chosen = choice->operands[i];
-    run_with(deep, &whole);
-    join_run(deep);
-  }
+  suppose_operands_of(deep, ir_value(flow->function, deep->pivot), &whole, 0);
   flow->supposed_choice = NONE;
 }
 
@@ -242,12 +256,6 @@ static void explore(Deep *deep) {
   }
 }
 
-static const ValueFact *with_taint_within(FactPool *pool, const ValueFact *fact, uint8_t most) {
-  Fact whole = fact->whole;
-  whole.taint &= most;
-  return value_with_whole(pool, fact, &whole);
-}
-
 static void split_pivot(Deep *deep, void (*split)(Deep *)) {
   Flow *flow = deep->flow;
   deep->ceilings[deep->pivot] = flow->facts[deep->pivot];
@@ -260,7 +268,9 @@ static void split_pivot(Deep *deep, void (*split)(Deep *)) {
   }
   deep->has_run = false;
   deep->has_split = true;
+  flow->narrows_by_lane = deep->type->lanes;
   split(deep);
+  flow->narrows_by_lane = false;
   flow->facts[deep->pivot] = deep->ceilings[deep->pivot];
   EACH(id, &deep->slice) {
     const ValueFact *ceiling = flow->facts[*id] = deep->ceilings[*id];
@@ -272,7 +282,7 @@ static void split_pivot(Deep *deep, void (*split)(Deep *)) {
     if (!fact_equal(&fact->whole, &ceiling->whole, type) &&
         (flow->split_by[*id] == NONE || classes_in(fact) != classes_in(ceiling)))
       flow->split_by[*id] = deep->pivot;
-    flow->facts[*id] = with_taint_within(flow->pool, fact, deep->joined[*id].taint);
+    flow->facts[*id] = value_with_taint_within(flow->pool, fact, deep->joined[*id].taint);
   }
 }
 
@@ -348,9 +358,12 @@ static uint32_t count_roots(const Deep *deep, IndexVec candidates) {
 void flow_deepen(Flow *flow) {
   const IrFunction *function = flow->function;
   uint32_t count = function->values.count;
+  uint64_t size = function->argument_count;
   bool has_fp = false;
-  for (ValueId id = function->argument_count; id < function->instruction_end; id++)
-    has_fp |= type_is_fp(ir_value(function, id)->type);
+  EACH(value, &function->values) {
+    size += value->block != NONE;
+    has_fp |= value->block != NONE && type_is_fp(value->type);
+  }
   if (!has_fp || function->irreducible_entry != NONE || ir_has_gaps(function))
     return;
   Deep deep = {
@@ -364,7 +377,7 @@ void flow_deepen(Flow *flow) {
       NEW_RAW(flow->arena, uint8_t, count),
       NEW_RAW(flow->arena, uint16_t, count),
       .limit = flow->steps +
-               MIN(BASE_BUDGET + (uint64_t)BUDGET_PER_INSTRUCTION * function->instruction_end, MAX_BUDGET)};
+               MIN(BASE_BUDGET + BUDGET_PER_INSTRUCTION * size, MAX_BUDGET)};
   IndexVec candidates = find_candidates(&deep), later = {0};
   uint32_t roots = count_roots(&deep, candidates);
   flow->is_active = deep.is_active;
@@ -394,6 +407,6 @@ void flow_deepen(Flow *flow) {
   flow_run(flow, 0, function->order.count - 1);
   for (ValueId id = 0; id < count; id++) {
     flow->notes[id] &= deep.ceiling_notes[id] | IS_UNDEFINED;
-    flow->facts[id] = with_taint_within(flow->pool, flow->facts[id], deep.ceilings[id]->whole.taint);
+    flow->facts[id] = value_with_taint_within(flow->pool, flow->facts[id], deep.ceilings[id]->whole.taint);
   }
 }

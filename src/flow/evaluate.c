@@ -1,5 +1,5 @@
 // The fact of one instruction, from the facts of its operands.
-#include "flow/order.h"
+#include "flow/order/order.h"
 
 typedef struct {
   Step step;
@@ -19,17 +19,17 @@ REMEMBERED(ask_lane, LaneKey, answer_lane)
 static inline LaneKey key_for(Flow *flow, const IrValue *value) {
   LaneKey key = {.step = step_of(flow->function, value), .type = value->type->scalar};
   flow_three_operands(flow, value, key.operands);
-  key.step.relation = flow->world->is_deep ? (uint16_t)flow_relation(flow, value) : 0;
   return key;
 }
 
-static const ValueFact *evaluate_each_lane(Flow *flow, const IrValue *value, LaneKey whole, uint8_t *notes) {
+static const ValueFact *evaluate_each_lane(Flow *flow, const IrValue *value, LaneKey whole, bool relates, uint8_t *notes) {
   const ValueFact *lanes[MAX_PARTS];
   LaneKey key = whole;
   for (uint32_t lane = 0; lane < value->type->lanes; lane++) {
     key.operands[0] = value_part(flow->pool, whole.operands[0], lane);
     key.operands[1] = value_part(flow->pool, whole.operands[1], lane);
     key.operands[2] = value_part(flow->pool, whole.operands[2], lane);
+    key.step.relation = relates ? (uint16_t)flow_relation_in_lane(flow, value, lane) : whole.step.relation;
     Reply reply = ask_lane(flow->pool, key);
     lanes[lane] = reply.value;
     *notes |= reply.notes;
@@ -40,9 +40,14 @@ static const ValueFact *evaluate_each_lane(Flow *flow, const IrValue *value, Lan
 
 static const ValueFact *evaluate_lanewise(Flow *flow, const IrValue *value, uint8_t *notes) {
   LaneKey key = key_for(flow, value);
-  if (value->type->lanes && !flow->is_tentative &&
-      (key.operands[0]->parts || key.operands[1]->parts || key.operands[2]->parts))
-    return evaluate_each_lane(flow, value, key, notes);
+  bool may_split = value->type->lanes && !flow->is_tentative, relates_lanes = false;
+  if (flow->world->is_deep) {
+    relates_lanes = may_split && flow_relates_lanes_apart(flow, value);
+    key.step.relation = relates_lanes ? 0 : (uint16_t)flow_relation(flow, value);
+    flow_raise_sum(flow, value, key.operands);
+  }
+  if (may_split && (relates_lanes || key.operands[0]->parts || key.operands[1]->parts || key.operands[2]->parts))
+    return evaluate_each_lane(flow, value, key, relates_lanes, notes);
   Reply reply = ask_lane(flow->pool, key);
   *notes |= reply.notes;
   return reply.value;
@@ -62,8 +67,11 @@ static const ValueFact *chosen_arm(Flow *flow, const IrValue *select, bool truth
       ir_value(flow->function, id)->op == OP_CONSTANT || !type_is_number(select->type))
     return flow->facts[id];
   uint32_t mark = flow->undo.count;
+  bool was_by_lane = flow->narrows_by_lane;
+  flow->narrows_by_lane |= ir_operand(flow->function, select, 0)->type->lanes != 0;
   const ValueFact *arm =
       flow_assume_truth(flow, select->operands[0], truth) ? flow_reconsider(flow, id) : NULL;
+  flow->narrows_by_lane = was_by_lane;
   flow_undo(flow, mark);
   return arm;
 }
@@ -152,7 +160,7 @@ const ValueFact *flow_anything(Flow *flow, const IrType *type) {
 }
 
 static const ValueFact *evaluate_other(Flow *flow, const IrValue *value) {
-  const ValueFact *known = value->op == OP_LOAD   ? flow_evaluate_load(flow, value)
+  const ValueFact *known = value->op == OP_LOAD   ? flow_load_from_table(flow, value)
                            : value->op == OP_CALL ? flow_evaluate_call(flow, value)
                                                   : flow_evaluate_parts(flow, value);
   if (known)

@@ -1,13 +1,22 @@
 // Runs the passes, and keeps what the report and the other analyses need of them.
 #include "flow/solver.h"
+#include "ir/expand/expand.h"
 
 static void keep_call_arguments(const Flow *flow, Arena *arena, Facts *facts) {
-  const IrFunction *function = flow->function;
+  const IrFunction *function = facts->function;
   facts->call_arguments = NEW(arena, const Fact *, function->instruction_end);
-  for (ValueId id = 0; id < function->instruction_end; id++)
+  for (ValueId id = 0; flow->call_arguments && id < function->instruction_end; id++)
     if (flow->call_arguments[id])
       facts->call_arguments[id] =
           arena_copy(arena, flow->call_arguments[id], ir_value(function, id)->operand_count * sizeof(Fact));
+  EACH(inlined, &flow->function->inlined) {
+    if (inlined->call >= function->instruction_end || !inlined->callee->is_internal)
+      continue;
+    Fact *arguments = NEW_RAW(arena, Fact, inlined->callee->argument_count);
+    for (uint32_t i = 0; i < inlined->callee->argument_count; i++)
+      arguments[i] = *flow_fact(flow, inlined_argument(inlined, i));
+    facts->call_arguments[inlined->call] = arguments;
+  }
 }
 
 void flow_solve(Flow *flow, const Facts *premises, const FlowWorld *world, Arena *arena) {
@@ -33,10 +42,10 @@ void flow_solve(Flow *flow, const Facts *premises, const FlowWorld *world, Arena
   flow->is_solved = true;
 }
 
-void flow_analyse(Facts *facts, const FlowWorld *world, Arena *arena, Arena *scratch) {
+void flow_analyse(Facts *facts, const Facts *premises, const FlowWorld *world, Arena *arena, Arena *scratch) {
   const IrFunction *function = facts->function;
   Flow flow;
-  flow_solve(&flow, facts, world, scratch);
+  flow_solve(&flow, premises, world, scratch);
   facts->world = *world;
   facts->values = NEW_RAW(arena, const ValueFact *, function->values.count);
   for (ValueId id = 0; id < function->values.count; id++)
@@ -47,8 +56,8 @@ void flow_analyse(Facts *facts, const FlowWorld *world, Arena *arena, Arena *scr
     facts->is_reached[id] = flow.blocks[id].is_live || ir_is_partial(function);
   facts->trip_bounds = NEW_RAW(arena, uint64_t, function->loops.count);
   for (uint32_t loop = 0; loop < function->loops.count; loop++)
-    facts->trip_bounds[loop] = flow.loops[loop].trip_bound;
-  if (flow.call_arguments)
+    facts->trip_bounds[loop] = flow.loops[ir_block(flow.function, function->loops.data[loop].header)->loop].trip_bound;
+  if (flow.call_arguments || flow.function->inlined.count)
     keep_call_arguments(&flow, arena, facts);
   facts->result = value_keep(arena, flow_result(&flow));
 }

@@ -8,13 +8,14 @@
 typedef struct {
   const IrModule *module;
   FactPool *pool; // serves one flow at a time
-  bool is_deep;
+  bool is_deep, assumes_no_alias;
 } FlowWorld;
 
 // What the user takes an instruction's result to be within.
 typedef struct {
   ValueId value;
   uint32_t lane; // NONE for all
+  const IrType *type;
   Fact fact;
 } Bound;
 
@@ -39,7 +40,8 @@ struct Facts {
   const ValueFact *result;
 };
 
-// Fills in all but the first four fields, in `arena`.
-void flow_analyse(Facts *facts, const FlowWorld *world, Arena *arena, Arena *scratch);
+// Fills in all but the first four fields, in `arena`. The premises have only those, and their function is that of
+// the facts or an expansion of it.
+void flow_analyse(Facts *facts, const Facts *premises, const FlowWorld *world, Arena *arena, Arena *scratch);
 
 static inline const Fact *fact_of(const Facts *facts, ValueId id) { return &facts->values[id]->whole; }

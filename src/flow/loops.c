@@ -206,6 +206,8 @@ bool flow_repeats_loop(Flow *flow, uint32_t index) {
   LoopState *state = &flow->loops[index];
   IndexVec phis = header_phis(flow, loop);
   state->passes++;
+  if (state->has_inner_loop)
+    flow->sweep_answers = (Map){0};
   if (state->is_narrowing || !flow->blocks[loop->header].is_live ||
       (is_followed(state) && state->passes >= state->trip_bound))
     return false;

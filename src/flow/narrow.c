@@ -1,6 +1,6 @@
 // Carries a condition back to the values that it tests, and then forwards again to those that follow from
 // them.
-#include "flow/order.h"
+#include "flow/order/order.h"
 
 // Each bounds a recursion, and the work for one condition.
 enum { NARROWING_STEPS = 24, QUICK_RECONSIDER_DEPTH = 2, DEEP_RECONSIDER_DEPTH = 3 };
@@ -100,9 +100,6 @@ static bool narrow(Flow *flow, ValueId id, const ValueFact *narrowed) {
   if (value_is_empty(narrowed))
     return false;
   const IrValue *value = ir_value(flow->function, id);
-  ValueId original = ir_original(flow->function, id);
-  if (changed && original != id)
-    return narrow(flow, original, narrowed_to(flow, original, narrowed));
   return !changed || !ir_is_lanewise(flow->function, value) || narrow_operands(flow, value, narrowed);
 }
 

@@ -192,15 +192,22 @@ static const ValueFact *evaluate_pair(Flow *flow, const IrValue *value) {
     half.op = operations[value->op].parts[i];
     half.type = value->type->members[i];
     members[i] = flow_evaluate_whole(flow, &half);
-    // The exponent of a NaN or an infinity is unspecified.
-    if (half.op == OP_EXPONENT && fp_has(&flow_operand(flow, value, 0)->fp, FC_NAN | FC_INF))
-      members[i] = value_any(flow->pool, half.type, members[i]->whole.taint);
   }
   return value_of_parts(flow->pool, value->type, members, 2);
 }
 
+static const ValueFact *any_operand(Flow *flow, const IrValue *value) {
+  const ValueFact *joined = value_empty(flow->pool, value->type, 0);
+  for (uint32_t i = 0; i < value->operand_count; i++)
+    joined = value_join(flow->pool, joined, value_unsplit(flow->pool, operand(flow, value, i)));
+  flow->steps += value->operand_count;
+  return joined;
+}
+
 const ValueFact *flow_evaluate_parts(Flow *flow, const IrValue *value) {
   switch (value->op) {
+  case OP_ANY_ELEMENT:
+  case OP_ANY_STORED: return any_operand(flow, value);
   case OP_EXTRACT_ELEMENT: return extract_element(flow, value);
   case OP_INSERT_ELEMENT: return insert_element(flow, value);
   case OP_SHUFFLE: return shuffle(flow, value);
@@ -210,6 +217,7 @@ const ValueFact *flow_evaluate_parts(Flow *flow, const IrValue *value) {
   case OP_INSERT_VALUE: return value->index == NONE ? NULL : access_member(flow, value);
   default:
     return op_family(value->op) == FAMILY_REDUCTION ? flow_evaluate_reduction(flow, value)
+           : op_family(value->op) == FAMILY_EXCHANGE ? flow_evaluate_exchange(flow, value)
            : op_family(value->op) == FAMILY_PAIR    ? evaluate_pair(flow, value)
                                                     : NULL;
   }

@@ -125,3 +125,18 @@ const ValueFact *flow_evaluate_reduction(Flow *flow, const IrValue *value) {
     fact.taint |= flow_operand(flow, value, i)->taint;
   return value_of(flow->pool, value->type, &fact);
 }
+
+// The other threads have come to the call by the same branches, so their operands have the same fact. That does
+// not go for the arguments of one particular call, which may be but a part of what a caller passes.
+const ValueFact *flow_evaluate_exchange(Flow *flow, const IrValue *value) {
+  enum { DOUBLINGS_OF_A_WAVE = 8 };
+  Op step = ir_step_of_exchange(flow->function, value);
+  if (step == OP_CALL || flow->call_depth)
+    return NULL;
+  const ValueFact *passed = flow->facts[value->operands[op_has(value->op, EXCHANGES_SECOND)]];
+  if (step == OP_OTHER)
+    return value_tainted(flow->pool, passed, MAY_BE_POISON);
+  Fact fact = {.fp = in_any_order(flow, value, step, passed->whole.fp, DOUBLINGS_OF_A_WAVE),
+               .taint = passed->whole.taint | MAY_BE_POISON};
+  return value_of(flow->pool, value->type, &fact);
+}

@@ -6,6 +6,7 @@
 #include "domain/integer/transfer.h"
 #include "domain/lanewise.h"
 #include "flow/query.h"
+#include "ir/sweeps/sweeps.h"
 
 typedef struct {
   ValueId value;
@@ -63,6 +64,12 @@ struct Flow {
   bool is_solved;             // instructions are now evaluated only to be explained
   bool is_tentative;          // evaluating under a select's condition: whole vectors only, and nothing nested
 
+  bool narrows_by_lane; // a vector's fact may now hold only of the lane in question
+
+  Sweeps sweeps;           // set up when first needed
+  Map sweep_answers;       // they hold until an outer loop repeats
+  uint32_t settled_before; // the position up to which facts may serve the question in hand
+
   // For the deep pass: the values to evaluate (all if NULL), and bounds that they keep to.
   const bool *is_active;
   const ValueFact **ceilings;
@@ -74,6 +81,18 @@ struct Flow {
 static inline bool flow_is_active(const Flow *flow, ValueId id) {
   return !flow->is_active || flow->is_active[id];
 }
+// An explanation may ask about a changed copy of an instruction.
+static inline ValueId flow_id_of(const Flow *flow, const IrValue *instruction) {
+  uintptr_t id = ((uintptr_t)instruction - (uintptr_t)flow->function->values.data) / sizeof *instruction;
+  return id < flow->function->values.count ? (ValueId)id : LAST(&ir_block(flow->function, instruction->block)->instructions);
+}
+
+// A fragment's edges are partly made up.
+static inline bool flow_may_relate(const Flow *flow) {
+  const IrFunction *function = flow->function;
+  return flow->world->is_deep && !ir_is_partial(function) && function->irreducible_entry == NONE && !function->may_be_resumed;
+}
+
 static inline const Fact *flow_fact(const Flow *flow, ValueId id) { return &flow->facts[id]->whole; }
 static inline const Fact *flow_operand(const Flow *flow, const IrValue *value, uint32_t index) {
   return flow_fact(flow, value->operands[index]);
@@ -137,17 +156,13 @@ const ValueFact *flow_evaluate_constant(Flow *flow, const IrValue *value);
 // reductions.c
 const ValueFact *flow_evaluate_reduction(Flow *flow, const IrValue *value);
 
-// parts.c, loads.c, tables.c and calls.c; each returns NULL if it knows nothing.
+// NULL if it knows nothing.
+const ValueFact *flow_evaluate_exchange(Flow *flow, const IrValue *value);
+
+// parts.c, tables.c and calls.c; each returns NULL if it knows nothing.
 // For the instructions that move or combine lanes and members.
 const ValueFact *flow_evaluate_parts(Flow *flow, const IrValue *value);
-const ValueFact *flow_evaluate_load(Flow *flow, const IrValue *load);
 const ValueFact *flow_load_from_table(Flow *flow, const IrValue *load);
-// Any of the values of this type that follow one another in `size` bytes.
-const ValueFact *flow_read_global(Flow *flow, const char *symbol, const IrType *type, int64_t offset,
-                                  uint32_t size);
-// What a call leaves at an offset from one of its pointer arguments.
-const ValueFact *flow_output_of_call(Flow *flow, const IrValue *call, const Origin *origin,
-                                     const IrType *type);
 const ValueFact *flow_evaluate_call(Flow *flow, const IrValue *call);
 
 // narrow.c

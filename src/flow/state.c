@@ -52,8 +52,8 @@ static void add_bound(Flow *flow, const Bound *bound) {
   const IrType *type = ir_value(flow->function, bound->value)->type;
   const ValueFact **assumed = &flow->assumed[bound->value], *parts[MAX_PARTS];
   const ValueFact *before = *assumed ? *assumed : value_any(flow->pool, type, 0);
-  if (bound->lane == NONE || !part_count(type)) {
-    *assumed = bound->lane == NONE ? value_within(flow->pool, before, &bound->fact) : before;
+  if (bound->lane == NONE) {
+    *assumed = value_within(flow->pool, before, &bound->fact);
     return;
   }
   for (uint32_t i = 0; i < part_count(type); i++)
@@ -116,6 +116,7 @@ void flow_renew_pool(Flow *flow) {
   pool_renew(pool);
   uint32_t work = carry_over(pool, flow->facts, function->values.count);
   work += carry_over(pool, flow->ceilings, function->values.count);
+  work += carry_over(pool, flow->assumed, function->values.count);
   work += carry_refinements_over(pool, &flow->undo);
   for (ValueId id = 0; id < function->values.count; id++)
     if (flow->inputs[id])

@@ -11,15 +11,6 @@ typedef struct {
   int64_t base, spacing; // every offset is base plus a multiple of spacing
 } Reach;
 
-static int64_t common_divisor(int64_t a, int64_t b) {
-  while (b) {
-    int64_t rest = a % b;
-    a = b;
-    b = rest;
-  }
-  return a;
-}
-
 static void add_index(Reach *reach, const IntSet *index, uint32_t bits, int64_t stride) {
   IntSet factor = int_constant(OFFSET_BITS, (uint32_t)stride);
   IntSet resized =
@@ -38,8 +29,8 @@ static const ConstantTable *find_table(const Flow *flow, const IrValue *pointer,
   for (int depth = 0; root->op == OP_GEP && root->address && depth < MAX_GEP_CHAIN; depth++)
     root = ir_operand(flow->function, root, 0);
   const ConstantTable *table =
-      root->op == OP_GLOBAL ? module_table(flow->world->module, str_from(root->symbol)) : NULL;
-  if (!table)
+      root->op == OP_GLOBAL ? module_initialiser(flow->world->module, str_from(root->symbol)) : NULL;
+  if (!table || (table->is_variable && !root->index))
     return NULL;
   for (; pointer != root; pointer = ir_operand(flow->function, pointer, 0)) {
     if (pointer->address->offset < -(1 << 24) || pointer->address->offset > 1 << 24)
@@ -121,15 +112,8 @@ static const ValueFact *read_table(Flow *flow, const ConstantTable *table, const
 
 const ValueFact *flow_load_from_table(Flow *flow, const IrValue *load) {
   Reach reach;
+  if (load->flags & FLAG_VOLATILE)
+    return NULL;
   const ConstantTable *table = find_table(flow, ir_operand(flow->function, load, 0), &reach);
   return read_table(flow, table, load->type, reach, flow_operand(flow, load, 0)->taint & MAY_BE_UNDEF);
-}
-
-const ValueFact *flow_read_global(Flow *flow, const char *symbol, const IrType *type, int64_t offset,
-                                  uint32_t size) {
-  int64_t last = offset + size - (int64_t)type_store_size(type);
-  if (offset < 0 || last > INT32_MAX)
-    return NULL;
-  Reach reach = {int_range(OFFSET_BITS, offset, last), offset, (int64_t)type_store_size(type)};
-  return read_table(flow, module_table(flow->world->module, str_from(symbol)), type, reach, 0);
 }

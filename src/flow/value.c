@@ -86,6 +86,12 @@ const ValueFact *value_tainted(FactPool *pool, const ValueFact *value, uint8_t m
   return value_with_whole(pool, value, &whole);
 }
 
+const ValueFact *value_with_taint_within(FactPool *pool, const ValueFact *value, uint8_t most) {
+  Fact whole = value->whole;
+  whole.taint &= most;
+  return value_with_whole(pool, value, &whole);
+}
+
 const ValueFact *value_with_any_leeway(FactPool *pool, const ValueFact *value, uint32_t flags) {
   uint32_t count = value->parts ? value->part_count : part_count(value->type);
   if (flags && count) {

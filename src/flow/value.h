@@ -20,6 +20,8 @@ const ValueFact *value_of_parts(FactPool *pool, const IrType *type, const ValueF
 const ValueFact *value_unsplit(FactPool *pool, const ValueFact *value);
 const ValueFact *value_tainted(FactPool *pool, const ValueFact *value, uint8_t more);
 
+// Of the whole alone.
+const ValueFact *value_with_taint_within(FactPool *pool, const ValueFact *value, uint8_t most);
 // As computed by any formula that these FLAGS_REWRITING allow.
 const ValueFact *value_with_any_leeway(FactPool *pool, const ValueFact *value, uint32_t flags);
 bool value_has_leeway(const ValueFact *value);

@@ -76,6 +76,12 @@ static bool apply_assumption(Flow *flow, const IrValue *assume, ValueId first_su
   return holds;
 }
 
+// Memory that is assumed to hold numbers holds no poison.
+static const ValueFact *as_assumed(Flow *flow, const IrValue *value, const ValueFact *fact, const ValueFact *assumed) {
+  fact = value_meet(flow->pool, fact, assumed);
+  return value->op == OP_LOAD && !value->promise && !assumed->parts ? value_with_taint_within(flow->pool, fact, MAY_BE_UNDEF) : fact;
+}
+
 static bool may_not_return(const IrValue *value) {
   return value->flags & FLAG_CALL ? !(value->flags & FLAG_WILL_RETURN) : value->flags & FLAG_VOLATILE;
 }
@@ -109,7 +115,7 @@ static bool evaluate_instructions(Flow *flow, BlockId block_id, bool is_header) 
     const ValueFact *fact = value->op == OP_PHI ? evaluate_phi(flow, *id, value, is_header)
                                                 : flow_evaluate(flow, value, &flow->notes[*id]);
     if (flow->assumed && flow->assumed[*id])
-      fact = value_meet(flow->pool, fact, flow->assumed[*id]);
+      fact = as_assumed(flow, value, fact, flow->assumed[*id]);
     flow->facts[*id] = flow->ceilings ? value_meet(flow->pool, fact, flow->ceilings[*id]) : fact;
   }
   return is_live;

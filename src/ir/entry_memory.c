@@ -3,9 +3,8 @@
 // an argument or a global, which no iteration changes.
 #include "ir/entry_memory.h"
 
-#include "ir/counter.h"
 
-enum { MAX_COMPARISONS = 2000000, MAX_STRIDE = 1 << 20 };
+enum { MAX_COMPARISONS = 2000000 };
 
 // NULL unless the write is a call that writes only through its arguments.
 static const EntryMemory *modest_callee(const EntryMemory *memory, const IrValue *write) {
@@ -45,17 +44,13 @@ static void note_write(EntryMemory *memory, const IrValue *write) {
 
 EntryMemory entry_memory_of(const IrFunction *function, const EntryMemory *const *callees,
                             bool assumes_no_alias, Arena *arena) {
-  EntryMemory memory = {.places = places_of(function, arena),
+  EntryMemory memory = {.places = places_of(function, assumes_no_alias, arena),
                         .callees = callees,
                         .writes_anywhere = !ir_stands_for_calls(function)};
-  memory.places.assumes_no_alias = assumes_no_alias;
-  EACH(block, &function->order)
-    EACH(id, &ir_block(function, *block)->instructions)
-      places_number(&memory.places, *id);
   uint64_t accesses = 0;
-  for (ValueId id = function->argument_count; id < function->instruction_end; id++) {
+  for (ValueId id = function->argument_count; id < function->values.count; id++) {
     const IrValue *value = ir_value(function, id);
-    if (!(value->flags & FLAG_EFFECTS) || !ir_is_reachable(function, value))
+    if (!(value->flags & FLAG_EFFECTS) || value->block == NONE || !ir_is_reachable(function, value))
       continue;
     accesses++;
     if (value->op == OP_LOAD && !(value->flags & FLAG_VOLATILE))
@@ -71,8 +66,18 @@ EntryMemory entry_memory_of(const IrFunction *function, const EntryMemory *const
 
 Element element_behind(const EntryMemory *memory, ValueId pointer, Element within) {
   Place place = place_at(&memory->places, pointer, 0);
+  bool is_global = place.object != NONE && ir_value(memory->places.function, place.object)->op == OP_GLOBAL;
   return (Element){place.object, within.has_offset && place.base == place.object,
-                   place.offset + within.offset, within.type};
+                   place.offset + within.offset, within.type, is_global ? ir_value(memory->places.function, place.object)->symbol : NULL};
+}
+
+Element element_in(const EntryMemory *memory, Element element) {
+  const IrFunction *function = memory->places.function;
+  element.object = OTHER_GLOBAL;
+  for (ValueId id = function->values.count; id-- > function->instruction_end;)
+    if (ir_value(function, id)->op == OP_GLOBAL && !strcmp(ir_value(function, id)->symbol, element.global))
+      element.object = id;
+  return element;
 }
 
 static uint32_t last_position_before(const IrFunction *function, BlockId block) {
@@ -86,7 +91,7 @@ static uint32_t last_position_before(const IrFunction *function, BlockId block) 
 static bool may_come_before(const IrFunction *function, ValueId write, ValueId instruction) {
   BlockId block = ir_value(function, instruction)->block, other = ir_value(function, write)->block;
   if (other == block && ir_block(function, block)->loop == NONE)
-    return write < instruction;
+    return ir_comes_first(function, write, instruction);
   return ir_block(function, other)->position <= last_position_before(function, block);
 }
 
@@ -101,67 +106,24 @@ static bool may_change(const EntryMemory *memory, const IrValue *write, Place pl
   return false;
 }
 
-// A counter that cannot wrap never repeats, and one that steps by a power of two keeps its remainder however
-// it is extended. So any two iterations' indices differ by a multiple of the step. 0 if it is no such
-// counter.
-static int64_t step_of_index(const IrFunction *function, const IrLoop *loop, ValueId index) {
-  const IrValue *value = ir_value(function, index);
-  ValueId phi = value->op == OP_SEXT || value->op == OP_ZEXT ? value->operands[0] : index;
-  int64_t step;
-  if (!phi_constant_step(function, loop, phi, &step) || step < -MAX_STRIDE || step > MAX_STRIDE ||
-      !(ir_value(function, phi_next(function, loop, ir_value(function, phi)))->flags & (FLAG_NSW | FLAG_NUW)))
-    return 0;
-  step = MAX(step, -step);
-  return step & (step - 1) ? 0 : step;
-}
-
-// The least distance in bytes between an address in any two iterations. 0 if it is not known.
-static int64_t stride_of(const Places *places, const IrLoop *loop, ValueId address) {
-  const IrFunction *function = places->function;
-  const IrValue *gep = ir_value(function, address);
-  if (gep->op != OP_GEP || !gep->address || gep->type->lanes || !(gep->flags & FLAG_STAYS_IN_RANGE) ||
-      ir_value(function, place_at(places, gep->operands[0], 0).base)->block != NONE)
-    return 0;
-  int64_t stride = 0;
-  for (uint32_t i = 1, variables = 0; i < gep->operand_count; i++) {
-    int64_t size = gep->address->strides[i];
-    if (size && (variables++ || size < 0 || size > MAX_STRIDE))
-      return 0;
-    stride = size ? size * step_of_index(function, loop, gep->operands[i]) : stride;
-  }
-  return stride;
-}
-
-// Whether a loop that runs once updates an array in place: each iteration loads its own elements before it
-// stores them.
-static bool loads_ahead_of(const Places *places, ValueId load_id, ValueId store_id) {
-  const IrFunction *function = places->function;
-  const IrValue *load = ir_value(function, load_id), *store = ir_value(function, store_id);
-  const IrBlock *block = ir_block(function, load->block), *other = ir_block(function, store->block);
-  if (load->op != OP_LOAD || store->op != OP_STORE || (store->flags & FLAG_VOLATILE) || block->loop == NONE ||
-      other->loop != block->loop || function->loops.data[block->loop].parent != NONE)
-    return false;
-  Place loaded = place_of_access(places, load), stored = place_of_access(places, store);
-  bool is_first = block == other ? load_id < store_id : block->position < other->position;
-  int64_t span = MAX(loaded.offset + (int64_t)loaded.size, stored.offset + (int64_t)stored.size) -
-                 MIN(loaded.offset, stored.offset);
-  return loaded.base == stored.base && loaded.size && stored.size &&
-         (is_first || !places_may_overlap(places, loaded, stored)) &&
-         span <= stride_of(places, &function->loops.data[block->loop], loaded.base);
-}
-
-bool is_as_on_entry(const EntryMemory *memory, ValueId instruction, Element element) {
+bool is_as_on_entry(const EntryMemory *memory, Sweeps *sweeps, ValueId instruction, Element element) {
+  enum { MAX_STORES = 32 };
   const IrFunction *function = memory->places.function;
   if (!memory->is_in_order || element.object == NONE)
     return false;
-  bool is_fixed = element.has_offset && ir_value(function, element.object)->block == NONE;
-  Place place = {element.object, element.object, element.offset,
-                 is_fixed ? type_store_size(element.type) : 0};
+  bool is_fixed =
+      element.has_offset && (element.object == OTHER_GLOBAL || ir_value(function, element.object)->block == NONE);
+  Place place = {element.object, element.object, element.offset, is_fixed ? type_store_size(element.type) : 0};
+  IndexVec stores = {(ValueId[MAX_STORES]){0}, 0, MAX_STORES};
   EACH(write, &memory->writes) {
-    if (may_come_before(function, *write, instruction) &&
-        may_change(memory, ir_value(function, *write), place, element.type) &&
-        !loads_ahead_of(&memory->places, instruction, *write))
+    const IrValue *value = ir_value(function, *write);
+    if (!may_come_before(function, *write, instruction) || !may_change(memory, value, place, element.type))
+      continue;
+    if (value->op != OP_STORE || ir_value(function, instruction)->op != OP_LOAD || stores.count == MAX_STORES)
       return false;
+    stores.data[stores.count++] = *write;
   }
-  return true;
+  if (stores.count)
+    sweeps_keep_hits(sweeps, NONE, instruction, &stores);
+  return !stores.count;
 }

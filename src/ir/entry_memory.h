@@ -1,7 +1,7 @@
 // Tells where a function still sees memory as its caller left it.
 #pragma once
 
-#include "ir/places.h"
+#include "ir/sweeps/sweeps.h"
 
 typedef struct EntryMemory {
   Places places;
@@ -19,6 +19,7 @@ typedef struct {
   bool has_offset; // and not a variable one
   int64_t offset;
   const IrType *type;
+  const char *global; // the object's name, if it is one
 } Element;
 
 // `callees` has one for each of the function's, or NULL for one that may write anywhere.
@@ -26,5 +27,7 @@ EntryMemory entry_memory_of(const IrFunction *function, const EntryMemory *const
                             bool assumes_no_alias, Arena *arena);
 // What a pointer leads to. `within` has its offset from that pointer, and no object.
 Element element_behind(const EntryMemory *memory, ValueId pointer, Element within);
-// Whether nothing that may run before an instruction can write the element.
-bool is_as_on_entry(const EntryMemory *memory, ValueId instruction, Element element);
+// The same element of a global, as another function sees it.
+Element element_in(const EntryMemory *memory, Element of_global);
+// Whether nothing that may run before an instruction can write the element. Only a load needs `sweeps`.
+bool is_as_on_entry(const EntryMemory *memory, Sweeps *sweeps, ValueId instruction, Element element);

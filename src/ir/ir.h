@@ -97,30 +97,6 @@ typedef struct {
   int64_t strides[];
 } Address;
 
-typedef enum {
-  ORIGIN_VALUE,       // the bits of `value`, which was stored or loaded before
-  ORIGIN_BYTES,       // the constant byte `value`, repeated
-  ORIGIN_GLOBAL,      // what the global `value` holds at `offset`
-  ORIGIN_CALL,        // what the call `value` wrote through its operand `operand`, at `offset`
-  ORIGIN_ANY_ELEMENT, // of an array on the stack, whose elements come from the origins that follow
-} OriginKind;
-
-// Where the bits that a load gives come from.
-typedef struct Origin Origin;
-struct Origin {
-  OriginKind kind;
-  ValueId value;
-  uint32_t operand;
-  int64_t offset;
-  const Origin *next;
-};
-
-// What a function has stored through a pointer argument whenever it returns.
-typedef struct {
-  ValueId argument, value;
-  int64_t offset;
-} StoredOutput;
-
 typedef struct {
   const IrType *type;
   const char *name; // with its sigil; NULL if it has none
@@ -129,7 +105,6 @@ typedef struct {
     uint64_t bits;          // OP_CONSTANT, up to 64 bits
     const char *symbol;     // OP_GLOBAL and calls; NULL for an indirect call
     const Address *address; // OP_GEP; NULL if the layout is not known
-    const Origin *origin;   // OP_LOAD; NULL if not known
     BlockId *incoming;      // OP_PHI: the predecessor for each operand
     const int32_t *mask;    // OP_SHUFFLE: negative for poison; NULL past MAX_PARTS lanes
     uint64_t field;         // OP_EXTRACT_VALUE: its first index
@@ -140,7 +115,7 @@ typedef struct {
   uint32_t flags;
   // Of an FP constant: its class. Of extractvalue and insertvalue: the first member, or NONE. Of a dx.op
   // call: the opcode. Of a call to a defined function: its place in `callees`. Of an argument: 1 if it is
-  // noalias. Of an alloca: its size, or 0. Of a load or a store: its alignment. Of an integer constant: 1 if
+  // noalias. Of an alloca: its size, or 0. Of a global in an expanded function: 1 if nothing writes it. Of a load or a store: its alignment. Of an integer constant: 1 if
   // `bits` is not all of it.
   uint32_t index;
   uint32_t promise; // into the function's promises, where 0 promises nothing
@@ -169,7 +144,15 @@ typedef struct {
   uint32_t first_position, last_position;
 } IrLoop;
 
+typedef struct IrFunction IrFunction;
+
+// A call that an expanded function holds the body of. The callee's values follow one another from `first`.
 typedef struct {
+  const IrFunction *callee;
+  ValueId call, first;
+} InlinedCall;
+
+struct IrFunction {
   Str name;
   const IrType *return_type;
   VEC(IrValue) values; // the arguments, the instructions in written order, then all others
@@ -183,7 +166,7 @@ typedef struct {
   VEC(IrLoop) loops;
   BlockId irreducible_entry; // a block where a cycle without a header is entered, or NONE
 
-  VEC(StoredOutput) outputs;
+  VEC(InlinedCall) inlined;
 
   Env env;
   bool is_internal, is_vararg;
@@ -195,7 +178,7 @@ typedef struct {
   Str shader_stage; // hlsl.shader
   bool is_strictfp, is_optnone, is_minsize, is_nobuiltin;
   bool assumes_no_nans, assumes_no_signed_zeros;
-} IrFunction;
+};
 
 static inline bool ir_is_partial(const IrFunction *function) { return function->env.extent != EXTENT_WHOLE; }
 static inline bool ir_has_gaps(const IrFunction *function) { return function->env.extent == EXTENT_PIECES; }
@@ -262,21 +245,59 @@ static inline bool ir_is_lanewise(const IrFunction *function, const IrValue *val
   return LANEWISE_FAMILIES >> op_family(value->op) & 1;
 }
 
-// The value itself, or the earlier one that a load is known to repeat.
-static inline ValueId ir_original(const IrFunction *function, ValueId id) {
-  const IrValue *value = ir_value(function, id);
-  const Origin *origin = value->op == OP_LOAD ? value->origin : NULL;
-  return origin && origin->kind == ORIGIN_VALUE && ir_value(function, origin->value)->type == value->type
-             ? origin->value
-             : id;
+// What is left of a promoted load or store only shows the slot's value on its line.
+static inline bool ir_uses_operands(const IrValue *instruction) {
+  return !(instruction->flags & FLAG_PROMOTED) || instruction->op == OP_BITCAST;
+}
+
+// The call that brought a value into an expanded function; NULL if it is the function's own.
+static inline const InlinedCall *ir_inlined_call(const IrFunction *function, ValueId id) {
+  EACH(call, &function->inlined) {
+    if (id - call->first < call->callee->values.count)
+      return call;
+  }
+  return NULL;
+}
+
+// What an exchange does to the threads' values: OP_OTHER if it only moves one, and OP_CALL if that is not known.
+static inline Op ir_step_of_exchange(const IrFunction *function, const IrValue *call) {
+  static const Op named[] = {OP_FADD, OP_FMUL, OP_MINNUM, OP_MAXNUM};
+  uint32_t index = op_has(call->op, EXCHANGES_SECOND);
+  if (index >= call->operand_count || ir_operand(function, call, index)->type != call->type)
+    return OP_CALL;
+  const IrValue *name = call->op == OP_WAVE_COMBINATION && call->operand_count > 1 ? ir_operand(function, call, 1) : NULL;
+  Op step = name && name->op == OP_CONSTANT && name->bits < COUNT_OF(named) ? named[name->bits] : (Op)operations[call->op].parts[0];
+  return step == OP_OTHER || type_is_fp(call->type) ? step : OP_CALL;
+}
+
+// A cut unit puts a mark before the names of some intrinsics. Empty if the call is to none.
+static inline Str ir_intrinsic_name(const IrValue *call) {
+  Str name = str_from(call->symbol ? call->symbol : "");
+  str_consume(&name, "_");
+  return str_starts(name, "llvm.") ? name : STR("");
 }
 
 static inline bool ir_is_reachable(const IrFunction *function, const IrValue *instruction) {
   return ir_block(function, instruction->block)->position != NONE;
 }
 
+static inline bool ir_call_fits(const IrFunction *caller, const IrValue *call, const IrFunction *callee) {
+  bool fits = !(call->flags & FLAG_MISMATCHED) && callee->return_type == call->type &&
+              callee->argument_count == call->operand_count;
+  for (uint32_t i = 0; fits && i < call->operand_count; i++)
+    fits = ir_operand(caller, call, i)->type == ir_value(callee, i)->type;
+  return fits;
+}
+
 static inline bool ir_is_int_constant(const IrValue *value) {
   return value->op == OP_CONSTANT && type_is_int(value->type) && value->type->bits <= 64;
+}
+
+static inline bool ir_adds_constant(const IrValue *gep) {
+  bool is_constant = gep->op == OP_GEP && gep->address && !gep->type->lanes;
+  for (uint32_t i = 1; is_constant && i < gep->operand_count; i++)
+    is_constant = !gep->address->strides[i];
+  return is_constant;
 }
 
 static inline uint64_t bit_mask(uint32_t bits) { return bits >= 64 ? UINT64_MAX : (UINT64_C(1) << bits) - 1; }
@@ -285,6 +306,15 @@ static inline uint64_t sign_bit(uint32_t bits) { return UINT64_C(1) << (MIN(bits
 
 static inline int64_t sign_extend(uint64_t value, uint32_t bits) {
   return bits >= 64 ? (int64_t)value : (int64_t)(value << (64 - bits)) >> (64 - bits);
+}
+
+static inline int64_t common_divisor(int64_t a, int64_t b) {
+  while (b) {
+    int64_t rest = a % b;
+    a = b;
+    b = rest;
+  }
+  return a;
 }
 
 static inline bool ir_dominates(const IrFunction *function, BlockId above, BlockId below) {
@@ -297,6 +327,33 @@ static inline bool ir_loop_contains(const IrFunction *function, const IrLoop *lo
   return position >= loop->first_position && position <= loop->last_position;
 }
 
+// Whether every iteration that is followed by another passes the block.
+static inline bool ir_runs_in_each_iteration(const IrFunction *function, const IrLoop *loop, BlockId block) {
+  EACH(latch, &ir_block(function, loop->header)->predecessors) {
+    if (ir_loop_contains(function, loop, *latch) && !ir_dominates(function, block, *latch))
+      return false;
+  }
+  return true;
+}
+
+// The position of a block, or of the outermost loop around it that lies within the loop `region`, which may be NONE.
+static inline uint32_t ir_start_within(const IrFunction *function, BlockId block, uint32_t region) {
+  uint32_t position = ir_block(function, block)->position;
+  for (uint32_t loop = ir_block(function, block)->loop; loop != region && loop != NONE; loop = function->loops.data[loop].parent)
+    position = function->loops.data[loop].first_position;
+  return position;
+}
+
+// Of two instructions in one block.
+static inline bool ir_comes_first(const IrFunction *function, ValueId first, ValueId second) {
+  if (MAX(first, second) < function->instruction_end)
+    return first < second;
+  const ValueId *id = ir_block(function, ir_value(function, first)->block)->instructions.data;
+  while (*id != first && *id != second)
+    id++;
+  return *id != second;
+}
+
 // For a part of a function: adds the edges that its phis imply, and ones to blocks that nothing else reaches.
 void ir_connect_fragment(IrFunction *function, Arena *arena, Arena *scratch);
 // Then, with the control flow: makes each operand unknown that the order of blocks would reach too late.
@@ -307,8 +364,6 @@ bool ir_loop_is_whole(const IrFunction *function, const IrLoop *loop);
 void ir_analyse_control_flow(IrFunction *function, Arena *arena, Arena *scratch);
 // Turns stack slots whose address never escapes into SSA values. Needs the control flow.
 void ir_promote_slots(IrFunction *function, Arena *arena, Arena *scratch);
-// Gives the loads that stay their origins, and finds the outputs. Comes after promotion.
-void ir_trace_memory(IrFunction *function, Arena *arena, Arena *scratch);
 // Marks the loads that stay with what they may read. Comes after promotion.
 void ir_mark_loads(IrFunction *function, Arena *scratch);
 // Tells each instruction whether its function has `reassoc`. Comes after promotion.

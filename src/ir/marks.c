@@ -2,9 +2,9 @@
 #include "ir/ir.h"
 
 void ir_spread_rewriting_flags(IrFunction *function) {
-  for (ValueId id = function->argument_count; id < function->instruction_end; id++)
+  for (ValueId id = function->argument_count; id < function->values.count; id++)
     function->rewriting_flags |= ir_value(function, id)->flags & FLAGS_REWRITING;
-  for (ValueId id = 0; (function->rewriting_flags & FLAG_REASSOC) && id < function->instruction_end; id++)
+  for (ValueId id = 0; (function->rewriting_flags & FLAG_REASSOC) && id < function->values.count; id++)
     function->values.data[id].flags |= FLAG_IN_REGROUPING;
 }
 

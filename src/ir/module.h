@@ -3,10 +3,11 @@
 
 #include "support/map.h"
 
-// The bytes of a constant global whose initialiser is final and wholly known.
+// The bytes of a global whose initialiser is final and wholly known.
 typedef struct {
   const uint8_t *bytes;
   uint32_t stored, size; // all bytes after those stored are zero
+  bool is_variable; // an internal one, which holds these bytes only if nothing writes it
 } ConstantTable;
 
 // Up to eight bytes, as a little-endian number.
@@ -44,9 +45,15 @@ typedef struct {
   VEC(const Metadata *) named_metadata; // !dx.* and the module flags
 } IrModule;
 
-static inline const ConstantTable *module_table(const IrModule *module, Str name) {
+static inline const ConstantTable *module_initialiser(const IrModule *module, Str name) {
   uint32_t index = names_get(&module->table_names, name);
   return index == NONE ? NULL : &module->tables.data[index];
+}
+
+// NULL unless the global is a constant.
+static inline const ConstantTable *module_table(const IrModule *module, Str name) {
+  const ConstantTable *table = module_initialiser(module, name);
+  return table && !table->is_variable ? table : NULL;
 }
 
 static inline const Metadata *module_metadata(const IrModule *module, const char *name) {

@@ -66,6 +66,8 @@ static Op find_in_libraries(Str name) {
 // As in "ex2.approx.ftz.f". Any other modifier, such as a clamp or a directed rounding, makes another
 // operation.
 static Spelling spelling_of_nvvm(Str name) {
+  if (str_starts(name, "shfl.sync."))
+    return (Spelling){FIND(nvvm, STR("shfl.sync")), DIALECT_DEVICE};
   Spelling spelling = {FIND(nvvm, str_split(&name, '.')), DIALECT_DEVICE};
   while (name.length) {
     Str modifier = str_split(&name, '.');

@@ -22,6 +22,7 @@ typedef enum {
   FAMILY_TO_INTEGER,
   FAMILY_PAIR, // of two other operations' results
   FAMILY_REDUCTION,
+  FAMILY_EXCHANGE, // gives or combines what other threads pass to the same call
 } Family;
 
 // Traits.
@@ -42,6 +43,7 @@ enum {
   NEVER_OVERFLOWS = 1 << 13,
   CHOOSES = 1 << 14, // the lesser of two operands, or the greater if it IS_MAXIMUM
   IS_MAXIMUM = 1 << 15,
+  EXCHANGES_SECOND = 1 << 17, // operand, and not the first
   IS_UNORDERED = 1 << 16, // a reduction that has no first term, and whose order is the target's
 };
 

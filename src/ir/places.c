@@ -4,9 +4,11 @@
 // from the other arguments' and from globals. Nothing else is assumed.
 #include "ir/places.h"
 
-enum { MAX_GEP_CHAIN = 8, MAX_OFFSET = 1 << 24 };
+enum { MAX_GEP_CHAIN = 8, MAX_CHOICES = 12, MAX_OFFSET = 1 << 24 };
 
 Bulk bulk_kind(const IrFunction *function, const IrValue *call) {
+  if (call->op == OP_COPY_BYTES)
+    return BULK_COPY;
   if (call->op != OP_CALL || !call->symbol || call->operand_count != 4 ||
       (call->flags & (FLAG_MISMATCHED | FLAG_DEFINED)))
     return NOT_BULK;
@@ -16,6 +18,16 @@ Bulk bulk_kind(const IrFunction *function, const IrValue *call) {
          : str_starts(name, "llvm.memcpy.p")                   ? BULK_COPY
          : str_starts(name, "llvm.memset.p")                   ? BULK_SET
                                                                : NOT_BULK;
+}
+
+bool ir_is_masked_load(const IrFunction *function, const IrValue *call) {
+  uint32_t count = call->operand_count;
+  if (call->op != OP_CALL || !call->symbol || count < 3 || (call->flags & (FLAG_MISMATCHED | FLAG_DEFINED)) ||
+      !str_starts(ir_intrinsic_name(call), "llvm.masked.load."))
+    return false;
+  const IrType *mask = ir_operand(function, call, count - 2)->type, *pointer = ir_operand(function, call, 0)->type;
+  return pointer->kind == TYPE_POINTER && !pointer->lanes && type_is_int(mask) && mask->bits == 1 && mask->lanes &&
+         mask->lanes == call->type->lanes && ir_operand(function, call, count - 1)->type == call->type;
 }
 
 // A pointer that only steps on from itself stays in the object in which it starts. NONE if that takes too
@@ -47,20 +59,15 @@ static bool keeps_private(const Places *places, ValueId id, uint32_t operand) {
          bulk_kind(places->function, user) != NOT_BULK;
 }
 
-Places places_of(const IrFunction *function, Arena *scratch) {
+Places places_of(const IrFunction *function, bool assumes_no_alias, Arena *arena) {
   uint32_t count = function->values.count;
-  Places places = {.function = function,
-                   .scratch = scratch,
-                   .numbers = NEW_RAW(scratch, ValueId, count),
-                   .is_private = NEW_RAW(scratch, bool, count)};
+  Places places = {function, NEW_RAW(arena, bool, count), count, assumes_no_alias};
   bool has_alloca = false;
-  for (ValueId id = 0; id < count; id++) {
-    places.numbers[id] = id;
+  for (ValueId id = 0; id < count; id++)
     has_alloca |= places.is_private[id] = ir_value(function, id)->op == OP_ALLOCA;
-  }
   for (ValueId id = function->argument_count; has_alloca && id < count; id++) {
     const IrValue *user = ir_value(function, id);
-    for (uint32_t i = 0; i < user->operand_count; i++) {
+    for (uint32_t i = 0; ir_uses_operands(user) && i < user->operand_count; i++) {
       ValueId object = ir_operand(function, user, i)->type->kind == TYPE_POINTER
                            ? object_of(&places, user->operands[i])
                            : NONE;
@@ -71,80 +78,80 @@ Places places_of(const IrFunction *function, Arena *scratch) {
   return places;
 }
 
-static bool is_same_computation(const Places *places, const IrValue *a, const IrValue *b) {
-  bool is_same = a->op == b->op && a->type == b->type && a->flags == b->flags &&
-                 a->operand_count == b->operand_count &&
-                 (a->op != OP_GEP || a->address->offset == b->address->offset);
-  for (uint32_t i = 0; is_same && i < a->operand_count; i++)
-    is_same = places->numbers[a->operands[i]] == places->numbers[b->operands[i]] &&
-              (a->op != OP_GEP || a->address->strides[i] == b->address->strides[i]);
-  return is_same;
-}
-
-// Each use of undef may differ, so nothing that takes one repeats another value.
-void places_number(Places *places, ValueId id) {
-  const IrValue *value = ir_value(places->function, id);
-  if (value->op == OP_LOAD)
-    places->numbers[id] = places->numbers[ir_original(places->function, id)];
-  if (op_family(value->op) != FAMILY_INTEGER && !(value->op == OP_GEP && value->address))
-    return;
-  uint64_t hash = value->op + (value->op == OP_GEP ? (uint64_t)value->address->offset << 8 : 0);
-  for (uint32_t i = 0; i < value->operand_count; i++) {
-    if (ir_operand(places->function, value, i)->op == OP_UNDEF)
-      return;
-    hash = (hash + places->numbers[value->operands[i]]) * UINT64_C(0x9e3779b97f4a7c15);
-  }
-  ValueId earlier = map_get(&places->computations, hash | 1);
-  if (earlier != NONE && is_same_computation(places, value, ir_value(places->function, earlier)))
-    places->numbers[id] = earlier;
-  else
-    map_put(places->scratch, &places->computations, hash | 1, id);
-}
-
-static bool adds_constant(const IrValue *gep) {
-  if (gep->op != OP_GEP || !gep->address || gep->type->lanes || gep->address->offset < -MAX_OFFSET ||
-      gep->address->offset > MAX_OFFSET)
-    return false;
-  for (uint32_t i = 1; i < gep->operand_count; i++)
-    if (gep->address->strides[i])
-      return false;
-  return true;
+static bool is_short_step(const IrValue *gep) {
+  return ir_adds_constant(gep) && gep->address->offset >= -MAX_OFFSET && gep->address->offset <= MAX_OFFSET;
 }
 
 Place place_at(const Places *places, ValueId pointer, uint64_t size) {
   Place place = {.object = object_of(places, pointer), .size = size <= MAX_OFFSET ? size : 0};
-  for (int depth = 0; depth < MAX_GEP_CHAIN && adds_constant(ir_value(places->function, pointer)); depth++) {
+  for (int depth = 0; depth < MAX_GEP_CHAIN && is_short_step(ir_value(places->function, pointer)); depth++) {
     place.offset += ir_value(places->function, pointer)->address->offset;
     pointer = ir_value(places->function, pointer)->operands[0];
   }
-  place.base = places->numbers[pointer];
+  place.base = pointer;
   return place;
 }
 
+bool steps_by_multiples(const IrFunction *function, ValueId pointer, ValueId object, uint64_t size) {
+  for (int depth = 0; pointer != object; depth++) {
+    const IrValue *gep = ir_value(function, pointer);
+    if (depth == MAX_GEP_CHAIN || gep->op != OP_GEP || !gep->address || (size & (size - 1)) || (uint64_t)gep->address->offset % size)
+      return false;
+    for (uint32_t i = 1; i < gep->operand_count; i++)
+      if ((uint64_t)gep->address->strides[i] % size)
+        return false;
+    pointer = gep->operands[0];
+  }
+  return true;
+}
+
 static Op kind_of_object(const Places *places, Place place) {
-  return place.object == NONE ? OP_OTHER : ir_value(places->function, place.object)->op;
+  return place.object == NONE           ? OP_OTHER
+         : place.object == OTHER_GLOBAL ? OP_GLOBAL
+                                        : ir_value(places->function, place.object)->op;
 }
 
-static bool is_noalias(const Places *places, ValueId object) {
-  const IrValue *value = ir_value(places->function, object);
-  return value->op == OP_ARGUMENT && value->index;
+static bool is_noalias(const Places *places, Place place) {
+  return kind_of_object(places, place) == OP_ARGUMENT && ir_value(places->function, place.object)->index;
 }
 
-bool places_may_overlap(const Places *places, Place a, Place b) {
+static bool is_private(const Places *places, Place place) {
+  return place.object < places->count && places->is_private[place.object];
+}
+
+static bool may_overlap(const Places *places, Place a, Place b, int *budget);
+
+static bool any_choice_may_overlap(const Places *places, const IrValue *choice, Place other, int *budget) {
+  for (uint32_t i = choice->op == OP_SELECT; i < choice->operand_count; i++)
+    if (--*budget < 0 || may_overlap(places, other, place_at(places, choice->operands[i], 0), budget))
+      return true;
+  return false;
+}
+
+static bool may_overlap(const Places *places, Place a, Place b, int *budget) {
   if (a.base == b.base && a.size && b.size)
     return a.offset < b.offset + (int64_t)b.size && b.offset < a.offset + (int64_t)a.size;
   if (a.object == b.object || a.object == NONE || b.object == NONE)
     return true;
+  if (is_private(places, a) || is_private(places, b))
+    return false;
   Op first = kind_of_object(places, a), second = kind_of_object(places, b);
+  if (first == OP_PHI || first == OP_SELECT)
+    return any_choice_may_overlap(places, ir_value(places->function, a.object), b, budget);
+  if (second == OP_PHI || second == OP_SELECT)
+    return any_choice_may_overlap(places, ir_value(places->function, b.object), a, budget);
   // An argument was made before any alloca.
-  bool is_apart =
-      (first == OP_ALLOCA && (second == OP_ALLOCA || second == OP_GLOBAL || second == OP_ARGUMENT)) ||
-      (second == OP_ALLOCA && (first == OP_GLOBAL || first == OP_ARGUMENT));
+  if (first == OP_ALLOCA || second == OP_ALLOCA) {
+    Op other = first == OP_ALLOCA ? second : first;
+    return other != OP_ALLOCA && other != OP_GLOBAL && other != OP_ARGUMENT;
+  }
   bool are_from_outside =
       (first == OP_ARGUMENT || first == OP_GLOBAL) && (second == OP_ARGUMENT || second == OP_GLOBAL);
-  is_apart |= are_from_outside &&
-              (places->assumes_no_alias || is_noalias(places, a.object) || is_noalias(places, b.object));
-  return !is_apart && !places->is_private[a.object] && !places->is_private[b.object];
+  return !are_from_outside || !(places->assumes_no_alias || is_noalias(places, a) || is_noalias(places, b));
+}
+
+bool places_may_overlap(const Places *places, Place a, Place b) {
+  return may_overlap(places, a, b, &(int){MAX_CHOICES});
 }
 
 Place place_of_access(const Places *places, const IrValue *access) {
@@ -154,14 +161,17 @@ Place place_of_access(const Places *places, const IrValue *access) {
 }
 
 Place place_of_bulk(const Places *places, const IrValue *call, uint32_t operand) {
+  if (call->op == OP_COPY_BYTES)
+    return place_at(places, call->operands[operand], call->index);
   const IrValue *length = ir_operand(places->function, call, 2);
   return place_at(places, call->operands[operand], ir_is_int_constant(length) ? length->bits : 0);
 }
 
 bool may_write(const Places *places, const IrValue *value, Place place, const IrType *type) {
-  bool is_private = place.object != NONE && places->is_private[place.object];
+  if (value->flags & FLAG_PROMOTED)
+    return false;
   if (value->op == OP_ALLOCA)
-    return value == ir_value(places->function, place.object == NONE ? 0 : place.object);
+    return value - places->function->values.data == place.object;
   if (value->op == OP_LIFETIME)
     return value->operand_count &&
            places_may_overlap(places, place, place_at(places, value->operands[value->operand_count - 1], 0));
@@ -169,7 +179,7 @@ bool may_write(const Places *places, const IrValue *value, Place place, const Ir
     return false;
   // An atomic access may order another thread's writes before what follows.
   if (value->op == OP_LOAD || value->op == OP_STORE)
-    return ((value->flags & FLAG_VOLATILE) && !is_private) ||
+    return ((value->flags & FLAG_VOLATILE) && !is_private(places, place)) ||
            (value->op == OP_STORE && places_may_overlap(places, place, place_of_access(places, value)));
   if (bulk_kind(places->function, value) != NOT_BULK)
     return places_may_overlap(places, place, place_of_bulk(places, value, 0));
@@ -179,5 +189,5 @@ bool may_write(const Places *places, const IrValue *value, Place place, const Ir
   // A math function writes nothing else but errno, which is an integer.
   bool may_be_errno =
       !type_is_fp(type) && !(places->assumes_no_alias && kind_of_object(places, place) == OP_ARGUMENT);
-  return !is_private && (op_family(value->op) == FAMILY_OPAQUE || may_be_errno);
+  return !is_private(places, place) && (op_family(value->op) == FAMILY_OPAQUE || may_be_errno);
 }

@@ -5,24 +5,25 @@
 
 typedef struct {
   const IrFunction *function;
-  Arena *scratch;
-  ValueId *numbers; // of each value: the first that is computed in the same way from the same values
-  Map computations;
   bool *is_private;      // of an alloca: nothing sees its address but loads, stores, memcpy and memset
+  uint32_t count;        // of the values that the function had when that was found
   bool assumes_no_alias; // pointer arguments and globals name distinct objects
 } Places;
 
 typedef struct {
   ValueId object; // the pointer from which GEPs lead here
-  ValueId base;   // the number of the pointer from which constant GEPs do
+  ValueId base;   // the pointer from which constant GEPs do
   int64_t offset; // from the base
   uint64_t size;  // 0 if not known
 } Place;
 
-Places places_of(const IrFunction *function, Arena *scratch);
-// Must be called on each instruction in order, and on a load once it has its origin.
-void places_number(Places *places, ValueId id);
+// Stands for an object: a global that the function does not name.
+#define OTHER_GLOBAL (NONE - 1)
+
+Places places_of(const IrFunction *function, bool assumes_no_alias, Arena *arena);
 Place place_at(const Places *places, ValueId pointer, uint64_t size);
+// Whether only GEPs lead from the object to the pointer, each by a multiple of the size.
+bool steps_by_multiples(const IrFunction *function, ValueId pointer, ValueId object, uint64_t size);
 bool places_may_overlap(const Places *places, Place a, Place b);
 
 static inline bool place_covers(Place outer, Place inner) {
@@ -36,6 +37,8 @@ typedef enum { NOT_BULK, BULK_COPY, BULK_SET } Bulk;
 // length.
 Bulk bulk_kind(const IrFunction *function, const IrValue *call);
 
+// Its first operand is the pointer, and its last two are the mask and what the other lanes get.
+bool ir_is_masked_load(const IrFunction *function, const IrValue *call);
 Place place_of_access(const Places *places, const IrValue *load_or_store);
 Place place_of_bulk(const Places *places, const IrValue *call, uint32_t operand);
 // Whether an instruction may change the value of this type that a place holds.

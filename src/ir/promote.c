@@ -43,6 +43,7 @@ typedef struct {
   VEC(Slot) slots;
   IndexVec *new_phis; // for each block
   ValueId *replacement;
+  uint32_t old_count; // of the values
   VEC(Undo) undo;
 } Promoter;
 
@@ -77,13 +78,6 @@ static uint32_t find_slot(Promoter *promoter, Pointer at, const IrType *type) {
   return base->first_slot = promoter->slots.count - 1;
 }
 
-static bool is_constant_offset(const IrValue *gep) {
-  for (uint32_t i = 1; gep->address && i < gep->operand_count; i++)
-    if (gep->address->strides[i])
-      return false;
-  return gep->address && !gep->type->lanes && gep->address->offset == (int32_t)gep->address->offset;
-}
-
 // Returns whether this use of a pointer into an alloca keeps it private.
 static bool classify_use(Promoter *promoter, ValueId id, uint32_t operand) {
   const IrValue *user = value_at(promoter, id);
@@ -107,7 +101,7 @@ static void find_slots(Promoter *promoter) {
   EACH(block, &function->order)
     EACH(id, &ir_block(function, *block)->instructions) {
       const IrValue *value = ir_value(function, *id);
-      bool is_offset = value->op == OP_GEP && is_constant_offset(value);
+      bool is_offset = ir_adds_constant(value) && value->address->offset == (int32_t)value->address->offset;
       // An alloca in a loop is fresh memory each time, which one slot cannot stand for.
       if (value->op == OP_ALLOCA && *block == 0) {
         pointers[*id].alloca = *id;
@@ -119,7 +113,7 @@ static void find_slots(Promoter *promoter) {
   EACH(block, &function->order)
     EACH(id, &ir_block(function, *block)->instructions) {
       const IrValue *user = ir_value(function, *id);
-      for (uint32_t i = 0; i < user->operand_count; i++) {
+      for (uint32_t i = 0; ir_uses_operands(user) && i < user->operand_count; i++) {
         ValueId alloca = pointers[user->operands[i]].alloca;
         if (alloca != NONE && !classify_use(promoter, *id, i))
           pointers[alloca].escapes = true;
@@ -254,9 +248,7 @@ static void set_current(Promoter *promoter, uint32_t slot, ValueId value) {
 }
 
 static ValueId resolved(const Promoter *promoter, ValueId id) {
-  return id < promoter->function->instruction_end && promoter->replacement[id] != NONE
-             ? promoter->replacement[id]
-             : id;
+  return id < promoter->old_count && promoter->replacement[id] != NONE ? promoter->replacement[id] : id;
 }
 
 static void rewrite_access(Promoter *promoter, ValueId id, uint32_t index, IndexVec *instructions) {
@@ -335,7 +327,8 @@ void ir_promote_slots(IrFunction *function, Arena *arena, Arena *scratch) {
                        .pointers = NEW_RAW(scratch, Pointer, count),
                        .slot_of = arena_indices(scratch, count),
                        .new_phis = NEW(scratch, IndexVec, function->blocks.count),
-                       .replacement = arena_indices(scratch, count)};
+                       .replacement = arena_indices(scratch, count),
+.old_count = count};
   find_slots(&promoter);
   if (!find_accesses(&promoter))
     return;
@@ -348,7 +341,7 @@ void ir_promote_slots(IrFunction *function, Arena *arena, Arena *scratch) {
   }
   place_phis(&promoter);
   rename_along_dominator_tree(&promoter);
-  for (ValueId id = function->argument_count; id < function->instruction_end; id++) {
+  for (ValueId id = function->argument_count; id < function->values.count; id++) {
     IrValue *value = value_at(&promoter, id);
     for (uint32_t i = 0; i < value->operand_count; i++)
       value->operands[i] = resolved(&promoter, value->operands[i]);

@@ -1,17 +1,12 @@
 #include "ir/ir.h"
 
-// What is left of a promoted load or store only shows the slot's value on its line.
-static bool counts_as_user(const IrValue *instruction) {
-  return !(instruction->flags & FLAG_PROMOTED) || instruction->op == OP_BITCAST;
-}
-
 Uses ir_find_uses(const IrFunction *function, Arena *arena) {
   uint32_t count = function->values.count;
   uint32_t *start = NEW(arena, uint32_t, count + 2);
   EACH(block, &function->order)
     EACH(id, &ir_block(function, *block)->instructions) {
       const IrValue *user = ir_value(function, *id);
-      for (uint32_t i = 0; counts_as_user(user) && i < user->operand_count; i++)
+      for (uint32_t i = 0; ir_uses_operands(user) && i < user->operand_count; i++)
         start[user->operands[i] + 2]++;
     }
   for (uint32_t i = 0; i < count; i++)
@@ -20,7 +15,7 @@ Uses ir_find_uses(const IrFunction *function, Arena *arena) {
   EACH(block, &function->order)
     EACH(id, &ir_block(function, *block)->instructions) {
       const IrValue *user = ir_value(function, *id);
-      for (uint32_t i = 0; counts_as_user(user) && i < user->operand_count; i++)
+      for (uint32_t i = 0; ir_uses_operands(user) && i < user->operand_count; i++)
         users[start[user->operands[i] + 1]++] = *id;
     }
   return (Uses){start, users};

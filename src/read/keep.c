@@ -41,7 +41,6 @@ void keep_function(Reader *reader, ParsedUnit *parsed, FunctionReading *reading,
     ir_settle_fragment(ir, &reading->arena);
   ir_promote_slots(ir, &reading->arena, reader->scratch);
   ir_spread_rewriting_flags(ir);
-  ir_trace_memory(ir, &reading->arena, reader->scratch);
   ir_mark_loads(ir, reader->scratch);
   warn_of_accepted_mistakes(&reading->arena, ir, &reading->diagnostics);
   reading->ir = ir;

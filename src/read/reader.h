@@ -35,7 +35,7 @@ typedef struct {
   const PeerAnswer *llvm_answers; // for each instruction, if they were asked for
   Diagnostics diagnostics;        // with offsets into the item as it was split, and lines from its first
   Dependencies dependencies;
-  StrVec internal_mentions; // each time that it names an internal function
+  StrVec internal_mentions; // each time that it names an internal function or variable
   bool lacks_context;       // it is partial or past a limit, or names what the paste lacks
 } FunctionReading;
 

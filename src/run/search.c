@@ -79,13 +79,13 @@ static bool keeps_to_memory(const Search *search, uint32_t index) {
   int64_t offset = (int64_t)(slot->address & bit_mask(REGION_SHIFT)) - REGION_START;
   bool is_covered = false;
   EACH(memory, &search->memory) {
-    bool applies = memory->object == NONE
+    bool applies = is_about_the_rest(memory)
                        ? !is_covered && type_is_fp(slot->type)
-                       : !pointer->address && pointer->source == memory->object &&
+                       : !pointer->address && pointer->source == memory->argument &&
                              slot->type == memory->type && offset >= memory->first && offset <= memory->last;
     if (!applies)
       continue;
-    is_covered |= memory->object != NONE;
+    is_covered |= !is_about_the_rest(memory);
     Fact allowed = fact_any(slot->type, 0);
     apply_assumption_to(&allowed, slot->type, &memory->assumption);
     if (!is_allowed(&allowed, slot->type, machine->inputs.bits[index] & bit_mask(slot->type->bits)))

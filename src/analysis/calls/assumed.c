@@ -7,16 +7,20 @@
 enum { MAX_TYPE_DEPTH = 3, MAX_TYPE_VISITS = 64 };
 
 static ValueId value_named(const IrFunction *function, Str name) {
-  Str symbol = name;
-  bool is_global = !str_starts(name, "%");
-  str_consume(&symbol, "@");
-  for (ValueId id = 0; id < function->values.count; id++) {
-    const IrValue *value = ir_value(function, id);
-    if (is_global ? value->op == OP_GLOBAL && str_is(symbol, value->symbol)
-                  : id < function->instruction_end && value->name && str_is(name, value->name))
+  for (ValueId id = 0; id < function->instruction_end; id++)
+    if (ir_value(function, id)->name && str_is(name, ir_value(function, id)->name))
       return id;
-  }
   return NONE;
+}
+
+// Empty unless the paste has such a global, or the function names it all the same.
+static Str global_named(const Program *program, const IrFunction *function, Str name) {
+  str_consume(&name, "@");
+  const Item *item = source_find(&program->paste.source, &program->paste.source.globals, name);
+  bool is_named = item && item->kind == ITEM_GLOBAL;
+  for (ValueId id = function->instruction_end; id < function->values.count && !is_named; id++)
+    is_named = ir_value(function, id)->op == OP_GLOBAL && str_is(name, ir_value(function, id)->symbol);
+  return is_named ? name : (Str){0};
 }
 
 // Takes a name from the start of a place, up to where its memory is picked out.
@@ -77,10 +81,10 @@ static bool may_read(const AssumedMemory *memory, Element element, const IrType 
           element.offset + (int64_t)type_store_size(loaded) > memory->first);
 }
 
-// Of the loads through `start`, whose object is one of this function's, and those of the functions that it is
-// passed to.
-static const IrType *type_of_elements(Program *program, uint32_t index, const AssumedMemory *memory,
-                                      Element start, int depth, int *visits) {
+// Of the loads of the memory's global, or else through `start`, whose object is one of this function's; also in
+// the functions that it calls.
+static const IrType *type_of_elements(Program *program, uint32_t index, const AssumedMemory *memory, Element start,
+                                      int depth, int *visits) {
   const EntryMemory *entry = program_entry_memory(program, index);
   const Function *function = function_at(program, index);
   const IrFunction *ir = function->reading.ir;
@@ -88,17 +92,17 @@ static const IrType *type_of_elements(Program *program, uint32_t index, const As
   for (ValueId id = ir->argument_count; id < ir->instruction_end && !(type && type_is_fp(type)); id++) {
     const IrValue *value = ir_value(ir, id);
     uint32_t callee = value->flags & FLAG_DEFINED ? function->analysis.callees.data[value->index] : NONE;
-    const IrFunction *called =
-        callee == NONE || depth == MAX_TYPE_DEPTH ? NULL : function_at(program, callee)->reading.ir;
-    uint32_t pointers = value->op == OP_LOAD ? type_is_number(value->type) && !value->type->is_scalable
-                        : called             ? MIN(value->operand_count, called->argument_count)
-                                             : 0;
+    const IrFunction *called = callee == NONE || depth == MAX_TYPE_DEPTH ? NULL : function_at(program, callee)->reading.ir;
+    bool is_read = (value->op == OP_LOAD || ir_is_masked_load(ir, value)) && type_is_number(value->type) && !value->type->is_scalable;
+    uint32_t pointers = is_read ? 1 : called ? MIN(value->operand_count, called->argument_count) : 0;
+    if (called && start.object == NONE && ++*visits <= MAX_TYPE_VISITS)
+      type = preferred(type, type_of_elements(program, callee, memory, start, depth + 1, visits));
     for (uint32_t i = 0; i < pointers; i++) {
       Element element = element_behind(entry, value->operands[i], start);
-      if (element.object != start.object)
+      if (start.object == NONE ? !element.global || !str_is(memory->global, element.global) : element.object != start.object)
         continue;
       element.object = i;
-      if (value->op == OP_LOAD)
+      if (is_read)
         type = preferred(type, may_read(memory, element, value->type) ? value->type->scalar : NULL);
       else if (++*visits <= MAX_TYPE_VISITS)
         type = preferred(type, type_of_elements(program, callee, memory, element, depth + 1, visits));
@@ -109,7 +113,7 @@ static const IrType *type_of_elements(Program *program, uint32_t index, const As
 
 const IrType *program_element_type(Program *program, uint32_t index, ValueId pointer) {
   AssumedMemory all = {.first = INT64_MIN, .last = INT64_MAX};
-  return type_of_elements(program, index, &all, (Element){pointer, true, 0, NULL}, 0, &(int){0});
+  return type_of_elements(program, index, &all, (Element){.object = pointer, .has_offset = true}, 0, &(int){0});
 }
 
 static const char *resolve_place(Program *program, uint32_t index, Assumed *assumed,
@@ -122,31 +126,27 @@ static const char *resolve_place(Program *program, uint32_t index, Assumed *assu
   bool is_of_ir = str_starts(name, "%") || str_starts(name, "@");
   ValueId id = is_of_ir ? NONE : find_parameter(source, &item, function, name, &type);
   id = id == NONE ? value_named(function, name) : id;
-  if (id == NONE)
-    return is_of_ir ? "there is no such value"
-                    : "no parameter in the debug info, and no global, has that name";
-  const IrValue *value = ir_value(function, id);
-  if (!selector.length && value->op != OP_GLOBAL) {
+  AssumedMemory memory = {.argument = id, .global = id == NONE ? global_named(program, function, name) : (Str){0}};
+  if (is_about_the_rest(&memory))
+    return is_of_ir ? "there is no such value" : "no parameter in the debug info, and no global, has that name";
+  const IrValue *value = id == NONE ? NULL : ir_value(function, id);
+  if (value && !selector.length) {
     assumed->value = id;
     assumed->assumption.is_unsigned = is_unsigned_type(source, type);
     return assumption_problem(&assumed->assumption, value->type, &ir_promise(function, value)->limits);
   }
-  AssumedMemory memory = {.object = id};
-  if (value->block != NONE || value->type->kind != TYPE_POINTER)
+  if (value && (value->block != NONE || value->type->kind != TYPE_POINTER))
     return "only an argument that is a pointer, or a global, leads to memory";
   if (!read_selector(source, selector, &type, &memory))
     return "memory is picked out as in `%p[*]` or `%p[+8]`, or with debug info as in `p->field`";
-  memory.type = type_of_elements(program, index, &memory, (Element){id, true, 0, NULL}, 0, &(int){0});
+  memory.type = type_of_elements(program, index, &memory, (Element){.object = id, .has_offset = true}, 0, &(int){0});
   if (!memory.type)
     return "the function loads no number from there";
   memory.assumption = assumed->assumption;
   memory.assumption.is_unsigned = is_unsigned_type(source, type);
   const char *problem = assumption_problem(&memory.assumption, memory.type, &(Limits){0});
   // One that allows anything still keeps "*" away.
-  Fact allowed = fact_any(memory.type, 0);
-  if (!problem || type_is_fp(memory.type))
-    apply_assumption_to(&allowed, memory.type, &memory.assumption);
-  if (!problem || (type_is_fp(memory.type) && !fact_is_empty(&allowed, memory.type)))
+  if (!problem || problem == assumption_says_nothing)
     PUSH(&program->analysis_arena, memories, memory);
   return problem;
 }
@@ -158,8 +158,7 @@ const Assumptions *program_assumptions(Program *program, uint32_t index) {
     return &none;
   if (function->analysis.assumptions)
     return function->analysis.assumptions;
-  if (!function->analysis.search_order)
-    program_find_components(program, index);
+  program_find_components(program, index);
   Arena *arena = &program->analysis_arena;
   Assumptions *found = NEW(arena, Assumptions, 1);
   EACH(assumption, &program->options.assumptions) {
@@ -173,6 +172,6 @@ const Assumptions *program_assumptions(Program *program, uint32_t index) {
     PUSH(arena, &found->all, assumed);
   }
   if (found->on_rest && !program_has_all_callers(program, index))
-    PUSH(arena, &found->memory, (AssumedMemory){.object = NONE, .assumption = *found->on_rest});
+    PUSH(arena, &found->memory, (AssumedMemory){.argument = NONE, .assumption = *found->on_rest});
   return function->analysis.assumptions = found;
 }

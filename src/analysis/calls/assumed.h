@@ -25,15 +25,16 @@ const IrType *program_element_type(Program *program, uint32_t function, ValueId 
 
 // entry_writes.c
 const EntryMemory *program_entry_memory(Program *program, uint32_t function);
+const EntryMemory *entry_memory_of_expanded(Program *program, const IrFunction *ir, Arena *arena);
 
 // bounds.c
 bool may_assume_memory(const Program *program);
 // What a function that the paste lacks returns, such as a texture's colour, or a member of that.
 bool comes_from_unknown_call(const IrFunction *function, const IrValue *value);
-// What follows for a function's loads from the memory that all its callers pass.
-Bounds inherited_bounds(Program *program, uint32_t function, Arena *arena);
-// The same with the function's own assumptions, those on its arguments included.
-Bounds assumed_bounds(Program *program, uint32_t function, Arena *arena);
-// The first load that is not bounded only because something may have written there before. NONE if there is
-// none.
+// Of the instructions of `ir`, which is the function or an expansion of it: what follows from the memory that all
+// its callers pass, and perhaps from its own assumptions.
+Bounds program_bounds(Program *program, uint32_t function, const IrFunction *ir, bool takes_assumptions, Arena *arena);
+// Narrows the arguments by the function's assumptions. NULL stands for any.
+Fact *assumed_arguments(Program *program, uint32_t function, Fact *arguments, Arena *arena);
+// The first load that may be anything only because something may have written there before. NONE if there is none.
 ValueId load_left_unbounded(Program *program, uint32_t function, const AssumedMemory *memory);

@@ -11,8 +11,19 @@ typedef struct {
   int sites_left; // which also bounds the recursion
 } Query;
 
+static bool is_in_object(const AssumedMemory *memory, Element element) {
+  return element.global ? str_is(memory->global, element.global) : memory->argument != NONE && memory->argument == element.object;
+}
+
+static bool may_overlap(const AssumedMemory *memory, Element element) {
+  return is_in_object(memory, element) &&
+         (memory->first == INT64_MIN || !element.has_offset ||
+          (element.offset + (int64_t)type_store_size(element.type) > memory->first &&
+           element.offset < memory->last + (int64_t)type_store_size(memory->type)));
+}
+
 static bool covers(const AssumedMemory *memory, Element element) {
-  return memory->object == element.object && memory->type == element.type &&
+  return is_in_object(memory, element) && memory->type == element.type &&
          (memory->first == INT64_MIN ||
           (element.has_offset && element.offset >= memory->first && element.offset <= memory->last));
 }
@@ -23,27 +34,25 @@ static bool is_variable(const Source *source, Str name) {
 }
 
 // Whether it comes from the outside, through an argument, a variable, or pointers that those hold.
-static bool is_input(const Program *program, const EntryMemory *entry, ValueId object) {
-  for (int depth = 0; object != NONE && depth < MAX_POINTER_CHAIN; depth++) {
-    const IrValue *value = ir_value(entry->places.function, object);
-    if (value->op == OP_GLOBAL)
-      return is_variable(&program->paste.source, str_from(value->symbol));
+static bool is_input(const Program *program, const EntryMemory *entry, Element element) {
+  for (int depth = 0; element.object != NONE && depth < MAX_POINTER_CHAIN; depth++) {
+    if (element.global)
+      return is_variable(&program->paste.source, str_from(element.global));
+    const IrValue *value = ir_value(entry->places.function, element.object);
     if (value->op != OP_LOAD)
       return value->op == OP_ARGUMENT || (value->op == OP_CALL && !(value->flags & FLAG_DEFINED));
-    object = element_behind(entry, value->operands[0], (Element){0}).object;
+    element = element_behind(entry, value->operands[0], (Element){0});
   }
   return false;
 }
 
 // The one about all inputs leaves out each element that may have an assumption of its own.
-static bool narrow_by_own(Program *program, uint32_t index, Element element, Fact *fact) {
+static bool narrow_by_own(Program *program, uint32_t index, const EntryMemory *entry, Element element, Fact *fact) {
   bool is_narrowed = false, may_be_taken = false;
   EACH(memory, &program_assumptions(program, index)->memory) {
-    bool applies = memory->object != NONE
-                       ? covers(memory, element)
-                       : !may_be_taken && type_is_fp(element.type) &&
-                             is_input(program, program_entry_memory(program, index), element.object);
-    may_be_taken |= applies || (memory->object == element.object && !element.has_offset);
+    bool applies = is_about_the_rest(memory) ? !may_be_taken && type_is_fp(element.type) && is_input(program, entry, element)
+                                             : covers(memory, element);
+    may_be_taken |= may_overlap(memory, element);
     is_narrowed |= applies;
     if (applies)
       apply_assumption_to(fact, element.type, &memory->assumption);
@@ -54,21 +63,21 @@ static bool narrow_by_own(Program *program, uint32_t index, Element element, Fac
 static bool narrow_by_callers(Query *query, uint32_t index, Element element, Fact *fact) {
   Program *program = query->program;
   const IrFunction *function = function_at(program, index)->reading.ir;
-  if (element.object >= function->argument_count || !program_knows_callers(program, index) ||
+  if ((element.object >= function->argument_count && !element.global) || !program_knows_callers(program, index) ||
       !program->callers.sites[index].count)
     return false;
   Fact joined = fact_empty(element.type);
   EACH(site, &program->callers.sites[index]) {
-    const IrValue *call = ir_value(function_at(program, site->function)->reading.ir, site->call);
-    if (--query->sites_left < 0 || (call->flags & FLAG_MISMATCHED) ||
-        call->operand_count != function->argument_count)
+    const IrFunction *caller = function_at(program, site->function)->reading.ir;
+    const IrValue *call = ir_value(caller, site->call);
+    if (--query->sites_left < 0 || !ir_call_fits(caller, call, function))
       return false;
     const EntryMemory *entry = program_entry_memory(program, site->function);
-    Element passed = element_behind(entry, call->operands[element.object], element);
+    Element passed = element.global ? element_in(entry, element) : element_behind(entry, call->operands[element.object], element);
     Fact held = fact_any(element.type, 0);
-    bool is_own = passed.object != NONE && narrow_by_own(program, site->function, passed, &held);
+    bool is_own = passed.object != NONE && narrow_by_own(program, site->function, entry, passed, &held);
     if (!(narrow_by_callers(query, site->function, passed, &held) || is_own) ||
-        !is_as_on_entry(entry, site->call, passed))
+        !is_as_on_entry(entry, NULL, site->call, passed))
       return false;
     fact_join(&joined, &held, element.type);
   }
@@ -79,7 +88,7 @@ static bool narrow_by_callers(Query *query, uint32_t index, Element element, Fac
 // Whether the load takes whole numbers from memory that the function did not make. If so, gives the first of
 // them.
 static bool reads_elements(const EntryMemory *entry, const IrValue *load, Element *first) {
-  if (load->op != OP_LOAD || !type_is_number(load->type) || load->type->is_scalable || load->type->bits % 8 ||
+  if (load->op != OP_LOAD || load->block == NONE || !type_is_number(load->type) || load->type->is_scalable || load->type->bits % 8 ||
       load->type->bits > 64 || (load->flags & (FLAG_VOLATILE | FLAG_MAY_BE_UNWRITTEN | FLAG_PROMOTED)) ||
       !ir_is_reachable(entry->places.function, load))
     return false;
@@ -87,13 +96,13 @@ static bool reads_elements(const EntryMemory *entry, const IrValue *load, Elemen
       element_behind(entry, load->operands[0], (Element){.has_offset = true, .type = load->type->scalar});
   uint64_t size = type_store_size(first->type);
   return first->object != NONE &&
-         (load->index >= size || (first->has_offset && (uint64_t)first->offset % size == 0));
+         (load->index >= size || steps_by_multiples(entry->places.function, load->operands[0], first->object, size));
 }
 
-static void bound_loads(Program *program, uint32_t index, bool takes_own, Bounds *bounds, Arena *arena) {
-  const EntryMemory *entry = program_entry_memory(program, index);
+static void bound_loads(Program *program, uint32_t index, const EntryMemory *entry, bool takes_own, Bounds *bounds, Arena *arena) {
   const IrFunction *function = entry->places.function;
-  for (ValueId id = function->argument_count; id < function->instruction_end; id++) {
+  Sweeps sweeps = sweeps_of(&entry->places);
+  for (ValueId id = function->argument_count; id < function->values.count; id++) {
     const IrValue *load = ir_value(function, id);
     Element element;
     if (!reads_elements(entry, load, &element))
@@ -102,10 +111,10 @@ static void bound_loads(Program *program, uint32_t index, bool takes_own, Bounds
     element.has_offset &= load->type->lanes <= MAX_PARTS;
     uint32_t lanes = element.has_offset ? load->type->lanes : 0;
     for (uint32_t lane = 0; lane < MAX(lanes, 1); lane++) {
-      Bound bound = {id, lanes ? lane : NONE, fact_any(element.type, 0)};
-      bool is_own = takes_own && narrow_by_own(program, index, element, &bound.fact);
+      Bound bound = {id, lanes ? lane : NONE, element.type, fact_any(element.type, 0)};
+      bool is_own = takes_own && narrow_by_own(program, index, entry, element, &bound.fact);
       if ((narrow_by_callers(&(Query){program, MAX_SITES}, index, element, &bound.fact) || is_own) &&
-          is_as_on_entry(entry, id, element))
+          is_as_on_entry(entry, &sweeps, id, element))
         PUSH(arena, bounds, bound);
       element.offset += (int64_t)type_store_size(element.type);
     }
@@ -121,13 +130,6 @@ bool may_assume_memory(const Program *program) {
   return false;
 }
 
-Bounds inherited_bounds(Program *program, uint32_t index, Arena *arena) {
-  Bounds bounds = {0};
-  if (may_assume_memory(program) && program_knows_callers(program, index))
-    bound_loads(program, index, false, &bounds, arena);
-  return bounds;
-}
-
 bool comes_from_unknown_call(const IrFunction *function, const IrValue *value) {
   if (value->op == OP_EXTRACT_VALUE)
     value = ir_operand(function, value, 0);
@@ -135,48 +137,74 @@ bool comes_from_unknown_call(const IrFunction *function, const IrValue *value) {
 }
 
 static Bound bound_of(const IrFunction *function, ValueId id, const Assumption *assumption) {
-  Bound bound = {id, NONE, fact_any(ir_value(function, id)->type, 0)};
-  apply_assumption_to(&bound.fact, ir_value(function, id)->type, assumption);
+  const IrType *type = ir_value(function, id)->type;
+  Bound bound = {id, NONE, type, fact_any(type, 0)};
+  apply_assumption_to(&bound.fact, type, assumption);
   return bound;
 }
 
-Bounds assumed_bounds(Program *program, uint32_t index, Arena *arena) {
-  const Assumptions *assumptions = program_assumptions(program, index);
-  const IrFunction *function = function_at(program, index)->reading.ir;
-  if (!assumptions->all.count)
-    return inherited_bounds(program, index, arena);
-  Bounds bounds = {0}, loads = {0};
-  bool *is_named = NEW(arena, bool, function->values.count);
+static bool is_named(const Assumptions *assumptions, ValueId id) {
   EACH(assumed, &assumptions->all) {
-    if (assumed->value != NONE)
-      is_named[assumed->value] = true;
-    if (assumed->value != NONE && !assumed->problem)
-      PUSH(arena, &bounds, bound_of(function, assumed->value, &assumed->assumption));
+    if (assumed->value == id)
+      return true;
   }
-  if (may_assume_memory(program))
-    bound_loads(program, index, true, &loads, arena);
+  return false;
+}
+
+Bounds program_bounds(Program *program, uint32_t index, const IrFunction *ir, bool takes_assumptions, Arena *arena) {
+  const Assumptions *assumptions = takes_assumptions ? program_assumptions(program, index) : &(Assumptions){0};
+  Bounds bounds = {0}, loads = {0};
+  EACH(assumed, &assumptions->all) {
+    if (assumed->value != NONE && assumed->value >= ir->argument_count && !assumed->problem)
+      PUSH(arena, &bounds, bound_of(ir, assumed->value, &assumed->assumption));
+  }
+  if (may_assume_memory(program) && (assumptions->memory.count || program_knows_callers(program, index)))
+    bound_loads(program, index, entry_memory_of_expanded(program, ir, arena), takes_assumptions, &loads, arena);
   EACH(load, &loads) {
-    if (!is_named[load->value])
+    if (!is_named(assumptions, load->value))
       PUSH(arena, &bounds, *load);
   }
-  for (ValueId id = 0; assumptions->on_rest && id < function->instruction_end; id++) {
-    const IrValue *value = ir_value(function, id);
-    if (type_is_fp(value->type) && !is_named[id] &&
-        (id < function->argument_count ? !program_has_all_callers(program, index)
-                                       : comes_from_unknown_call(function, value)))
-      PUSH(arena, &bounds, bound_of(function, id, assumptions->on_rest));
-  }
+  for (ValueId id = ir->argument_count; assumptions->on_rest && id < ir->values.count; id++)
+    if (type_is_fp(ir_value(ir, id)->type) && comes_from_unknown_call(ir, ir_value(ir, id)) && !is_named(assumptions, id))
+      PUSH(arena, &bounds, bound_of(ir, id, assumptions->on_rest));
   return bounds;
+}
+
+static Fact *narrowed_argument(const IrFunction *function, Fact *arguments, ValueId id, const Assumption *assumption, Arena *arena) {
+  if (!arguments) {
+    arguments = NEW(arena, Fact, function->argument_count);
+    for (ValueId other = 0; other < function->argument_count; other++)
+      arguments[other] = fact_any(ir_value(function, other)->type, MAY_BE_POISON);
+  }
+  apply_assumption_to(&arguments[id], ir_value(function, id)->type, assumption);
+  return arguments;
+}
+
+Fact *assumed_arguments(Program *program, uint32_t index, Fact *arguments, Arena *arena) {
+  const Assumptions *assumptions = program_assumptions(program, index);
+  const IrFunction *function = function_at(program, index)->reading.ir;
+  EACH(assumed, &assumptions->all) {
+    if (assumed->value < function->argument_count && !assumed->problem)
+      arguments = narrowed_argument(function, arguments, assumed->value, &assumed->assumption, arena);
+  }
+  for (ValueId id = 0; assumptions->on_rest && id < function->argument_count; id++)
+    if (type_is_fp(ir_value(function, id)->type) && !is_named(assumptions, id) && !program_has_all_callers(program, index))
+      arguments = narrowed_argument(function, arguments, id, assumptions->on_rest, arena);
+  return arguments;
 }
 
 ValueId load_left_unbounded(Program *program, uint32_t index, const AssumedMemory *memory) {
   const EntryMemory *entry = program_entry_memory(program, index);
-  const IrFunction *function = entry->places.function;
-  for (ValueId id = function->argument_count; id < function->instruction_end; id++) {
-    const IrValue *load = ir_value(function, id);
+  const Facts *facts = program_facts(program, index);
+  Sweeps sweeps = sweeps_of(&entry->places);
+  for (ValueId id = facts->function->argument_count; id < facts->function->instruction_end; id++) {
+    const IrValue *load = ir_value(facts->function, id);
     Element element;
-    if (reads_elements(entry, load, &element) && !load->origin && covers(memory, element) &&
-        !is_as_on_entry(entry, id, element))
+    if (!reads_elements(entry, load, &element) || !covers(memory, element))
+      continue;
+    Fact any = fact_any(element.type, 0);
+    if ((type_is_fp(element.type) ? fact_of(facts, id)->fp.classes == FC_ALL : fact_has_same_values(fact_of(facts, id), &any, element.type)) &&
+        !is_as_on_entry(entry, &sweeps, id, element))
       return id;
   }
   return NONE;

@@ -9,8 +9,7 @@ enum { FIRST_STEPS = 16 };
 
 static void need_general_facts(Program *program, uint32_t root) {
   bool is_deep = !program->options.is_quick;
-  if (!function_at(program, root)->analysis.search_order)
-    program_find_components(program, root);
+  program_find_components(program, root);
   Arena arena = {0};
   CallStep first_steps[FIRST_STEPS];
   CallSteps path = {first_steps, 0, FIRST_STEPS};
@@ -24,8 +23,7 @@ static void need_general_facts(Program *program, uint32_t root) {
     CallStep *step = &LAST(&path);
     Function *function = function_at(program, step->function);
     if (step->next_callee == function->analysis.callees.count) {
-      function->analysis.general[is_deep] = program_analyse(
-          program, function, function->kept.general, NULL, inherited_bounds(program, step->function, &arena));
+      function->analysis.general[is_deep] = program_analyse(program, step->function, false, NULL);
       path.count--;
       continue;
     }
@@ -58,34 +56,15 @@ static Fact *join_arguments(Program *program, uint32_t index) {
   return is_called ? arguments : NULL;
 }
 
-static Fact *any_arguments(const IrFunction *function, Arena *arena) {
-  Fact *arguments = NEW(arena, Fact, function->argument_count);
-  for (ValueId id = 0; id < function->argument_count; id++)
-    arguments[id] = fact_any(ir_value(function, id)->type, MAY_BE_POISON);
-  return arguments;
-}
-
 // The arguments, which may be NULL for any, are narrowed by what the user assumes.
 static void settle_reported_facts(Program *program, uint32_t index, Fact *arguments) {
   Function *function = function_at(program, index);
-  const IrFunction *ir = function->reading.ir;
   bool is_deep = !program->options.is_quick;
-  function->analysis.assumes_callers = arguments || function->analysis.general[is_deep]->assumed.count;
-  Arena arena = {0};
-  Bounds all = assumed_bounds(program, index, &arena), results = {0};
-  EACH(bound, &all) {
-    if (bound->value >= ir->argument_count) {
-      PUSH(&arena, &results, *bound);
-      continue;
-    }
-    arguments = arguments ? arguments : any_arguments(ir, &arena);
-    fact_meet(&arguments[bound->value], &bound->fact, ir_value(ir, bound->value)->type);
-  }
+  function->analysis.assumes_callers = arguments || function->kept.general[is_deep].bounds.count;
   function->analysis.reported[is_deep] =
-      arguments || results.count
-          ? program_analyse(program, function, function->kept.particular, arguments, results)
+      arguments || program_assumptions(program, index)->all.count
+          ? program_analyse(program, index, true, assumed_arguments(program, index, arguments, &program->analysis_arena))
           : function->analysis.general[is_deep];
-  arena_free(&arena);
 }
 
 const Facts *program_facts(Program *program, uint32_t index) {
@@ -98,7 +77,7 @@ const Facts *program_facts(Program *program, uint32_t index) {
     need_general_facts(program, step->function);
     if (!function->reading.ir || function->analysis.reported[is_deep]) {
       path.count--;
-    } else if (!program_knows_callers(program, step->function)) {
+    } else if (!function->reading.ir->argument_count || !program_knows_callers(program, step->function)) {
       settle_reported_facts(program, step->function, NULL);
     } else if (step->next_callee < program->callers.sites[step->function].count) {
       CallStep caller = {program->callers.sites[step->function].data[step->next_callee++].function, 0};

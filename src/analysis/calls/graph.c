@@ -18,6 +18,8 @@ static void discover(Program *program, uint32_t index) {
 
 // Tarjan's search.
 void program_find_components(Program *program, uint32_t root) {
+  if (function_at(program, root)->analysis.search_order)
+    return;
   Arena *arena = &program->path_arena;
   arena_reset(arena);
   CallSteps path = {0};
@@ -53,7 +55,7 @@ void program_find_components(Program *program, uint32_t root) {
   }
 }
 
-static bool is_whole_module(Program *program) {
+bool program_is_whole_module(Program *program) {
   if (program->paste.is_excerpt || program->paste.source.has_dangling_attributes ||
       program->outside.lacks_context)
     return false;
@@ -71,14 +73,20 @@ static bool is_internal(const Program *program, uint32_t index) {
   return item_is_internal(program_item(program, index));
 }
 
+static void count_mentions(const Program *program, const StrVec *names, uint32_t *mentions) {
+  EACH(name, names) {
+    if (function_named(program, *name) != NONE)
+      mentions[function_named(program, *name)]++;
+  }
+}
+
 // An internal function's address is not taken if it is mentioned no more often than it is called. A
 // function that has an error has mentions, but no calls.
 static void find_call_sites(Program *program, uint32_t *mentions) {
   Callers *callers = &program->callers;
   for (uint32_t index = 0; index < program->functions.count; index++) {
     const Function *function = function_at(program, index);
-    EACH(name, &function->reading.internal_mentions)
-      mentions[function_named(program, *name)]++;
+    count_mentions(program, &function->reading.internal_mentions, mentions);
     for (ValueId id = 0; function->reading.ir && function->reading.internal_mentions.count &&
                          id < function->reading.ir->instruction_end;
          id++) {
@@ -90,10 +98,7 @@ static void find_call_sites(Program *program, uint32_t *mentions) {
         PUSH(&program->analysis_arena, &callers->sites[callee], (CallSite){index, id});
     }
   }
-  EACH(name, &program->outside.internal_mentions) {
-    if (function_named(program, *name) != NONE)
-      mentions[function_named(program, *name)]++;
-  }
+  count_mentions(program, &program->outside.internal_mentions, mentions);
 }
 
 static void find_callers(Program *program) {
@@ -101,7 +106,7 @@ static void find_callers(Program *program) {
   Callers *callers = &program->callers;
   uint32_t count = program->functions.count;
   *callers = (Callers){true, NEW(arena, __typeof__(*callers->sites), count), NEW(arena, bool, count)};
-  if (!is_whole_module(program))
+  if (!program_is_whole_module(program))
     return;
   uint32_t *mentions = NEW(arena, uint32_t, count);
   find_call_sites(program, mentions);
@@ -114,7 +119,7 @@ static void find_callers(Program *program) {
     const Function *caller = function_at(program, POP(&work));
     EACH(name, &caller->reading.internal_mentions) {
       uint32_t callee = function_named(program, *name);
-      if (is_reached[callee])
+      if (callee == NONE || is_reached[callee])
         continue;
       is_reached[callee] = true;
       callers->are_all_known[callee] = mentions[callee] == callers->sites[callee].count;
@@ -133,6 +138,5 @@ bool program_has_all_callers(Program *program, uint32_t index) {
 
 bool program_knows_callers(Program *program, uint32_t index) {
   const Function *function = function_at(program, index);
-  return function->reading.ir->argument_count && !function->analysis.is_recursive &&
-         program_has_all_callers(program, index);
+  return !function->analysis.is_recursive && program_has_all_callers(program, index);
 }

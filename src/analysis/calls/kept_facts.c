@@ -33,6 +33,7 @@ void program_note_edit(Program *program) {
   arena_reset(&program->analysis_arena);
   program->analysed = (IndexVec){0};
   program->callers = (Callers){0};
+  program->variables = (Variables){0};
   program->shader = NULL;
   program->searches = 0;
 }
@@ -42,29 +43,20 @@ void program_trim_facts(Program *program) {
     program_forget_facts(program);
 }
 
-FlowWorld program_world(Program *program) {
-  return (FlowWorld){&program->outside.module, &program->pool, !program->options.is_quick};
-}
-
-// Within a cycle of calls no result is known, so that the answer does not depend on where the search began.
-static const Facts *usable_facts(const Program *program, const Function *caller, uint32_t index) {
-  const Function *callee = index == NONE ? NULL : function_at(program, index);
-  if (!callee || !callee->reading.ir || !ir_stands_for_calls(callee->reading.ir) ||
-      callee->analysis.component == caller->analysis.component)
-    return NULL;
-  return callee->analysis.general[!program->options.is_quick];
-}
-
-static bool still_hold(const Program *program, const Function *function, const Facts *facts,
-                       const Fact *arguments, Bounds assumed) {
-  if (!arguments != !facts->arguments || assumed.count != facts->assumed.count)
-    return false;
-  for (uint32_t i = 0; i < assumed.count; i++)
-    if (assumed.data[i].value != facts->assumed.data[i].value ||
-        assumed.data[i].lane != facts->assumed.data[i].lane ||
-        !fact_equal(&assumed.data[i].fact, &facts->assumed.data[i].fact,
-                    ir_value(facts->function, assumed.data[i].value)->type))
+static bool are_same_bounds(Bounds a, Bounds b) {
+  for (uint32_t i = 0; a.count == b.count && i < a.count; i++)
+    if (a.data[i].value != b.data[i].value || a.data[i].lane != b.data[i].lane || a.data[i].type != b.data[i].type ||
+        !fact_equal(&a.data[i].fact, &b.data[i].fact, a.data[i].type))
       return false;
+  return a.count == b.count;
+}
+
+// But for the bounds.
+static bool still_hold(Program *program, const Function *function, const Kept *kept, const Fact *arguments) {
+  const Facts *facts = kept->facts;
+  if (!facts || !arguments != !facts->arguments || facts->world.assumes_no_alias != program->options.assumes_no_alias ||
+      (kept->variables_hash && kept->variables_hash != program_variables(program)->hash))
+    return false;
   for (uint32_t i = 0; i < function->analysis.callees.count; i++)
     if (facts->callees[i] != usable_facts(program, function, function->analysis.callees.data[i]))
       return false;
@@ -74,28 +66,44 @@ static bool still_hold(const Program *program, const Function *function, const F
   return true;
 }
 
-const Facts *program_analyse(Program *program, Function *function, Kept pair[2], const Fact *arguments,
-                             Bounds assumed) {
+static void *kept_copy(Program *program, const void *data, size_t count, size_t size) {
+  return data ? arena_copy(&program->fact_arena, data, count * size) : NULL;
+}
+
+static Kept analyse(Program *program, const IrFunction *written, const Facts *premises, Arena *scratch) {
   FlowWorld world = program_world(program);
-  Kept *kept = &pair[world.is_deep];
-  if (kept->facts && still_hold(program, function, kept->facts, arguments, assumed))
+  Kept kept = {.value_count = written->values.count, .bounds = premises->assumed};
+  kept.bounds.data = kept_copy(program, kept.bounds.data, kept.bounds.count, sizeof(Bound));
+  if (world.is_deep && rests_on_variables(program, premises->function))
+    kept.variables_hash = program_variables(program)->hash;
+  Facts *facts = NEW_RAW(&program->fact_arena, Facts, 1);
+  *facts = (Facts){.function = written,
+                   .callees = (const Facts **)kept_copy(program, (const void *)premises->callees, written->callees.count, sizeof(Facts *)),
+                   .arguments = kept_copy(program, premises->arguments, written->argument_count, sizeof(Fact))};
+  EACH(bound, &kept.bounds) {
+    if (bound->value < written->instruction_end)
+      PUSH(&program->fact_arena, &facts->assumed, *bound);
+  }
+  flow_analyse(facts, premises, &world, &program->fact_arena, scratch);
+  kept.facts = facts;
+  return kept;
+}
+
+const Facts *program_analyse(Program *program, uint32_t index, bool takes_assumptions, const Fact *arguments) {
+  Function *function = function_at(program, index);
+  Kept *kept = &(takes_assumptions ? function->kept.particular : function->kept.general)[!program->options.is_quick];
+  bool may_hold = still_hold(program, function, kept, arguments);
+  if (may_hold && !kept->bounds.count && !program->options.assumptions.count)
+    return kept->facts;
+  // Finding the premises may read other functions, which takes the program's scratch arena.
+  Arena *arena = &program->flow_arena;
+  arena_reset(arena);
+  Facts premises = program_premises(program, index, (PremiseOptions){.takes_assumptions = takes_assumptions}, arena);
+  if (may_hold && are_same_bounds(kept->bounds, premises.assumed))
     return kept->facts;
   drop(program, kept);
-  Arena *arena = &program->fact_arena;
-  const IrFunction *ir = function->reading.ir;
-  const Facts **callees = NEW_RAW(arena, const Facts *, ir->callees.count);
-  for (uint32_t i = 0; i < ir->callees.count; i++)
-    callees[i] = usable_facts(program, function, function->analysis.callees.data[i]);
-  Facts *facts = NEW_RAW(arena, Facts, 1);
-  *facts = (Facts){.function = ir,
-                   .callees = callees,
-                   .assumed = {arena_copy(arena, assumed.data, assumed.count * sizeof(Bound)), assumed.count,
-                               assumed.count},
-                   .arguments =
-                       arguments ? arena_copy(arena, arguments, ir->argument_count * sizeof(Fact)) : NULL};
-  arena_reset(&program->scratch);
-  flow_analyse(facts, &world, arena, &program->scratch);
-  *kept = (Kept){facts, ir->values.count};
-  program->live_values += ir->values.count;
-  return facts;
+  premises.arguments = arguments;
+  *kept = analyse(program, function->reading.ir, &premises, arena);
+  program->live_values += kept->value_count;
+  return kept->facts;
 }

@@ -52,6 +52,7 @@ void program_free(Program *program) {
   arena_free(&program->analysis_arena);
   arena_free(&program->fact_arena);
   arena_free(&program->scratch);
+  arena_free(&program->flow_arena);
   arena_free(&program->path_arena);
   pool_free(&program->pool);
 }

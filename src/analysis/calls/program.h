@@ -34,6 +34,8 @@ typedef struct {
 typedef struct {
   const Facts *facts;
   uint32_t value_count;
+  Bounds bounds; // of the expanded function
+  uint64_t variables_hash; // 0 unless the facts rest on which variables are written
 } Kept;
 
 // The last facts that were found, quick and deep. They may be outdated.
@@ -62,6 +64,16 @@ typedef struct {
   bool *are_all_known;
 } Callers;
 
+// An item of the paste that is not a function.
+#define WRITTEN_FROM_OUTSIDE (NONE - 1)
+
+// Who may write each of the module's variables that has an initialiser.
+typedef struct {
+  uint32_t *writers; // for each table: one item that may, or NONE
+  bool are_known;    // the paste can be taken for a whole module
+  uint64_t hash;     // of which are written
+} Variables;
+
 // Whoever has the text, and reads functions when they are asked for.
 typedef struct {
   void *owner;
@@ -83,6 +95,7 @@ struct Program {
   IndexVec analysed;
   uint32_t searches;
   Callers callers;
+  Variables variables;
   const Shader *shader;
 
   Arena fact_arena;
@@ -90,7 +103,7 @@ struct Program {
   uint32_t live_values,
       stale_values; // how many of the values there are still some function's, and how many not
 
-  Arena scratch, path_arena;
+  Arena scratch, flow_arena, path_arena;
   Timings timings;
 };
 
@@ -128,16 +141,36 @@ typedef VEC(CallStep) CallSteps;
 
 // Reads every function that `root` reaches, and gives it its callees and its component.
 void program_find_components(Program *program, uint32_t root);
+bool program_is_whole_module(Program *program);
 bool program_has_all_callers(Program *program, uint32_t function);
 // Whether its arguments can be found from those callers.
 bool program_knows_callers(Program *program, uint32_t function);
 
-// kept_facts.c
+// variables.c
+const Variables *program_variables(Program *program);
+// NONE if nothing writes it, or it is no such variable.
+uint32_t program_writer_of(Program *program, Str name);
+bool program_never_writes(Program *program, Str name);
+
+// premises.c
 FlowWorld program_world(Program *program);
-// `pair` is where the function keeps such facts. `arguments` may be NULL for any. The callees must have their
-// general facts.
-const Facts *program_analyse(Program *program, Function *function, Kept pair[2], const Fact *arguments,
-                             Bounds assumed);
+// NULL unless facts may rest on what that function does.
+const Facts *usable_facts(const Program *program, const Function *caller, uint32_t callee);
+
+typedef struct {
+  bool takes_assumptions; // the function's own, and not only what its callers pass
+  bool inlines_all;
+} PremiseOptions;
+
+// All that a flow starts from but the arguments. For the deep pass that is the expanded function. The callees
+// must have their general facts.
+Facts program_premises(Program *program, uint32_t function, PremiseOptions options, Arena *arena);
+// Whether a flow's function takes a variable to be a constant, or could.
+bool rests_on_variables(const Program *program, const IrFunction *function);
+
+// kept_facts.c
+// `arguments` may be NULL for any. The callees must have their general facts.
+const Facts *program_analyse(Program *program, uint32_t function, bool takes_assumptions, const Fact *arguments);
 // Every kept fact must now be checked before it is used.
 void program_note_edit(Program *program);
 void program_drop_facts_of(Program *program, Function *function);

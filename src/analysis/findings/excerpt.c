@@ -86,6 +86,11 @@ static void need_callees(Gatherer *gatherer) {
     const IrFunction *ir = function_at(program, index)->reading.ir;
     for (uint32_t callee = 0; ir && callee < ir->callees.count; callee++)
       need(gatherer, function_named(program, ir->callees.data[callee]));
+    // Without a function that writes it, a variable would be taken for a constant.
+    EACH(name, &function_at(program, index)->reading.internal_mentions) {
+      uint32_t writer = program_writer_of(program, *name);
+      need(gatherer, writer < WRITTEN_FROM_OUTSIDE ? program->function_of_item[writer] : NONE);
+    }
   }
 }
 

@@ -98,7 +98,9 @@ const char *explain_value(const Findings *findings, const char *name, uint32_t l
                            : function_at(findings->program, findings->index)->analysis.assumes_callers
                                ? "is given nothing else by the function's callers"
                                : "is assumed to be so"};
-  reasoner.flow = flow_open(findings->facts, &world, arena);
+  Facts premises = program_premises(findings->program, findings->index, (PremiseOptions){.takes_assumptions = true}, arena);
+  premises.arguments = findings->facts->arguments;
+  reasoner.flow = flow_open(&premises, &world, arena);
   explanation->fact = fact_at_use(&reasoner, explanation->used, explanation->user);
   if (!type_is_fp(explanation->type))
     return NULL;

@@ -79,32 +79,26 @@ static const char *template_for(const IrValue *value, bool is_same) {
                                                   [OP_SHUFFLE] = "takes its lanes from 1 and 2",
                                                   [OP_EXTRACT_VALUE] = "is a member of 1",
                                                   [OP_INSERT_VALUE] = "puts 2 into 1",
-                                                  [OP_LOAD] = "is loaded from a constant table"};
+                                                  [OP_ANY_ELEMENT] = "loads one of the values that its array was filled with",
+[OP_ANY_STORED] = "loads an element that an earlier loop has stored",
+[OP_LOAD] = "is loaded from a global that nothing writes"};
   if (is_same && value->op == OP_FMUL)
     return "is the square of 1";
+  if (value->op == OP_COPY && (value->flags & FLAG_MAY_BE_FORWARDED))
+    return "loads 1 again, since nothing in between can write there";
   if (value->op == OP_COPY && (value->flags & FLAG_PROMOTED))
     return "loads 1 back from its stack slot";
   return templates[value->op];
 }
 
-static Str phrase_origin(const Reasoner *reasoner, const Origin *origin) {
-  const IrValue *source = ir_value(flow_function(reasoner->flow), origin->value);
-  switch (origin->kind) {
-  case ORIGIN_VALUE:
-    return str_format(reasoner->arena, "loads %.*s again, since nothing in between can write there",
-                      STR_ARG(name_of_value(reasoner, origin->value)));
-  case ORIGIN_BYTES: return STR("loads what `memset` wrote");
-  case ORIGIN_GLOBAL:
-    return str_format(reasoner->arena, "loads a copy of the constant `@%s`", source->symbol);
-  case ORIGIN_CALL: return str_format(reasoner->arena, "loads what `@%s` stored there", source->symbol);
-  default: return STR("loads one of the values that its array was filled with");
-  }
-}
-
 Str phrase_operation(const Reasoner *reasoner, ValueId id) {
   const IrValue *value = ir_value(flow_function(reasoner->flow), id);
-  if (value->op == OP_LOAD && value->origin)
-    return phrase_origin(reasoner, value->origin);
+  if (value->op == OP_COPY && (value->flags & FLAG_DEFINED))
+    return str_format(reasoner->arena, "is what `@%s` returns, which is %.*s", value->symbol,
+                      STR_ARG(name_of_value(reasoner, value->operands[0])));
+  if (op_family(value->op) == FAMILY_EXCHANGE)
+    return str_format(reasoner->arena, "comes from what the threads at this call have as %.*s",
+                      STR_ARG(name_of_value(reasoner, value->operands[op_has(value->op, EXCHANGES_SECOND)])));
   const char *template =
       template_for(value, value->operand_count > 1 && value->operands[0] == value->operands[1]);
   Text text = {.arena = reasoner->arena};

@@ -164,6 +164,8 @@ static Fact weakest_premise(Flow *flow, const Goal *goal, ValueId operand) {
 static Str phrase_relation(const Chain *chain, const IrValue *value) {
   if (flow_is_interpolation(chain->flow, value))
     return STR(", which goes only a share of the way from one value to another");
+  if (flow_floor_of_sum(chain->flow, value) > 0)
+    return STR(", and the sum holds a term for the maximum itself, which keeps it from zero");
   unsigned relation = flow_relation(chain->flow, value),
            order = relation & (NOT_ABOVE | NOT_BELOW | NOT_EQUAL);
   const char *words = order == (NOT_ABOVE | NOT_EQUAL)   ? "is below"
@@ -171,6 +173,7 @@ static Str phrase_relation(const Chain *chain, const IrValue *value) {
                       : order == (NOT_ABOVE | NOT_BELOW) ? "equals"
                       : relation & NOT_ABOVE             ? "is never above"
                       : relation & NOT_BELOW             ? "is never below"
+                      : relation >> DOUBLINGS_SHIFT ? "is within a fixed multiple of"
                       : relation & NOT_LARGER            ? "is never larger in size than"
                       : relation & NOT_SMALLER           ? "is never smaller in size than"
                       : relation & NOT_EQUAL             ? "differs from"
@@ -340,8 +343,6 @@ static void explain_definition(Chain *chain, const Goal *goal) {
                         value->symbol));
   else
     explain_by_operands(chain, goal);
-  if (follows_from_rule && ir_original(flow_function(flow), goal->value) != goal->value)
-    add_goal(chain, goal, ir_original(flow_function(flow), goal->value), goal->value, goal->claim);
   flow_move_before(flow, NONE);
 }
 

@@ -69,14 +69,14 @@ Formula number_wrapped(Counting *counting, Formula formula, Span span) {
   return formula_plus(algebra, with_span(counting, rest, (Span){0, largest}), span.least);
 }
 
-static Whole common_divisor(Whole a, Whole b) { return b ? common_divisor(b, a % b) : whole_size(a); }
+static Whole whole_divisor(Whole a, Whole b) { return b ? whole_divisor(b, a % b) : whole_size(a); }
 
 // Cancels what the divisor shares with every factor. Rounding the constant up changes no result that is
 // rounded up, nor one that is exact.
 static Formula cancelled(const Counting *counting, Formula dividend, Whole *divisor) {
   Whole shared = *divisor;
   for (uint32_t i = 0; i < dividend.count; i++)
-    shared = common_divisor(shared, dividend.terms[i].factor);
+    shared = whole_divisor(shared, dividend.terms[i].factor);
   Term *terms = NEW_RAW(counting->algebra.arena, Term, dividend.count);
   for (uint32_t i = 0; i < dividend.count; i++)
     terms[i] = (Term){dividend.terms[i].factor / shared, dividend.terms[i].symbol};

@@ -52,7 +52,9 @@ static bool fill_table(Importer *importer, LLVMValueRef initializer, uint64_t mo
 
 static bool has_final_initializer(LLVMValueRef global) {
   LLVMLinkage linkage = LLVMGetLinkage(global);
-  return LLVMIsGlobalConstant(global) && LLVMGetInitializer(global) && !LLVMIsExternallyInitialized(global) &&
+  const char *section = LLVMGetSection(global);
+  bool is_hidden = (linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage) && !(section && *section);
+  return (LLVMIsGlobalConstant(global) || is_hidden) && LLVMGetInitializer(global) && !LLVMIsExternallyInitialized(global) &&
          linkage != LLVMWeakAnyLinkage && linkage != LLVMLinkOnceAnyLinkage &&
          linkage != LLVMAppendingLinkage;
 }
@@ -76,7 +78,7 @@ static void import_tables(Importer *importer, Arena *arena, IrModule *module) {
       continue;
     names_put(arena, &module->table_names, str_copy(arena, llvm_name(global)), module->tables.count);
     PUSH(arena, &module->tables,
-         (ConstantTable){arena_copy(arena, bytes.data, bytes.count), bytes.count, (uint32_t)size});
+         (ConstantTable){arena_copy(arena, bytes.data, bytes.count), bytes.count, (uint32_t)size, !LLVMIsGlobalConstant(global)});
   }
 }
 

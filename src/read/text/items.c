@@ -353,10 +353,21 @@ const Item *source_first_of_name(Source *source, const Item *item) {
   return names ? source_find(source, names, item->name) : NULL;
 }
 
-bool item_is_internal(const Item *definition) {
-  Lexer lexer = lexer_over(definition->text);
+static Str keyword_of_global(Lexer lexer) {
+  Token token;
+  while ((token = lex(&lexer)).kind != TOKEN_END && !str_among(token.text, "global constant alias ifunc"))
+    ;
+  return token.text;
+}
+
+bool item_is_internal(const Item *item) {
+  Lexer lexer = lexer_over(item->text);
   lex(&lexer);
-  return definition->kind == ITEM_DEFINE && str_among(lex(&lexer).text, "internal private");
+  if (item->kind == ITEM_GLOBAL)
+    lex(&lexer);
+  if ((item->kind != ITEM_DEFINE && item->kind != ITEM_GLOBAL) || !str_among(lex(&lexer).text, "internal private"))
+    return false;
+  return item->kind == ITEM_DEFINE || str_is(keyword_of_global(lexer), "global");
 }
 
 static bool has_word(Str text, const char *word) {
@@ -379,10 +390,4 @@ bool item_has_attribute(const Source *source, const Item *function, const char *
   return false;
 }
 
-bool item_is_alias(const Item *global) {
-  Lexer lexer = lexer_over(global->text);
-  Token token;
-  while ((token = lex(&lexer)).kind != TOKEN_END && !str_among(token.text, "global constant alias ifunc"))
-    ;
-  return str_among(token.text, "alias ifunc");
-}
+bool item_is_alias(const Item *global) { return str_among(keyword_of_global(lexer_over(global->text)), "alias ifunc"); }

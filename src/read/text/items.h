@@ -67,7 +67,8 @@ uint32_t definition_header_length(Str definition);
 const Item *source_find(const Source *source, const NameMap *names, Str name);
 // NULL if it has no name.
 const Item *source_first_of_name(Source *source, const Item *item);
-bool item_is_internal(const Item *definition);
+// Of a definition or a variable, and never of a constant.
+bool item_is_internal(const Item *item);
 // Whether a function's header has this attribute, itself or through a group.
 bool item_has_attribute(const Source *source, const Item *function, const char *attribute);
 bool item_is_alias(const Item *global); // or an ifunc

@@ -5,7 +5,7 @@
 //   - never past a power of two that bounds both sizes, since b - a is off by at most half an ulp of that
 //   power.
 // The second is what lets a loop settle.
-#include "flow/order.h"
+#include "flow/order/order.h"
 
 typedef struct {
   const Flow *flow;
