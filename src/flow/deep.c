@@ -12,6 +12,11 @@ enum {
   FEWEST_RUNS = 8,
   MAX_PARTS_QUEUED = 512,
   MAX_NESTED_CHOICES = 2,
+  ROOTS_SHARE = 2,      // the pivots that follow from no other get one part in this many
+  REFUND = 2,           // times what a split took, if it excluded a class
+  MOST_BUDGETS = 8,     // that refunds can add up to
+  NEAR_DEPENDANTS = 40, // all that are followed of the other pivots
+  MAX_EDGES_FOLLOWED = 16,
 };
 
 typedef struct {
@@ -23,10 +28,12 @@ typedef struct {
   uint8_t *ceiling_notes, *joined_notes;
   uint16_t *settled; // classes that splitting cannot be expected to exclude
   IndexVec slice;
-  uint64_t limit;
+  uint64_t limit, hard_limit;
   bool has_split;
 
   ValueId pivot;
+  IndexVec pivots; // it alone, or with the other phis of its block
+  Fact **brought;  // by each edge to such a phi, before any splitting
   uint64_t pivot_limit;
   const IrType *type;
   uint32_t first_position, last_position;
@@ -39,7 +46,8 @@ static void activate(Deep *deep, ValueId id) {
   PUSH(deep->flow->arena, &deep->slice, id);
 }
 
-// Each lane of a vector can lie in another part, so only what works lane by lane may follow it. So can each thread.
+// Each lane of a vector can lie in another part, so only what works lane by lane may follow it. So can each
+// thread.
 static bool may_depend(const Deep *deep, const IrValue *user) {
   const IrFunction *function = deep->flow->function;
   uint32_t position = ir_block(function, user->block)->position;
@@ -64,12 +72,13 @@ static void activate_later_phis(Deep *deep, uint32_t after_position) {
 
 // Finds the pivot's dependants. Returns whether two paths from it meet in an FP value with a class left to
 // lose.
-static bool find_slice(Deep *deep) {
+static bool find_slice(Deep *deep, uint32_t most) {
   const IrFunction *function = deep->flow->function;
   bool paths_meet = false, has_branch = false, has_fp = false;
   deep->slice.count = 0;
-  for (uint32_t next = 0; next <= deep->slice.count; next++) {
-    IndexVec users = users_of(&deep->uses, next ? deep->slice.data[next - 1] : deep->pivot);
+  for (uint32_t next = 0, roots = deep->pivots.count; next < roots + deep->slice.count; next++) {
+    IndexVec users =
+        users_of(&deep->uses, next < roots ? deep->pivots.data[next] : deep->slice.data[next - roots]);
     deep->flow->steps += 1 + users.count / 4;
     EACH(id, &users) {
       const IrValue *user = ir_value(function, *id);
@@ -79,6 +88,8 @@ static bool find_slice(Deep *deep) {
         paths_meet |= id == users.data || id[-1] != *id;
         continue;
       }
+      if (deep->slice.count >= most)
+        continue;
       activate(deep, *id);
       unsigned classes = type_is_fp(user->type) ? flow_fact(deep->flow, *id)->fp.classes : 0;
       has_fp |= (classes & (classes - 1)) != 0;
@@ -226,6 +237,26 @@ static void suppose_each_operand(Deep *deep) {
   flow->supposed_choice = NONE;
 }
 
+// The phis of a block take their values from one edge together.
+static void follow_each_edge(Deep *deep) {
+  Flow *flow = deep->flow;
+  const IrValue *first = ir_value(flow->function, deep->pivot);
+  for (uint32_t edge = 0; edge < first->operand_count; edge++) {
+    EACH(id, &deep->pivots) {
+      const IrValue *phi = ir_value(flow->function, *id);
+      uint32_t own = 0;
+      while (phi->incoming[own] != first->incoming[edge])
+        own++;
+      const ValueFact *brought =
+          flow_finish(flow, phi, value_of(flow->pool, phi->type, &deep->brought[*id][own]));
+      flow->facts[*id] = value_meet(flow->pool, deep->ceilings[*id], brought);
+    }
+    Fact part = *flow_fact(flow, deep->pivot);
+    run_with(deep, &part);
+    join_run(deep);
+  }
+}
+
 static void explore(Deep *deep) {
   Flow *flow = deep->flow;
   queue_first_parts(deep);
@@ -258,7 +289,8 @@ static void explore(Deep *deep) {
 
 static void split_pivot(Deep *deep, void (*split)(Deep *)) {
   Flow *flow = deep->flow;
-  deep->ceilings[deep->pivot] = flow->facts[deep->pivot];
+  EACH(id, &deep->pivots)
+    deep->ceilings[*id] = flow->facts[*id];
   EACH(id, &deep->slice) {
     deep->ceilings[*id] = flow->facts[*id];
     deep->ceiling_notes[*id] = flow->notes[*id];
@@ -266,12 +298,15 @@ static void split_pivot(Deep *deep, void (*split)(Deep *)) {
     deep->settled[*id] = deep->joined_notes[*id] = 0;
     deep->was_dependant[*id] = true;
   }
+  uint64_t start = flow->steps;
+  bool has_gained = false;
   deep->has_run = false;
   deep->has_split = true;
   flow->narrows_by_lane = deep->type->lanes;
   split(deep);
   flow->narrows_by_lane = false;
-  flow->facts[deep->pivot] = deep->ceilings[deep->pivot];
+  EACH(id, &deep->pivots)
+    flow->facts[*id] = deep->ceilings[*id];
   EACH(id, &deep->slice) {
     const ValueFact *ceiling = flow->facts[*id] = deep->ceilings[*id];
     const IrType *type = ceiling->type;
@@ -282,8 +317,11 @@ static void split_pivot(Deep *deep, void (*split)(Deep *)) {
     if (!fact_equal(&fact->whole, &ceiling->whole, type) &&
         (flow->split_by[*id] == NONE || classes_in(fact) != classes_in(ceiling)))
       flow->split_by[*id] = deep->pivot;
+    has_gained |= classes_in(fact) != classes_in(ceiling);
     flow->facts[*id] = value_with_taint_within(flow->pool, fact, deep->joined[*id].taint);
   }
+  // The budget goes where it pays.
+  deep->limit = MIN(deep->limit + (has_gained ? REFUND * (flow->steps - start) : 0), deep->hard_limit);
 }
 
 static bool can_be_pivot(const Deep *deep, ValueId id) {
@@ -299,27 +337,74 @@ static bool can_be_pivot(const Deep *deep, ValueId id) {
 }
 
 // In a loop each iteration's pivot can lie in another part, so its dependants end where the iteration does.
-static void try_pivot(Deep *deep, ValueId id, uint32_t rivals) {
-  Flow *flow = deep->flow;
-  const IrFunction *function = flow->function;
-  const IrValue *pivot = ir_value(function, id);
+// Returns what a run costs at least, or 0 if there is nothing to gain.
+static uint64_t take_pivots(Deep *deep, IndexVec pivots, uint32_t most_dependants) {
+  const IrFunction *function = deep->flow->function;
+  const IrValue *pivot = ir_value(function, pivots.data[0]);
   const IrBlock *block = ir_block(function, pivot->block == NONE ? 0 : pivot->block);
-  deep->pivot = id;
+  EACH(dependant, &deep->slice)
+    deep->is_active[*dependant] = false;
+  deep->pivots = pivots;
+  deep->pivot = pivots.data[0];
   deep->type = pivot->type;
   deep->first_position = block->position;
   deep->last_position =
       block->loop == NONE ? function->order.count - 1 : function->loops.data[block->loop].last_position;
-  if (find_slice(deep)) {
-    uint64_t least = FEWEST_RUNS * ((uint64_t)deep->slice.count + deep->last_position - deep->first_position);
-    uint64_t left = deep->limit - MIN(flow->steps, deep->limit);
-    if (least <= left && is_worth_supposing(deep))
-      split_pivot(deep, suppose_each_operand);
-    deep->pivot_limit = flow->steps + MAX(least, left / rivals);
-    if (least <= left)
-      split_pivot(deep, explore);
+  if (!find_slice(deep, most_dependants))
+    return 0;
+  deep->last_position = deep->first_position;
+  EACH(id, &deep->slice)
+    deep->last_position =
+        MAX(deep->last_position, ir_end_within(function, ir_value(function, *id)->block, block->loop));
+  return (uint64_t)deep->slice.count + deep->last_position - deep->first_position;
+}
+
+static uint64_t steps_left(const Deep *deep) { return deep->limit - MIN(deep->flow->steps, deep->limit); }
+
+static void try_pivot(Deep *deep, ValueId id, uint32_t rivals, uint32_t most_dependants) {
+  uint64_t least = FEWEST_RUNS * take_pivots(deep, (IndexVec){&id, 1, 1}, most_dependants),
+           left = steps_left(deep);
+  if (!least || least > left)
+    return;
+  if (is_worth_supposing(deep))
+    split_pivot(deep, suppose_each_operand);
+  deep->pivot_limit = deep->flow->steps + MAX(least, left / rivals);
+  split_pivot(deep, explore);
+}
+
+// Those of a block that is no loop's header, if there are several.
+static IndexVec find_joint_phis(Deep *deep, BlockId id) {
+  Flow *flow = deep->flow;
+  const IrBlock *block = ir_block(flow->function, id);
+  IndexVec phis = {0};
+  if (ir_is_partial(flow->function) ||
+      (block->loop != NONE && flow->function->loops.data[block->loop].header == id))
+    return phis;
+  for (const ValueId *at = block->instructions.data; ir_value(flow->function, *at)->op == OP_PHI; at++) {
+    const IrValue *phi = ir_value(flow->function, *at);
+    if (!type_is_number(phi->type) || phi->type->lanes || phi->operand_count != block->predecessors.count ||
+        phi->operand_count > MAX_EDGES_FOLLOWED)
+      continue;
+    PUSH(flow->arena, &phis, *at);
+    deep->brought[*at] = NEW_RAW(flow->arena, Fact, phi->operand_count);
+    for (uint32_t i = 0; i < phi->operand_count; i++)
+      deep->brought[*at][i] = flow->inputs[*at][i]->whole;
   }
-  EACH(dependant, &deep->slice)
-    deep->is_active[*dependant] = false;
+  return phis.count > 1 ? phis : (IndexVec){0};
+}
+
+static void try_joins(Deep *deep) {
+  const IrFunction *function = deep->flow->function;
+  IndexVec *joint = NEW_RAW(deep->flow->arena, IndexVec, function->order.count);
+  deep->brought = NEW_RAW(deep->flow->arena, Fact *, function->values.count);
+  for (uint32_t i = 0; i < function->order.count; i++)
+    joint[i] = find_joint_phis(deep, function->order.data[i]);
+  uint64_t limit = deep->flow->steps + steps_left(deep) / 4;
+  for (uint32_t i = 0; i < function->order.count && deep->flow->steps < limit; i++) {
+    uint64_t cost = joint[i].count ? take_pivots(deep, joint[i], NONE) : 0;
+    if (cost && deep->flow->steps + cost * ir_value(function, deep->pivot)->operand_count <= limit)
+      split_pivot(deep, follow_each_edge);
+  }
 }
 
 static IndexVec find_candidates(const Deep *deep) {
@@ -361,39 +446,40 @@ void flow_deepen(Flow *flow) {
   uint64_t size = function->argument_count;
   bool has_fp = false;
   EACH(value, &function->values) {
-    size += value->block != NONE;
+    size += value->block != NONE && ir_uses_operands(value);
     has_fp |= value->block != NONE && type_is_fp(value->type);
   }
   if (!has_fp || function->irreducible_entry != NONE || ir_has_gaps(function))
     return;
-  Deep deep = {
-      flow,
-      ir_find_uses(function, flow->arena),
-      NEW(flow->arena, bool, count),
-      NEW(flow->arena, bool, count),
-      NEW(flow->arena, const ValueFact *, count),
-      NEW_RAW(flow->arena, Fact, count),
-      NEW_RAW(flow->arena, uint8_t, count),
-      NEW_RAW(flow->arena, uint8_t, count),
-      NEW_RAW(flow->arena, uint16_t, count),
-      .limit = flow->steps +
-               MIN(BASE_BUDGET + BUDGET_PER_INSTRUCTION * size, MAX_BUDGET)};
+  Deep deep = {flow,
+               ir_find_uses(function, flow->arena),
+               NEW(flow->arena, bool, count),
+               NEW(flow->arena, bool, count),
+               NEW(flow->arena, const ValueFact *, count),
+               NEW_RAW(flow->arena, Fact, count),
+               NEW_RAW(flow->arena, uint8_t, count),
+               NEW_RAW(flow->arena, uint8_t, count),
+               NEW_RAW(flow->arena, uint16_t, count),
+               .limit = flow->steps + MIN(BASE_BUDGET + BUDGET_PER_INSTRUCTION * size, MAX_BUDGET)};
+  deep.hard_limit = flow->steps + MIN(MOST_BUDGETS * (deep.limit - flow->steps), MAX_BUDGET);
   IndexVec candidates = find_candidates(&deep), later = {0};
   uint32_t roots = count_roots(&deep, candidates);
   flow->is_active = deep.is_active;
   flow->ceilings = deep.ceilings;
   flow->split_by = arena_indices(flow->arena, count);
+  try_joins(&deep);
+  memset(deep.was_dependant, 0, count);
   EACH(id, &candidates) {
     if (deep.was_dependant[*id]) {
       PUSH(flow->arena, &later, *id);
     } else if (flow->steps < deep.limit && can_be_pivot(&deep, *id)) {
-      try_pivot(&deep, *id, MAX(roots, 1));
+      try_pivot(&deep, *id, MAX(roots, 1) * ROOTS_SHARE, NONE);
       roots -= roots > 0;
     }
   }
   for (uint32_t i = 0; i < later.count && flow->steps < deep.limit; i++)
     if (can_be_pivot(&deep, later.data[i]))
-      try_pivot(&deep, later.data[i], later.count - i);
+      try_pivot(&deep, later.data[i], later.count - i, NEAR_DEPENDANTS);
 
   // One more run carries the gains to all other values, and leaves the state of blocks and loops whole again.
   flow->is_active = NULL;

@@ -118,27 +118,29 @@ static Fact widened(const ValueFact *grown, const ValueFact *previous) {
   return whole;
 }
 
-static const ValueFact *widen(Flow *flow, uint32_t index, ValueId id, const ValueFact *grown) {
+// `held` is what the phi, or that lane of it, held before.
+static const ValueFact *widen_part(Flow *flow, uint32_t index, ValueId id, const ValueFact *grown,
+                                   const ValueFact *held) {
   const IrLoop *loop = &flow->function->loops.data[index];
-  LoopState *state = &flow->loops[index];
-  const ValueFact *held = *held_by(flow, id);
-  state->was_widened = true;
-  if (grown->parts) {
-    const ValueFact *parts[MAX_PARTS];
-    for (uint32_t i = 0; i < grown->part_count; i++) {
-      Fact part = widened(grown->parts[i], value_part(flow->pool, held, i));
-      parts[i] = value_with_whole(flow->pool, grown->parts[i], &part);
-    }
-    return value_of_parts(flow->pool, grown->type, parts, grown->part_count);
-  }
+  const LoopState *state = &flow->loops[index];
   Fact whole = widened(grown, held);
-  if (type_is_fp(grown->type) && state->passes < PASSES_WITH_GROWTH_BOUNDS) {
+  if (type_is_fp(ir_value(flow->function, id)->type) && state->passes < PASSES_WITH_GROWTH_BOUNDS) {
     // What a branch in the loop implies does not hold in every iteration.
     flow_move_above(flow, loop->header);
     flow_bound_sum(flow, loop, id, &(*start_of(flow, id))->whole.fp, state->trip_bound, &whole.fp);
     fp_join(&whole.fp, &held->whole.fp);
   }
   return value_with_whole(flow->pool, grown, &whole);
+}
+
+static const ValueFact *widen(Flow *flow, uint32_t index, ValueId id, const ValueFact *grown) {
+  const ValueFact *held = *held_by(flow, id), *parts[MAX_PARTS];
+  flow->loops[index].was_widened = true;
+  if (!grown->parts)
+    return widen_part(flow, index, id, grown, held);
+  for (uint32_t i = 0; i < grown->part_count; i++)
+    parts[i] = widen_part(flow, index, id, grown->parts[i], value_part(flow->pool, held, i));
+  return value_of_parts(flow->pool, grown->type, parts, grown->part_count);
 }
 
 void flow_enter_loop(Flow *flow, uint32_t index) {

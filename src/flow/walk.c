@@ -77,9 +77,24 @@ static bool apply_assumption(Flow *flow, const IrValue *assume, ValueId first_su
 }
 
 // Memory that is assumed to hold numbers holds no poison.
-static const ValueFact *as_assumed(Flow *flow, const IrValue *value, const ValueFact *fact, const ValueFact *assumed) {
+static const ValueFact *as_assumed(Flow *flow, const IrValue *value, const ValueFact *fact,
+                                   const ValueFact *assumed) {
   fact = value_meet(flow->pool, fact, assumed);
-  return value->op == OP_LOAD && !value->promise && !assumed->parts ? value_with_taint_within(flow->pool, fact, MAY_BE_UNDEF) : fact;
+  return value->op == OP_LOAD && !value->promise && !assumed->parts
+             ? value_with_taint_within(flow->pool, fact, MAY_BE_UNDEF)
+             : fact;
+}
+
+// A split seldom reaches far. An instruction that takes nothing narrower than before keeps its ceiling.
+static bool is_beyond_split(const Flow *flow, const IrValue *value) {
+  if (!flow->is_active || value->op == OP_PHI || flow->supposed_choice != NONE)
+    return false;
+  for (uint32_t i = 0; i < value->operand_count; i++) {
+    ValueId id = value->operands[i];
+    if (flow->ceilings[id] && !value_equal(flow->facts[id], flow->ceilings[id]))
+      return false;
+  }
+  return true;
 }
 
 static bool may_not_return(const IrValue *value) {
@@ -110,6 +125,11 @@ static bool evaluate_instructions(Flow *flow, BlockId block_id, bool is_header) 
     if (!is_live) {
       flow->facts[*id] = value_empty(flow->pool, fact_type(function, value), 0);
       flow->notes[*id] = was_live ? IS_UNDEFINED : 0; // an assumption that never holds
+      continue;
+    }
+    if (is_beyond_split(flow, value)) {
+      flow->facts[*id] = flow->ceilings[*id];
+      flow->notes[*id] = UINT8_MAX;
       continue;
     }
     const ValueFact *fact = value->op == OP_PHI ? evaluate_phi(flow, *id, value, is_header)

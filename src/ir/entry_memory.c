@@ -3,7 +3,6 @@
 // an argument or a global, which no iteration changes.
 #include "ir/entry_memory.h"
 
-
 enum { MAX_COMPARISONS = 2000000 };
 
 // NULL unless the write is a call that writes only through its arguments.
@@ -68,7 +67,8 @@ Element element_behind(const EntryMemory *memory, ValueId pointer, Element withi
   Place place = place_at(&memory->places, pointer, 0);
   bool is_global = place.object != NONE && ir_value(memory->places.function, place.object)->op == OP_GLOBAL;
   return (Element){place.object, within.has_offset && place.base == place.object,
-                   place.offset + within.offset, within.type, is_global ? ir_value(memory->places.function, place.object)->symbol : NULL};
+                   place.offset + within.offset, within.type,
+                   is_global ? ir_value(memory->places.function, place.object)->symbol : NULL};
 }
 
 Element element_in(const EntryMemory *memory, Element element) {
@@ -80,19 +80,11 @@ Element element_in(const EntryMemory *memory, Element element) {
   return element;
 }
 
-static uint32_t last_position_before(const IrFunction *function, BlockId block) {
-  uint32_t position = ir_block(function, block)->position;
-  for (uint32_t loop = ir_block(function, block)->loop; loop != NONE;
-       loop = function->loops.data[loop].parent)
-    position = function->loops.data[loop].last_position;
-  return position;
-}
-
 static bool may_come_before(const IrFunction *function, ValueId write, ValueId instruction) {
   BlockId block = ir_value(function, instruction)->block, other = ir_value(function, write)->block;
   if (other == block && ir_block(function, block)->loop == NONE)
     return ir_comes_first(function, write, instruction);
-  return ir_block(function, other)->position <= last_position_before(function, block);
+  return ir_block(function, other)->position <= ir_end_within(function, block, NONE);
 }
 
 static bool may_change(const EntryMemory *memory, const IrValue *write, Place place, const IrType *type) {
@@ -111,9 +103,10 @@ bool is_as_on_entry(const EntryMemory *memory, Sweeps *sweeps, ValueId instructi
   const IrFunction *function = memory->places.function;
   if (!memory->is_in_order || element.object == NONE)
     return false;
-  bool is_fixed =
-      element.has_offset && (element.object == OTHER_GLOBAL || ir_value(function, element.object)->block == NONE);
-  Place place = {element.object, element.object, element.offset, is_fixed ? type_store_size(element.type) : 0};
+  bool is_fixed = element.has_offset &&
+                  (element.object == OTHER_GLOBAL || ir_value(function, element.object)->block == NONE);
+  Place place = {element.object, element.object, element.offset,
+                 is_fixed ? type_store_size(element.type) : 0};
   IndexVec stores = {(ValueId[MAX_STORES]){0}, 0, MAX_STORES};
   EACH(write, &memory->writes) {
     const IrValue *value = ir_value(function, *write);

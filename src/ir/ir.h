@@ -115,8 +115,8 @@ typedef struct {
   uint32_t flags;
   // Of an FP constant: its class. Of extractvalue and insertvalue: the first member, or NONE. Of a dx.op
   // call: the opcode. Of a call to a defined function: its place in `callees`. Of an argument: 1 if it is
-  // noalias. Of an alloca: its size, or 0. Of a global in an expanded function: 1 if nothing writes it. Of a load or a store: its alignment. Of an integer constant: 1 if
-  // `bits` is not all of it.
+  // noalias. Of an alloca: its size, or 0. Of a global in an expanded function: 1 if nothing writes it. Of a
+  // load or a store: its alignment. Of an integer constant: 1 if `bits` is not all of it.
   uint32_t index;
   uint32_t promise; // into the function's promises, where 0 promises nothing
   uint8_t op, dialect, predicate, rounding;
@@ -259,14 +259,18 @@ static inline const InlinedCall *ir_inlined_call(const IrFunction *function, Val
   return NULL;
 }
 
-// What an exchange does to the threads' values: OP_OTHER if it only moves one, and OP_CALL if that is not known.
+// What an exchange does to the threads' values: OP_OTHER if it only moves one, and OP_CALL if that is not
+// known.
 static inline Op ir_step_of_exchange(const IrFunction *function, const IrValue *call) {
   static const Op named[] = {OP_FADD, OP_FMUL, OP_MINNUM, OP_MAXNUM};
   uint32_t index = op_has(call->op, EXCHANGES_SECOND);
   if (index >= call->operand_count || ir_operand(function, call, index)->type != call->type)
     return OP_CALL;
-  const IrValue *name = call->op == OP_WAVE_COMBINATION && call->operand_count > 1 ? ir_operand(function, call, 1) : NULL;
-  Op step = name && name->op == OP_CONSTANT && name->bits < COUNT_OF(named) ? named[name->bits] : (Op)operations[call->op].parts[0];
+  const IrValue *name =
+      call->op == OP_WAVE_COMBINATION && call->operand_count > 1 ? ir_operand(function, call, 1) : NULL;
+  Op step = name && name->op == OP_CONSTANT && name->bits < COUNT_OF(named)
+                ? named[name->bits]
+                : (Op)operations[call->op].parts[0];
   return step == OP_OTHER || type_is_fp(call->type) ? step : OP_CALL;
 }
 
@@ -336,11 +340,22 @@ static inline bool ir_runs_in_each_iteration(const IrFunction *function, const I
   return true;
 }
 
-// The position of a block, or of the outermost loop around it that lies within the loop `region`, which may be NONE.
+// The position of a block, or of the outermost loop around it that lies within the loop `region`, which may
+// be NONE.
 static inline uint32_t ir_start_within(const IrFunction *function, BlockId block, uint32_t region) {
   uint32_t position = ir_block(function, block)->position;
-  for (uint32_t loop = ir_block(function, block)->loop; loop != region && loop != NONE; loop = function->loops.data[loop].parent)
+  for (uint32_t loop = ir_block(function, block)->loop; loop != region && loop != NONE;
+       loop = function->loops.data[loop].parent)
     position = function->loops.data[loop].first_position;
+  return position;
+}
+
+// The same for that loop's end.
+static inline uint32_t ir_end_within(const IrFunction *function, BlockId block, uint32_t region) {
+  uint32_t position = ir_block(function, block)->position;
+  for (uint32_t loop = ir_block(function, block)->loop; loop != region && loop != NONE;
+       loop = function->loops.data[loop].parent)
+    position = function->loops.data[loop].last_position;
   return position;
 }
 

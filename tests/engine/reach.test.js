@@ -128,7 +128,7 @@ proved(
   "nnorm",
   `define void @set(ptr %a, ptr %b) {\n  store float -1.0, ptr %b\n  store float 1.0, ptr %a\n  ret void\n}\n${functionOf("call void @set(ptr %p, ptr %q)\n%r = load float, ptr %p", "ptr %p, ptr %q")}`,
   ["  ret void", "  store float -1.0, ptr %b\n  ret void"],
-  /what `@set` stored/,
+  /loads 1.0 again/,
 );
 proved(
   "a load with a range does not speak for one without",
@@ -153,4 +153,120 @@ proved(
     "ptr noalias %p, ptr %q, i1 %c",
   ),
   ["-1.0, ptr %q", "-1.0, ptr %s"],
+);
+
+const MAXIMUM = `define ptr @max(ptr %a, ptr %b) {
+  %x = load float, ptr %a
+  %y = load float, ptr %b
+  %c = fcmp olt float %x, %y
+  br i1 %c, label %second, label %end
+second:
+  br label %end
+end:
+  %p = phi ptr [ %a, %0 ], [ %b, %second ]
+  ret ptr %p
+}
+`;
+proved(
+  "a maximum that returns a reference",
+  "nnorm",
+  MAXIMUM +
+    functionOf(
+      "%a = alloca float\n%b = alloca float\nstore float 0.0, ptr %a\nstore float %x, ptr %b\n%p = call ptr @max(ptr %a, ptr %b)\n%r = load float, ptr %p",
+    ),
+  ["olt", "ogt"],
+  /of `@max`/,
+);
+proved(
+  "a callee's stack is fresh in each call",
+  "nnorm",
+  `define float @keep(i1 %c) {\n  %s = alloca [2 x float]\n  store float 1.0, ptr %s\n  br i1 %c, label %a, label %b\na:\n  store float 2.0, ptr %s\n  br label %b\nb:\n  %v = load float, ptr %s\n  call void @show(ptr %s)\n  ret float %v\n}\ndeclare void @show(ptr)\n${functionOf("br label %loop\nloop:\n%r = call float @keep(i1 %c)\nbr i1 %c, label %loop, label %end\nend:", "i1 %c")}`,
+  ["  store float 1.0, ptr %s\n", ""],
+);
+proved(
+  "a callee writes only its copy of an argument by value",
+  "nnorm",
+  `define void @spoil(ptr byval(float) %a) {\n  store float -1.0, ptr %a\n  ret void\n}\n${functionOf("store float 1.0, ptr %p\ncall void @spoil(ptr byval(float) %p)\n%r = load float, ptr %p", "ptr %p")}`,
+  [/byval\(float\)/g, ""],
+);
+proved(
+  "two floats that are passed as a vector",
+  "nnorm",
+  functionOf(
+    "%s = alloca [2 x float]\nstore <2 x float> <float -1.0, float 1.0>, ptr %s\n%a = getelementptr float, ptr %s, i32 1\n%r = load float, ptr %a",
+  ),
+  ["i32 1", "i32 0"],
+);
+proved(
+  "a guard speaks for a computation that is repeated",
+  "nnorm",
+  functionOf(
+    "%s = alloca float\nstore float %x, ptr %s\n%a = fmul float %x, %y\n%c = fcmp ogt float %a, 0.0\nbr i1 %c, label %yes, label %no\nno:\nret float 1.0\nyes:\n%b = fmul float %x, %y\n%r = fadd float %b, 0.0",
+    "float %x, float %y",
+  ),
+  [/fmul/g, "fmul reassoc"],
+);
+const UNWRITTEN = `@gain = internal global float 2.0\n${functionOf("%r = load float, ptr @gain")}`;
+for (const [how, addition] of [
+  ["a store", "define void @g() {\n  store float -1.0, ptr @gain\n  ret void\n}"],
+  ["a call", "declare void @h(ptr)\ndefine void @g() {\n  call void @h(ptr @gain)\n  ret void\n}"],
+  ["an integer", "define i64 @g() {\n  ret i64 ptrtoint (ptr @gain to i64)\n}"],
+  ["another global", "@address = global ptr @gain"],
+  ["what the paste lacks", "define void @g() {\n  call void @missing()\n  ret void\n}"],
+])
+  proved(
+    `a static variable is a constant unless ${how} may reach it`,
+    "nnorm",
+    UNWRITTEN,
+    [/$/, addition],
+    /nothing writes/,
+  );
+proved(
+  "one lane of a product may be a square",
+  "nnorm",
+  functionOf(
+    "%s = shufflevector <2 x float> %v, <2 x float> poison, <2 x i32> <i32 1, i32 1>\n%p = fmul <2 x float> %s, %v\n%r = extractelement <2 x float> %p, i32 1",
+    "<2 x float> %v",
+  ),
+  ["%p, i32 1", "%p, i32 0"],
+);
+proved(
+  "a join's phis come from one edge",
+  "pzero",
+  functionOf(
+    "br i1 %c, label %a, label %j\na:\nbr label %j\nj:\n%lo = phi float [ 1.0, %0 ], [ 2.0, %a ]\n%hi = phi float [ 2.0, %0 ], [ 3.0, %a ]\n%r = fsub float %hi, %lo",
+    "i1 %c",
+  ),
+  ["[ 3.0,", "[ 2.0,"],
+);
+proved(
+  "a masked load gives a table's lanes or those that it is passed",
+  "nnorm",
+  `@t = constant [2 x float] [float 1.0, float 2.0]\ndeclare <2 x float> @llvm.masked.load.v2f32.p0(ptr, <2 x i1>, <2 x float>)\n${functionOf("%v = call <2 x float> @llvm.masked.load.v2f32.p0(ptr @t, <2 x i1> %m, <2 x float> splat (float 3.0))\n%r = extractelement <2 x float> %v, i32 0", "<2 x i1> %m")}`,
+  ["float 3.0", "float -3.0"],
+);
+
+const shuffled = (value) => `call float @llvm.nvvm.shfl.sync.bfly.f32(i32 -1, float ${value}, i32 1, i32 31)`;
+proved(
+  "a shuffle gives another thread's value",
+  "nnorm",
+  functionOf(`%a = ${call("fabs", "%x")}\n%r = ${shuffled("%a")}`),
+  ["float %a,", "float %x,"],
+  /the threads at this call/,
+);
+test("which need not be this thread's", () => {
+  assert.ok(classesOf(functionOf(`%o = ${shuffled("%x")}\n%r = fmul float %x, %o`)).includes("nnorm"));
+  const callee = `define float @other(float %v) {\n  %o = ${shuffled("%v")}\n${"  fadd float %v, %v\n".repeat(14)}  ret float %o\n}\n`;
+  assert.ok(
+    classesOf(callee + functionOf("%o = call float @other(float %x)\n%r = fmul float %x, %o")).includes("nnorm"),
+  );
+});
+proved(
+  "a wave's sum of small values is finite",
+  "pinf",
+  functionOf(
+    "%a = uitofp i8 %n to float\n%r = call float @dx.op.waveActiveOp.f32(i32 119, float %a, i8 0, i8 0)",
+    "i8 %n",
+  ),
+  ["i8 0, i8 0", "i8 1, i8 0"],
 );

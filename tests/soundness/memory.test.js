@@ -11,9 +11,17 @@ const POINTERS = ["%p", "%q"];
 function stepsOf(random, depth, counter) {
   return Array.from({ length: random.between(1, 4) }, () => {
     const id = counter.next++;
-    const kind = random.pick(["load", "load", "load", "store", "copy", ...(depth < 2 ? ["call", "call", "loop"] : [])]);
+    const kind = random.pick([
+      "load",
+      "load",
+      "load",
+      "store",
+      "copy",
+      "chosen",
+      ...(depth < 2 ? ["call", "call", "loop", "if"] : []),
+    ]);
     const places = [0, 1].map(() => ({ pointer: random.between(0, 1), index: random.pick([0, 0, 1, 2]) }));
-    const body = kind === "call" || kind === "loop" ? stepsOf(random, depth + 1, counter) : undefined;
+    const body = ["call", "loop", "if"].includes(kind) ? stepsOf(random, depth + 1, counter) : undefined;
     return { id, kind, places, body };
   });
 }
@@ -26,6 +34,23 @@ function linesOf({ id, kind, places, body }, callees) {
   if (kind === "load") return [...addresses, `%v${id} = load float, ${first}`];
   if (kind === "store") return [...addresses, `store float ${100 + id}.0, ${first}`];
   if (kind === "copy") return [...addresses, `call void @llvm.memcpy.p0.p0.i64(${first}, ${second}, i64 4, i1 false)`];
+  const choice = `%if${id} = freeze i1 poison`;
+  if (kind === "chosen")
+    return [
+      ...addresses,
+      choice,
+      `%either${id} = select i1 %if${id}, ${first}, ${second}`,
+      `%v${id} = load float, ptr %either${id}`,
+    ];
+  if (kind === "if")
+    return [
+      ...addresses,
+      `${choice}\nbr label %fork${id}\nfork${id}:\nbr i1 %if${id}, label %then${id}, label %join${id}\nthen${id}:`,
+      ...body.flatMap((step) => linesOf(step, callees)),
+      `br label %end${id}\nend${id}:\nbr label %join${id}\njoin${id}:`,
+      `%either${id} = phi ptr [ %at${id}.0, %end${id} ], [ %at${id}.1, %fork${id} ]`,
+      `%v${id} = load float, ptr %either${id}`,
+    ];
   if (kind === "call") {
     callees.push(definitionOf(`internal void @callee${id}`, body, callees));
     return [...addresses, `call void @callee${id}(${first}, ${second})`];
@@ -41,17 +66,20 @@ const definitionOf = (head, steps, callees) =>
   [`define ${head}(ptr %p, ptr %q) {`, ...steps.flatMap((step) => linesOf(step, callees)), "ret void\n}\n"].join("\n");
 
 /** Returns false if a callee's pointers are into one object. */
-function execute(steps, pointers, memory, seen) {
+function execute(steps, pointers, memory, seen, random) {
   let isApart = true;
   for (const { id, kind, places, body } of steps) {
     const [first, second] = places.map(({ pointer, index }) => pointers[pointer] + index);
     if (kind === "load") seen.push([`%v${id}`, memory[first]]);
+    const isTaken = random.pick([false, true]);
+    if (kind === "if" && isTaken) isApart = execute(body, pointers, memory, seen, random) && isApart;
+    if (kind === "if" || kind === "chosen") seen.push([`%v${id}`, memory[isTaken ? first : second]]);
     if (kind === "store") memory[first] = 100 + id;
     if (kind === "copy") memory[first] = memory[second];
     if (kind === "call")
-      isApart = execute(body, [first, second], memory, seen) && isApart && Math.abs(first - second) > 8;
+      isApart = execute(body, [first, second], memory, seen, random) && isApart && Math.abs(first - second) > 8;
     for (let round = 0; kind === "loop" && round < 3; round++)
-      isApart = execute(body, pointers, memory, seen) && isApart;
+      isApart = execute(body, pointers, memory, seen, random) && isApart;
   }
   return isApart;
 }
@@ -74,11 +102,12 @@ for (const isWithoutAliasing of [false, true])
       report.functions.flatMap(({ values }) => values).map(({ name, range }) => [name, range?.map(parseNumber)]),
     );
     let bounded = 0;
+    const random = new Random(1);
     for (const [index, steps] of programs.entries())
-      for (const q of isWithoutAliasing ? [32] : [6, 7, 8, 9, 10, 32]) {
+      for (const q of isWithoutAliasing ? [32, 32, 32, 32] : [6, 7, 8, 9, 10, 32]) {
         const memory = Array.from({ length: 48 }, (_, at) => (at === q + 1 ? (q < 32 ? 2 : 3) : at < 24 ? 1 : -7));
         const seen = [];
-        if (!execute(steps, [8, q], memory, seen) && isWithoutAliasing) continue;
+        if (!execute(steps, [8, q], memory, seen, random) && isWithoutAliasing) continue;
         for (const [name, value] of seen) {
           const [least, greatest] = ranges.get(name) ?? [-Infinity, Infinity];
           assert.ok(least <= value && value <= greatest, `program ${index}, %q at ${q}: ${name} is ${value}`);

@@ -8,7 +8,8 @@ unsigned outcomes_given(const Search *search, const Premise *premise, Term term,
     return all;
   unsigned outcomes = (compare->predicate ^ (premise->truth ? 0 : all)) & all;
   Term sides[] = {operand_of(search, premise->condition, 0), operand_of(search, premise->condition, 1)};
-  bool is_first = is_same_term(sides[0], term), is_equality = !(outcomes & CMP_LESS) == !(outcomes & CMP_GREATER);
+  bool is_first = is_same_term(sides[0], term),
+       is_equality = !(outcomes & CMP_LESS) == !(outcomes & CMP_GREATER);
   *other = sides[is_first];
   if (!is_same_term(sides[!is_first], term) || !is_steady(search->flow, other->id) ||
       (compare->op == OP_ICMP && !is_equality && !(compare->predicate & CMP_SIGNED) == search->is_signed))
@@ -26,7 +27,8 @@ static Premise premise_of_edge(const Search *search, BlockId from, BlockId to) {
     block = ir_block(function, from = block->predecessors.data[0]);
   }
   const IrValue *branch = ir_terminator(function, from);
-  if (branch->op == OP_BRANCH && branch->operand_count && block->successors.data[0] != block->successors.data[1]) {
+  if (branch->op == OP_BRANCH && branch->operand_count &&
+      block->successors.data[0] != block->successors.data[1]) {
     premise.condition = (Term){.id = branch->operands[0]};
     premise.truth = block->successors.data[0] == to;
   }
@@ -40,7 +42,8 @@ static Premise premise_of_arm(const Search *search, Term choice, uint32_t index)
   const ValueFact *condition = search->flow->facts[value->operands[0]];
   bool is_known = condition && !(condition->whole.taint & MAY_BE_UNDEF);
   uint32_t lane = ir_operand(search->flow->function, value, 0)->type->lanes ? choice.lane : 0;
-  return (Premise){{is_known ? value->operands[0] : NONE, lane, NULL}, index == 1, NONE, NONE, search->premises};
+  return (Premise){
+      {is_known ? value->operands[0] : NONE, lane, NULL}, index == 1, NONE, NONE, search->premises};
 }
 
 static const IrLoop *loop_headed_by(const Search *search, Term term) {
@@ -78,7 +81,8 @@ Extreme extreme_of(const Search *search, Term term) {
   const IrValue *value = value_of_term(search, term);
   bool is_reduction = op_family(value->op) == FAMILY_REDUCTION && !op_has(value->op, IS_UNORDERED);
   Op op = is_reduction ? operations[value->op].parts[0] : value->op;
-  if (!op_has(op, CHOOSES) || !flow_is_plain(search->flow, value) || (is_reduction && search->flow->narrows_by_lane))
+  if (!op_has(op, CHOOSES) || !flow_is_plain(search->flow, value) ||
+      (is_reduction && search->flow->narrows_by_lane))
     return extreme_by_compare(search, term);
   Extreme extreme;
   extreme.count = is_reduction ? part_count(ir_operand(search->flow->function, value, 0)->type) : 2;
@@ -115,7 +119,8 @@ static int prove_in_each_arm(Search search, Proof *proof, Term pair[2], int side
   for (uint32_t i = choice->op == OP_SELECT; i < choice->operand_count && worst < NOT_PROVED; i++) {
     Search arm = search;
     Premise premise;
-    if (choice->op == OP_PHI && !search.flow->is_active && value_is_empty(search.flow->inputs[pair[side].id][i]))
+    if (choice->op == OP_PHI && !search.flow->is_active &&
+        value_is_empty(search.flow->inputs[pair[side].id][i]))
       continue;
     if (choice->op != OP_ANY_ELEMENT) {
       premise = premise_of_arm(&search, pair[side], i);
@@ -130,7 +135,8 @@ static int prove_in_each_arm(Search search, Proof *proof, Term pair[2], int side
 bool can_pass_loop(const Search *search, const IrLoop *loop) {
   const Flow *flow = search->flow;
   return !flow->is_active && !flow->narrows_by_lane &&
-         loop->last_position < ir_block(flow->function, ir_value(flow->function, search->place)->block)->position;
+         loop->last_position <
+             ir_block(flow->function, ir_value(flow->function, search->place)->block)->position;
 }
 
 void forget_last_iterations(Search *search) {
@@ -177,7 +183,7 @@ static int prove_by_induction(Search search, Proof *proof, Term pair[2], int sid
   for (const Hypothesis *known = search.hypotheses; loop && known; known = known->next)
     if (known->proof == proof && is_same_term(known->a, pair[0]) && is_same_term(known->b, pair[1]))
       return known->excess;
-  if (!loop || !can_pass_loop(&search, loop) || search.element.id != NONE ||
+  if (!loop || !can_pass_loop(&search, loop) || search.element.id != NONE || !search.budget->inductions ||
       (loop_headed_by(&search, pair[!side]) != loop && !comes_before(&search, pair[!side], loop)))
     return NOT_PROVED;
   for (const Hypothesis *known = search.hypotheses; known; known = known->next)
@@ -185,8 +191,11 @@ static int prove_by_induction(Search search, Proof *proof, Term pair[2], int sid
       return NOT_PROVED;
   uint32_t mark = search.flow->undo.count;
   forget_last_iterations(&search);
-  search.depth /= 2;
-  Hypothesis hypothesis = {proof, pair[0], pair[1], prove_on_edges(search, proof, loop, pair, false), search.hypotheses};
+  search.depth = 0;
+  search.budget->inductions--;
+  search.budget->steps += STEPS_OF_INDUCTION;
+  Hypothesis hypothesis = {proof, pair[0], pair[1], prove_on_edges(search, proof, loop, pair, false),
+                           search.hypotheses};
   search.hypotheses = &hypothesis;
   int excess = NOT_PROVED;
   for (int round = 0; round < 2 && hypothesis.excess < NOT_PROVED && excess == NOT_PROVED; round++) {
@@ -203,8 +212,8 @@ int prove_of_choices(Search search, Proof *proof, Term a, Term b) {
   Term pair[] = {a, b};
   const IrFunction *function = search.flow->function;
   BlockId blocks[] = {value_of_term(&search, a)->block, value_of_term(&search, b)->block};
-  int side = blocks[0] == NONE ||
-             (blocks[1] != NONE && ir_block(function, blocks[0])->position <= ir_block(function, blocks[1])->position);
+  int side = blocks[0] == NONE || (blocks[1] != NONE && ir_block(function, blocks[0])->position <=
+                                                            ir_block(function, blocks[1])->position);
   int best = NOT_PROVED;
   for (int i = 0; i < 2 && best == NOT_PROVED; i++, side = !side)
     best = MIN(prove_in_each_arm(search, proof, pair, side), prove_by_induction(search, proof, pair, side));

@@ -1,5 +1,6 @@
-// Bounds a sum such as softmax's from below. Its terms are a function of each element less their maximum. That
-// maximum is one of the elements, so one term is the function of zero, and no other term takes away from it.
+// Bounds a sum such as softmax's from below. Its terms are a function of each element less their maximum.
+// That maximum is one of the elements, so one term is the function of zero, and no other term takes away from
+// it.
 #include "flow/order/search.h"
 
 enum { MAX_GATHERED = 96, MAX_TERM_DEPTH = 3 };
@@ -31,15 +32,22 @@ static bool add_new(Values *values, ValueId id) {
 static IndexVec parts_of(const Search *search, const IrValue *value, bool is_sum) {
   const IrFunction *function = search->flow->function;
   IndexVec all = {value->operands, value->operand_count, 0};
-  Op op = op_family(value->op) == FAMILY_REDUCTION && !op_has(value->op, IS_UNORDERED) ? operations[value->op].parts[0] : value->op;
+  Op op = op_family(value->op) == FAMILY_REDUCTION && !op_has(value->op, IS_UNORDERED)
+              ? operations[value->op].parts[0]
+              : value->op;
   uint32_t loop = op == OP_PHI ? ir_block(function, value->block)->loop : NONE;
-  if (loop != NONE && function->loops.data[loop].header == value->block && !can_pass_loop(search, &function->loops.data[loop]))
+  if (loop != NONE && function->loops.data[loop].header == value->block &&
+      !can_pass_loop(search, &function->loops.data[loop]))
     return (IndexVec){0};
   if (op == OP_SELECT)
     return (IndexVec){value->operands + 1, 2, 0};
   if (op == OP_PHI || (is_sum ? op == OP_FADD : op_has(op, CHOOSES) && flow_is_plain(search->flow, value)))
     return all;
-  return (IndexVec){value->operands, op == OP_EXTRACT_ELEMENT && !is_sum, 0};
+  return (IndexVec){value->operands,
+                    is_sum                                        ? 0
+                    : op == OP_SHUFFLE || op == OP_INSERT_ELEMENT ? 2
+                                                                  : op == OP_EXTRACT_ELEMENT,
+                    0};
 }
 
 // False if there are too many.
@@ -85,19 +93,22 @@ static double least_at_zero(Flow *flow, ValueId term, ValueId difference) {
 static void consider_term(Sum *sum, Term total, ValueId id) {
   Flow *flow = sum->search.flow;
   const IrValue *term = ir_value(flow->function, id);
-  ValueId found = term->block == NONE || term->type->lanes ? NONE : find_difference(flow->function, id, term->block, 0);
+  ValueId found =
+      term->block == NONE || term->type->lanes ? NONE : find_difference(flow->function, id, term->block, 0);
   if (found == NONE || !flow_is_plain(flow, ir_value(flow->function, found)))
     return;
   const ValueId *operands = ir_value(flow->function, found)->operands;
   const FpSet *element = &flow_fact(flow, operands[0])->fp;
   BlockId peak_block = ir_value(flow->function, operands[1])->block;
-  if ((sum->peak != NONE && sum->peak != operands[1]) || fp_has(element, FC_NAN | FC_INF) || peak_block == NONE ||
-      !can_be_asked_about(&sum->search, id, &sum->region) ||
-      ir_block(flow->function, peak_block)->position >= ir_start_within(flow->function, term->block, sum->region) + 
-          (ir_block(flow->function, term->block)->loop == sum->region))
+  if ((sum->peak != NONE && sum->peak != operands[1]) || fp_has(element, FC_NAN | FC_INF) ||
+      peak_block == NONE || !can_be_asked_about(&sum->search, id, &sum->region) ||
+      ir_block(flow->function, peak_block)->position >=
+          ir_start_within(flow->function, term->block, sum->region) +
+              (ir_block(flow->function, term->block)->loop == sum->region))
     return;
   double least = least_at_zero(flow, id, found);
-  if (least == 0 || !bounds_each_time(sum->search, excess_in_value, term_of(&sum->search, id, 0), total, id, sum->region))
+  if (least == 0 ||
+      !bounds_each_time(sum->search, excess_in_value, term_of(&sum->search, id, 0), total, id, sum->region))
     return;
   sum->peak = operands[1];
   sum->loads.data[sum->loads.count++] = operands[0];
@@ -110,11 +121,13 @@ static void consider_term(Sum *sum, Term total, ValueId id) {
 static bool peak_is_an_element(Sum *sum) {
   Flow *flow = sum->search.flow;
   Values leaves = {.count = 0}, loads = {.count = 0};
-  if (fp_has(&flow_fact(flow, sum->peak)->fp, FC_NAN) || !gather_leaves(&sum->search, sum->peak, false, &leaves))
+  if (fp_has(&flow_fact(flow, sum->peak)->fp, FC_NAN) ||
+      !gather_leaves(&sum->search, sum->peak, false, &leaves))
     return false;
   for (uint32_t i = 0; i < leaves.count; i++) {
     const FpSet *set = &flow_fact(flow, leaves.data[i])->fp;
-    if (ir_value(flow->function, leaves.data[i])->op == OP_LOAD && can_be_asked_about(&sum->search, leaves.data[i], &sum->region))
+    if (ir_value(flow->function, leaves.data[i])->op == OP_LOAD &&
+        can_be_asked_about(&sum->search, leaves.data[i], &sum->region))
       add_new(&loads, leaves.data[i]);
     else if (fp_has(set, FC_NUMBER) && (sum->may_exceed_peak || fp_greatest(set) > sum->least_element))
       return false;
@@ -123,7 +136,8 @@ static bool peak_is_an_element(Sum *sum) {
   uint64_t question = sweep_question(sum->search.place, earlier) * 31 + sweep_question(sum->peak, sum->loads);
   if (map_get(&flow->sweep_answers, question) != NONE)
     return map_get(&flow->sweep_answers, question);
-  bool holds = sweeps_repeat(flow_sweeps(flow, sum->region, sum->search.place), sum->region, sum->search.place, earlier, sum->loads);
+  bool holds = sweeps_repeat(flow_sweeps(flow, sum->region, sum->search.place), sum->region,
+                             sum->search.place, earlier, sum->loads);
   EACH(load, &sum->loads)
     holds = holds && is_unwritten_since(flow, sum->region, *load, earlier);
   map_put(flow->arena, &flow->sweep_answers, question, holds);
@@ -132,13 +146,15 @@ static bool peak_is_an_element(Sum *sum) {
 
 // NONE unless zero is a pole of the operation.
 static uint32_t operand_with_pole(Op op) {
-  return op == OP_FDIV ? 1 : op == OP_LOG || op == OP_LOG2 || op == OP_LOG10 || op == OP_RECIPROCAL ? 0 : NONE;
+  return op == OP_FDIV                                                            ? 1
+         : op == OP_LOG || op == OP_LOG2 || op == OP_LOG10 || op == OP_RECIPROCAL ? 0
+                                                                                  : NONE;
 }
 
 double flow_floor_of_sum(Flow *flow, const IrValue *value) {
   uint32_t index = operand_with_pole(value->op);
-  if (index == NONE || !flow->function->loops.count || !flow_may_relate(flow) || flow->is_active || flow->is_tentative ||
-      fp_has(&flow_operand(flow, value, index)->fp, FC_NEGATIVE & ~FC_ZERO))
+  if (index == NONE || !flow->function->loops.count || !flow_may_relate(flow) || flow->is_active ||
+      flow->is_tentative || fp_has(&flow_operand(flow, value, index)->fp, FC_NEGATIVE & ~FC_ZERO))
     return 0;
   ValueId loads[MAX_GATHERED];
   Sum sum = {search_at(flow, value), UNSET_REGION, NONE, {loads, 0, MAX_GATHERED}, false, INFINITY, INFINITY};

@@ -12,7 +12,10 @@ static const Premise *known_premises(const Flow *flow, Premise premises[MAX_PREM
     const IntSet *truths = &flow_fact(flow, id)->integer;
     if (op_family(compare->op) != FAMILY_COMPARE || int_may_be(truths, true) == int_may_be(truths, false))
       continue;
-    premises[count] = (Premise){{id, compare->type->lanes ? NONE : 0, NULL}, int_may_be(truths, true), NONE, NONE,
+    premises[count] = (Premise){{id, compare->type->lanes ? NONE : 0, NULL},
+                                int_may_be(truths, true),
+                                NONE,
+                                NONE,
                                 count ? &premises[count - 1] : NULL};
     count++;
   }
@@ -28,12 +31,16 @@ static bool are_known_to_differ(Search search, Term a, Term b) {
     if (!(outcomes_given(&search, premise, a, &high) & CMP_EQUAL) && is_same_term(high, b))
       return true;
     for (uint32_t i = 0; i < 2 && value_of_term(&search, premise->condition)->op == OP_FCMP; i++) {
-      unsigned outcomes = outcomes_given(&search, premise, low = operand_of(&search, premise->condition, i), &high);
-      if (outcomes != CMP_LESS && !(outcomes == (CMP_LESS | CMP_UNORDERED) && is_number(&search, low) && is_number(&search, high)))
+      unsigned outcomes =
+          outcomes_given(&search, premise, low = operand_of(&search, premise->condition, i), &high);
+      if (outcomes != CMP_LESS &&
+          !(outcomes == (CMP_LESS | CMP_UNORDERED) && is_number(&search, low) && is_number(&search, high)))
         continue;
-      if ((is_same_term(high, a) || is_same_term(low, b)) && holds(search, excess_in_value, high, a) && holds(search, excess_in_value, b, low))
+      if ((is_same_term(high, a) || is_same_term(low, b)) && holds(search, excess_in_value, high, a) &&
+          holds(search, excess_in_value, b, low))
         return true;
-      if ((is_same_term(high, b) || is_same_term(low, a)) && holds(search, excess_in_value, high, b) && holds(search, excess_in_value, a, low))
+      if ((is_same_term(high, b) || is_same_term(low, a)) && holds(search, excess_in_value, high, b) &&
+          holds(search, excess_in_value, a, low))
         return true;
     }
   }
@@ -42,17 +49,21 @@ static bool are_known_to_differ(Search search, Term a, Term b) {
 
 static bool is_rounding_of(const Search *search, Term whole, Term number) {
   Op op = value_of_term(search, whole)->op;
-  bool rounds = op == OP_FLOOR || op == OP_CEIL || op == OP_FTRUNC || op == OP_ROUND || op == OP_ROUNDEVEN || op == OP_RINT;
+  bool rounds = op == OP_FLOOR || op == OP_CEIL || op == OP_FTRUNC || op == OP_ROUND || op == OP_ROUNDEVEN ||
+                op == OP_RINT;
   return rounds && is_same_term(operand_of(search, whole, 0), number) && is_plain_fp(search, whole);
 }
 
-// Against a constant, a value's own fact says all that there is.
+// Against a constant, a value's own fact says all that there is. What a search finds before the splitting is
+// kept through it anyway.
 static bool may_have_relation(const Flow *flow, const IrValue *value) {
   const IrFunction *function = flow->function;
-  return value->dialect == DIALECT_INSTRUCTION && (value->op == OP_FSUB || value->op == OP_FDIV || value->op == OP_FCMP) &&
-         flow_may_relate(flow) && value->operands[0] != value->operands[1] &&
-         ir_operand(function, value, 0)->op != OP_CONSTANT && ir_operand(function, value, 1)->op != OP_CONSTANT &&
-         is_steady(flow, value->operands[0]) && is_steady(flow, value->operands[1]);
+  return value->dialect == DIALECT_INSTRUCTION &&
+         (value->op == OP_FSUB || value->op == OP_FDIV || value->op == OP_FCMP) && flow_may_relate(flow) &&
+         (!flow->is_active || flow->supposed_choice != NONE) && value->operands[0] != value->operands[1] &&
+         ir_operand(function, value, 0)->op != OP_CONSTANT &&
+         ir_operand(function, value, 1)->op != OP_CONSTANT && is_steady(flow, value->operands[0]) &&
+         is_steady(flow, value->operands[1]);
 }
 
 static bool is_product(Op op) { return op == OP_FMUL || op == OP_FMA || op == OP_FMULADD; }
@@ -79,7 +90,8 @@ unsigned flow_relation_in_lane(Flow *flow, const IrValue *value, uint32_t lane) 
   search.premises = may_be_square ? NULL : known_premises(flow, premises);
   Term a = term_of(&search, value->operands[0], lane), b = term_of(&search, value->operands[1], lane);
   if (may_be_square)
-    return is_same_term(a, b) && flow->supposed_choice == NONE && !(a.fact->taint & MAY_BE_UNDEF) ? IS_SQUARE : 0;
+    return is_same_term(a, b) && flow->supposed_choice == NONE && !(a.fact->taint & MAY_BE_UNDEF) ? IS_SQUARE
+                                                                                                  : 0;
   if (value->op == OP_FDIV) {
     int excess = prove_in_any_way(search, excess_in_size, a, b);
     return (excess == NOT_PROVED ? 0 : NOT_LARGER | (unsigned)excess << DOUBLINGS_SHIFT) |
@@ -100,7 +112,8 @@ bool flow_has_new_relation(Flow *flow, const IrValue *value) {
     const ValueId *compared = ir_value(flow->function, premise->condition.id)->operands;
     for (int i = 0; i < 2 && flow->narrowed_in[premise->condition.id] == flow->narrowing; i++) {
       const IrValue *side = ir_value(flow->function, compared[i]);
-      if ((side->op == OP_FABS ? side->operands[0] : compared[i]) == value->operands[0] || compared[i] == value->operands[0])
+      if ((side->op == OP_FABS ? side->operands[0] : compared[i]) == value->operands[0] ||
+          compared[i] == value->operands[0])
         return true;
     }
   }

@@ -1,9 +1,10 @@
 // A bounded search backwards from two values, for a proof of their order whenever neither is NaN. It rests on
-// their facts, on compares whose outcome is known where the flow stands, on what minima, maxima, selects and phis
-// choose, and on the fact that rounding keeps order.
+// their facts, on compares whose outcome is known where the flow stands, on what minima, maxima, selects and
+// phis choose, and on the fact that rounding keeps order.
 //
-// Each value met dominates the place, or is what a phi that does was last given. So all are from one iteration of
-// any loop, until the search passes a loop's header, and then it gives up all that was about that iteration.
+// Each value met dominates the place, or is what a phi that does was last given. So all are from one
+// iteration of any loop, until the search passes a loop's header, and then it gives up all that was about
+// that iteration.
 #pragma once
 
 #include "flow/order/order.h"
@@ -15,7 +16,8 @@ typedef struct {
   const Fact *fact;
 } Term;
 
-// A condition that is known not to be poison and to have this truth, or the edge by which a block was entered.
+// A condition that is known not to be poison and to have this truth, or the edge by which a block was
+// entered.
 typedef struct Premise Premise;
 struct Premise {
   Term condition; // its id is NONE for an edge
@@ -30,7 +32,7 @@ typedef struct Search Search;
 
 // Gives 0 if the order holds, or how many doublings of `b` it takes, or else NOT_PROVED.
 typedef int Proof(Search search, Term a, Term b);
-enum { NOT_PROVED = 250 };
+enum { NOT_PROVED = 250, STEPS_OF_INDUCTION = 100 };
 
 struct Hypothesis {
   Proof *proof;
@@ -39,10 +41,14 @@ struct Hypothesis {
   const Hypothesis *next;
 };
 
+typedef struct {
+  int steps, inductions;
+} Budget;
+
 struct Search {
   Flow *flow;
   ValueId place; // the instruction that asks
-  int *budget;
+  Budget *budget;
   int depth;
   const Premise *premises;
   const Hypothesis *hypotheses;

@@ -1,7 +1,13 @@
 // The values that a search for order compares, and what it may take for granted of them.
 #include "flow/order/search.h"
 
-enum { MAX_DEPTH = 12, MAX_MOVES = 24, STEPS_OF_ONE_SEARCH = 240, STEPS_WHILE_SPLITTING = 30 };
+enum {
+  MAX_DEPTH = 14,
+  MAX_INDUCTIONS = 6,
+  MAX_MOVES = 24,
+  STEPS_OF_ONE_SEARCH = 240,
+  STEPS_WHILE_SPLITTING = 60
+};
 
 bool is_steady(const Flow *flow, ValueId id) {
   const ValueFact *fact = flow->facts[id];
@@ -30,7 +36,6 @@ bool flow_is_plain(const Flow *flow, const IrValue *value) {
   return true;
 }
 
-
 bool is_plain_fp(const Search *search, Term term) {
   const IrValue *value = value_of_term(search, term);
   return op_computes_fp(value->op) && flow_is_plain(search->flow, value);
@@ -45,7 +50,10 @@ static Term plain_term(const Search *search, ValueId id, uint32_t lane) {
   const ValueFact *fact = search->flow->facts[id];
   uint32_t lanes = ir_value(search->flow->function, id)->type->lanes;
   lane = !lanes ? 0 : lane;
-  return (Term){id, lane, !fact ? &unknown : lanes && fact->parts && lane < lanes ? &fact->parts[lane]->whole : &fact->whole};
+  return (Term){id, lane,
+                !fact                                  ? &unknown
+                : lanes && fact->parts && lane < lanes ? &fact->parts[lane]->whole
+                                                       : &fact->whole};
 }
 
 static bool index_is_known(const Search *search, const IrValue *move, uint32_t *index) {
@@ -88,7 +96,8 @@ static ValueId known_choice(const Search *search, Term term) {
   if (value->op != OP_SELECT && value->op != OP_PHI)
     return NONE;
   Term condition = plain_term(search, value->operands[0], term.lane);
-  if (value->op == OP_SELECT && !(condition.fact->taint & MAY_BE_UNDEF) && int_is_constant(&condition.fact->integer))
+  if (value->op == OP_SELECT && !(condition.fact->taint & MAY_BE_UNDEF) &&
+      int_is_constant(&condition.fact->integer))
     return value->operands[condition.fact->integer.ones ? 1 : 2];
   for (const Premise *premise = search->premises; premise; premise = premise->next) {
     if (value->op == OP_SELECT && is_same_term(premise->condition, condition))
@@ -118,7 +127,9 @@ static Term resolved(const Search *search, Term term) {
   return term;
 }
 
-Term term_of(const Search *search, ValueId id, uint32_t lane) { return resolved(search, plain_term(search, id, lane)); }
+Term term_of(const Search *search, ValueId id, uint32_t lane) {
+  return resolved(search, plain_term(search, id, lane));
+}
 
 Term operand_of(const Search *search, Term term, uint32_t index) {
   return term_of(search, value_of_term(search, term)->operands[index], term.lane);
@@ -127,16 +138,17 @@ Term operand_of(const Search *search, Term term, uint32_t index) {
 bool descend(Search *search, Term *a, Term *b) {
   *a = resolved(search, *a);
   *b = resolved(search, *b);
-  return --*search->budget >= 0 && search->depth++ < MAX_DEPTH && is_steady(search->flow, a->id) &&
+  return --search->budget->steps >= 0 && search->depth++ < MAX_DEPTH && is_steady(search->flow, a->id) &&
          is_steady(search->flow, b->id) &&
          value_of_term(search, *a)->type->scalar == value_of_term(search, *b)->type->scalar;
 }
 
 int prove(Search search, Proof *proof, Term a, Term b) {
-  int allowed = search.flow->is_active ? STEPS_WHILE_SPLITTING : STEPS_OF_ONE_SEARCH, budget = allowed;
-  search.budget = &budget;
+  int allowed = search.flow->is_active ? STEPS_WHILE_SPLITTING : STEPS_OF_ONE_SEARCH;
+  search.budget = &(Budget){allowed, MAX_INDUCTIONS};
   search.depth = 0;
   int excess = proof(search, a, b);
-  search.flow->steps += (uint64_t)(allowed - MAX(budget, 0)) / 4;
+  allowed += (MAX_INDUCTIONS - search.budget->inductions) * STEPS_OF_INDUCTION;
+  search.flow->steps += (uint64_t)(allowed - MAX(search.budget->steps, 0)) / 4;
   return excess;
 }

@@ -1,12 +1,12 @@
-// Finds the value that a load gives, by walking back from it until something writes or reads its place. A join
-// is passed if nothing on any path from its dominator may write there, the whole of a loop included; otherwise
-// it gets a phi of what each edge brings. Another thread's write would be a race, and so undefined.
+// Finds the value that a load gives, by walking back from it until something writes or reads its place. A
+// join is passed if nothing on any path from its dominator may write there, the whole of a loop included;
+// otherwise it gets a phi of what each edge brings. Another thread's write would be a race, and so undefined.
 #include "ir/expand/expander.h"
 
-// The instructions that the walks for one load may look at. The function as a whole gets a few for each of its
-// own.
+// The instructions that the walks for one load may look at. The function as a whole gets a few for each of
+// its own.
 enum { STEPS_FOR_ONE_LOAD = 1500, BASE_BUDGET = 30000, BUDGET_PER_INSTRUCTION = 16 };
-enum { MAX_DEPTH = 24, MAX_ELEMENTS = 64, MAX_LANES_JOINED = 4 };
+enum { MERGES_SHARED = 256, MAX_DEPTH = 24, MAX_ELEMENTS = 64, MAX_LANES_JOINED = 4 };
 
 typedef struct {
   Place place;
@@ -39,10 +39,11 @@ typedef struct {
   IndexVec pending;
   VEC(Replaced) replaced;
   int64_t budget;
+  VEC(Merge) merges;
 
   // Of the load in hand.
   const char *name;
-  VEC(Merge) merges;
+  uint32_t earlier_merges;
   int steps, depth;
   uint32_t finds; // of values that say more than a load of ours does
 } Tracer;
@@ -131,9 +132,9 @@ static ValueId take_second_result(Tracer *tracer, Sought sought, Point point) {
     return NONE;
   Place place = place_at(&tracer->places, second.operands[1], sought.place.size);
   second.op = operations[second.op].parts[0];
-  bool fits = second.op == OP_EXPONENT
-                  ? type_is_int(sought.type) && sought.type->bits == 32 && sought.type->lanes == second.type->lanes
-                  : sought.type == second.type;
+  bool fits = second.op == OP_EXPONENT ? type_is_int(sought.type) && sought.type->bits == 32 &&
+                                             sought.type->lanes == second.type->lanes
+                                       : sought.type == second.type;
   if (!fits || !place_covers(place, sought.place))
     return NONE;
   second.type = sought.type;
@@ -155,8 +156,7 @@ static bool ends_at(Tracer *tracer, Sought sought, Point point, Point from, Valu
       is_faithful) {
     Place place = place_of_access(&tracer->places, value);
     if (place_covers(place, sought.place) &&
-        (*found = take_from(tracer, replacement_of(tracer->expander, moved), place,
-                            sought, from)) != NONE)
+        (*found = take_from(tracer, replacement_of(tracer->expander, moved), place, sought, from)) != NONE)
       return true;
   }
   if (!may_write(&tracer->places, value, sought.place, sought.type))
@@ -220,16 +220,20 @@ static bool can_merge(const Tracer *tracer, Sought sought, BlockId join) {
 
 static ValueId merge(Tracer *tracer, Sought sought, BlockId join) {
   Expander *expander = tracer->expander;
-  EACH(known, &tracer->merges) {
-    if (known->block == join && known->sought.type == sought.type &&
-        place_covers(known->sought.place, sought.place))
-      return known->phi;
+  for (uint32_t i = tracer->merges.count; i > tracer->merges.count - MIN(tracer->merges.count, MERGES_SHARED);
+       i--) {
+    const Merge *known = &tracer->merges.data[i - 1];
+    if (known->block != join || known->sought.type != sought.type ||
+        !place_covers(known->sought.place, sought.place))
+      continue;
+    tracer->finds += i <= tracer->earlier_merges;
+    return known->phi;
   }
   if (tracer->steps < 0 || !can_merge(tracer, sought, join))
     return NONE;
   IndexVec sources = ir_block(tracer->function, join)->predecessors;
-  ValueId phi = insert(tracer, (Point){join, 0}, OP_PHI, sought.type, NEW(expander->arena, ValueId, sources.count),
-                       sources.count);
+  ValueId phi = insert(tracer, (Point){join, 0}, OP_PHI, sought.type,
+                       NEW(expander->arena, ValueId, sources.count), sources.count);
   value_at(expander, phi)->incoming = sources.data;
   PUSH(expander->arena, &tracer->merges, (Merge){join, sought, phi});
   tracer->finds += value_at(expander, sought.place.base)->block == join;
@@ -256,7 +260,8 @@ static ValueId walk_back(Tracer *tracer, Sought sought, Point from) {
     ValueId found = NONE;
     if (point.index) {
       point.index--;
-      if (instruction_at(tracer, point) == sought.place.base && ir_value(function, sought.place.base)->op != OP_PHI)
+      if (instruction_at(tracer, point) == sought.place.base &&
+          ir_value(function, sought.place.base)->op != OP_PHI)
         return ir_value(function, sought.place.base)->op == OP_SELECT ? choose(tracer, sought, from) : NONE;
       if (!ends_at(tracer, sought, point, from, &found))
         continue;
@@ -265,7 +270,8 @@ static ValueId walk_back(Tracer *tracer, Sought sought, Point from) {
     }
     if (!point.block)
       break;
-    if (ir_value(function, sought.place.base)->block == point.block || !is_kept_at_join(tracer, sought, point.block))
+    if (ir_value(function, sought.place.base)->block == point.block ||
+        !is_kept_at_join(tracer, sought, point.block))
       return merge(tracer, sought, point.block);
     point = end_of(tracer, ir_block(function, point.block)->dominator);
   }
@@ -293,7 +299,8 @@ static ValueId find_whole(Tracer *tracer, Sought sought, Point from) {
 static ValueId find_each_lane(Tracer *tracer, Sought sought, Point from) {
   if (!sought.type->lanes || sought.type->lanes > MAX_LANES_JOINED || !is_plain_number(sought.type))
     return NONE;
-  ValueId vector = add_value(tracer->expander, (IrValue){.op = OP_POISON, .type = sought.type, .block = NONE});
+  ValueId vector =
+      add_value(tracer->expander, (IrValue){.op = OP_POISON, .type = sought.type, .block = NONE});
   Sought lane = {sought.place, sought.type->scalar};
   lane.place.size = type_store_size(lane.type);
   for (uint32_t i = 0; i < sought.type->lanes; i++, lane.place.offset += (int64_t)lane.place.size) {
@@ -311,7 +318,8 @@ static bool is_in_small_array(const IrFunction *function, Place place) {
   const IrValue *object = place.object == NONE ? NULL : ir_value(function, place.object);
   return object && object->op == OP_ALLOCA && place.base != place.object && place.size && object->index &&
          object->index % place.size == 0 && object->index / place.size <= MAX_ELEMENTS &&
-         (uint64_t)place.offset % place.size == 0 && steps_by_multiples(function, place.base, place.object, place.size);
+         (uint64_t)place.offset % place.size == 0 &&
+         steps_by_multiples(function, place.base, place.object, place.size);
 }
 
 static ValueId find_each_element(Tracer *tracer, Sought sought, Point from) {
@@ -331,7 +339,8 @@ static ValueId find_each_element(Tracer *tracer, Sought sought, Point from) {
 
 // What an attempt adds is taken back unless it has found something.
 static void replace_load(Tracer *tracer, Point point) {
-  static ValueId (*const attempts[])(Tracer *, Sought, Point) = {find_whole, find_each_lane, find_each_element};
+  static ValueId (*const attempts[])(Tracer *, Sought, Point) = {find_whole, find_each_lane,
+                                                                 find_each_element};
   Expander *expander = tracer->expander;
   ValueId id = instruction_at(tracer, point);
   Sought sought = {place_of_access(&tracer->places, value_at(expander, id)), value_at(expander, id)->type};
@@ -339,7 +348,8 @@ static void replace_load(Tracer *tracer, Point point) {
   tracer->name = value_at(expander, id)->name;
   for (size_t i = 0; i < COUNT_OF(attempts) && tracer->budget > 0; i++) {
     tracer->steps = STEPS_FOR_ONE_LOAD;
-    tracer->finds = tracer->merges.count = 0;
+    tracer->finds = 0;
+    tracer->earlier_merges = tracer->merges.count;
     ValueId found = attempts[i](tracer, sought, point);
     tracer->budget -= STEPS_FOR_ONE_LOAD - tracer->steps;
     if (found != NONE && tracer->finds) {
@@ -349,6 +359,7 @@ static void replace_load(Tracer *tracer, Point point) {
     }
     expander->function->values.count = values;
     expander->insertions.count = insertions;
+    tracer->merges.count = tracer->earlier_merges;
   }
 }
 
@@ -375,7 +386,8 @@ void replace_loads(Expander *expander) {
   }
   Repeats repeats = {.expander = expander};
   EACH(block, &function->order)
-    for (Point point = {*block, 0}; point.index < ir_block(function, *block)->instructions.count; point.index++) {
+    for (Point point = {*block, 0}; point.index < ir_block(function, *block)->instructions.count;
+         point.index++) {
       ValueId id = instruction_at(&tracer, point);
       replace_operands(expander, id);
       replace_if_repeated(&repeats, id);

@@ -1,12 +1,16 @@
-// Has a computation that repeats an earlier one give way to it, so that what a branch says of one holds of both.
+// Has a computation that repeats an earlier one give way to it, so that what a branch says of one holds of
+// both.
 #include "ir/expand/expander.h"
+
+// Of equal computations that do not dominate one another.
+enum { MAX_CANDIDATES = 4 };
 
 // LLVM may fuse, flush or approximate anything else in one place and not in the other.
 static bool has_one_fp_result(const IrFunction *function, const IrValue *value) {
   static const bool is_exact[OP_COUNT] = {
-      [OP_FADD] = true,    [OP_FSUB] = true,   [OP_FMUL] = true,   [OP_FDIV] = true,  [OP_FMA] = true,
-      [OP_FPEXT] = true,   [OP_FPTRUNC] = true, [OP_SITOFP] = true, [OP_UITOFP] = true, [OP_FLOOR] = true,
-      [OP_FNEG] = true,    [OP_FABS] = true,   [OP_SQRT] = true,   [OP_FCMP] = true,  [OP_FPTOSI] = true};
+      [OP_FADD] = true,  [OP_FSUB] = true,    [OP_FMUL] = true,   [OP_FDIV] = true,   [OP_FMA] = true,
+      [OP_FPEXT] = true, [OP_FPTRUNC] = true, [OP_SITOFP] = true, [OP_UITOFP] = true, [OP_FLOOR] = true,
+      [OP_FNEG] = true,  [OP_FABS] = true,    [OP_SQRT] = true,   [OP_FCMP] = true,   [OP_FPTOSI] = true};
   if (!is_exact[value->op])
     return false;
   const IrType *from = ir_operand(function, value, 0)->type;
@@ -46,17 +50,24 @@ void replace_if_repeated(Repeats *repeats, ValueId id) {
   const IrValue *value = value_at(expander, id);
   if (!may_repeat(repeats, value))
     return;
-  uint64_t hash = value->op + (value->op == OP_GEP ? (uint64_t)value->address->offset : value->predicate) * 256;
+  uint64_t hash =
+      value->op + (value->op == OP_GEP ? (uint64_t)value->address->offset : value->predicate) * 256;
   for (uint32_t i = 0; i < value->operand_count; i++) {
     if (value_at(expander, value->operands[i])->op == OP_UNDEF)
       return;
     hash = (hash + value->operands[i]) * UINT64_C(0x9e3779b97f4a7c15);
   }
-  ValueId earlier = map_get(&repeats->computations, hash);
-  if (earlier == NONE || !is_same_computation(value, value_at(expander, earlier)) ||
-      !ir_dominates(expander->function, value_at(expander, earlier)->block, value->block) ||
-      !replace_uses(expander, id, earlier))
-    map_put(expander->arena, &repeats->computations, hash, id);
+  for (int i = 0; i < MAX_CANDIDATES; i++, hash++) {
+    ValueId earlier = map_get(&repeats->computations, hash);
+    if (earlier != NONE && is_same_computation(value, value_at(expander, earlier)) &&
+        ir_dominates(expander->function, value_at(expander, earlier)->block, value->block) &&
+        replace_uses(expander, id, earlier))
+      return;
+    if (earlier == NONE || i + 1 == MAX_CANDIDATES) {
+      map_put(expander->arena, &repeats->computations, hash, id);
+      return;
+    }
+  }
 }
 
 // Two NaNs from the same computation may differ in sign and payload.

@@ -104,7 +104,8 @@ static Linear address_of(Explorer *explorer, ValueId id) {
   return path_form(&explorer->path, access->operands[access->op == OP_STORE], READ_WRAPPED);
 }
 
-// A loop's addresses are found as it is entered, so that they rest on nothing that only its last iteration knows.
+// A loop's addresses are found as it is entered, so that they rest on nothing that only its last iteration
+// knows.
 static void add_spans(Explorer *explorer, BlockId id, uint32_t loop, Linear passed) {
   const IrFunction *function = explorer->function;
   for (uint32_t i = 0; i < explorer->accesses.count; i++) {
@@ -112,7 +113,11 @@ static void add_spans(Explorer *explorer, BlockId id, uint32_t loop, Linear pass
     BlockId block = ir_value(function, access)->block;
     if (loop == NONE ? block != id : loop_of(function, access) != loop)
       continue;
-    Span span = {i, block, loop, address_of(explorer, access), passed,
+    Span span = {i,
+                 block,
+                 loop,
+                 address_of(explorer, access),
+                 passed,
                  (int64_t)type_store_size(type_of_access(function, access)),
                  .is_before_end = block != ir_value(function, explorer->target)->block ||
                                   ir_comes_first(function, access, explorer->target)};
@@ -177,7 +182,8 @@ static bool ran_last(const Explorer *explorer, const Span *span, bool must) {
   EACH(block, &explorer->blocks) {
     if (*block == span->block)
       return span->is_before_end;
-    if (!must && span->loop != NONE && ir_loop_contains(function, &function->loops.data[span->loop], *block) &&
+    if (!must && span->loop != NONE &&
+        ir_loop_contains(function, &function->loops.data[span->loop], *block) &&
         ir_block(function, *block)->position > ir_block(function, span->block)->position)
       return true;
   }
@@ -185,7 +191,8 @@ static bool ran_last(const Explorer *explorer, const Span *span, bool must) {
 }
 
 // Calls `holds` for the address of any one time that the access has run.
-static bool holds_each_time(Explorer *explorer, const Span *span, bool (*holds)(Explorer *, const Span *, Linear)) {
+static bool holds_each_time(Explorer *explorer, const Span *span,
+                            bool (*holds)(Explorer *, const Span *, Linear)) {
   Path *path = &explorer->path;
   if (ran_last(explorer, span, false) && !holds(explorer, span, span->address))
     return false;
@@ -193,7 +200,8 @@ static bool holds_each_time(Explorer *explorer, const Span *span, bool (*holds)(
     return true;
   PathMark mark = path_mark(path);
   uint32_t last = path->iterations[span->loop];
-  Linear back = linear_minus(path_new_count(path, linear_plus(linear_unknown(last), -1)), linear_unknown(last));
+  Linear back =
+      linear_minus(path_new_count(path, linear_plus(linear_unknown(last), -1)), linear_unknown(last));
   assume_not_negative(&path->known, linear_add(&span->passed, linear_factor(&span->passed, last), &back));
   bool result = holds(explorer, span, linear_add(&span->address, span->stride, &back));
   path_take_back(path, mark);
@@ -249,14 +257,12 @@ void sweeps_keep_hits(Sweeps *sweeps, uint32_t region, ValueId load, IndexVec *s
     stores->data[stores->count++] = stores->data[__builtin_ctzll(left)];
 }
 
-bool sweeps_find_hits(Sweeps *sweeps, uint32_t region, ValueId load, uint32_t first_position, IndexVec *stores,
-                      Arena *arena) {
+bool sweeps_find_hits(Sweeps *sweeps, uint32_t region, ValueId load, uint32_t first_position,
+                      IndexVec *stores, Arena *arena) {
   const IrFunction *function = sweeps->places->function;
   const IrValue *value = ir_value(function, load);
   ValueId object = object_of(sweeps, load);
-  uint32_t last_position = ir_block(function, value->block)->position;
-  for (uint32_t loop = loop_of(function, load); loop != region; loop = function->loops.data[loop].parent)
-    last_position = function->loops.data[loop].last_position;
+  uint32_t last_position = ir_end_within(function, value->block, region);
   for (uint32_t position = first_position; position <= last_position; position++)
     EACH(id, &ir_block(function, function->order.data[position])->instructions) {
       const IrValue *write = ir_value(function, *id);
@@ -272,7 +278,9 @@ bool sweeps_find_hits(Sweeps *sweeps, uint32_t region, ValueId load, uint32_t fi
   return true;
 }
 
-static bool is_earlier(const Explorer *explorer, const Span *span) { return explorer->marked >> span->index & 1; }
+static bool is_earlier(const Explorer *explorer, const Span *span) {
+  return explorer->marked >> span->index & 1;
+}
 
 static bool is_regular(const Explorer *explorer, const Span *span) {
   const IrFunction *function = explorer->function;
@@ -288,8 +296,8 @@ static bool fills_stride(const Explorer *explorer, const Span *first, bool *all_
     before = reach;
     EACH(span, &explorer->spans) {
       Linear offset = linear_minus(span->address, first->address);
-      if (span->loop != first->loop || offset.is_lost || offset.count || offset.constant != reach || reach >= width ||
-          !is_regular(explorer, span))
+      if (span->loop != first->loop || offset.is_lost || offset.count || offset.constant != reach ||
+          reach >= width || !is_regular(explorer, span))
         continue;
       reach += span->size;
       *all_ran_last &= ran_last(explorer, span, true);
@@ -310,10 +318,10 @@ static uint32_t find_stretches(const Explorer *explorer, Stretch stretches[MAX_S
       continue;
     Linear last = linear_unknown(explorer->path.iterations[span->loop]);
     Linear start = linear_add(&span->address, -span->stride, &last);
-    stretches[count++] =
-        span->stride > 0
-            ? (Stretch){start, linear_plus(span->address, all_ran_last ? span->stride : 0)}
-            : (Stretch){linear_plus(span->address, all_ran_last ? 0 : -span->stride), linear_plus(start, -span->stride)};
+    stretches[count++] = span->stride > 0
+                             ? (Stretch){start, linear_plus(span->address, all_ran_last ? span->stride : 0)}
+                             : (Stretch){linear_plus(span->address, all_ran_last ? 0 : -span->stride),
+                                         linear_plus(start, -span->stride)};
   }
   return count;
 }
@@ -322,7 +330,8 @@ static uint32_t find_stretches(const Explorer *explorer, Stretch stretches[MAX_S
 static bool is_in_some(Path *path, Linear element, int64_t size, const Stretch *stretches, uint32_t count) {
   if (!count)
     return false;
-  Linear inside[] = {linear_minus(element, stretches->first), linear_plus(linear_minus(stretches->end, element), -size)};
+  Linear inside[] = {linear_minus(element, stretches->first),
+                     linear_plus(linear_minus(stretches->end, element), -size)};
   if (!linear_is_multiple(&inside[0], size) || !linear_is_multiple(&inside[1], size))
     return is_in_some(path, element, size, stretches + 1, count - 1);
   for (int side = 0; side < 2; side++) {
@@ -344,14 +353,16 @@ static bool is_covered(Explorer *explorer, const IrType *type, Linear address) {
   uint32_t count = find_stretches(explorer, stretches);
   PathMark mark = path_mark(path);
   Linear lane = type->lanes ? path_new_count(path, linear_constant(type->lanes - 1)) : linear_constant(0);
-  bool is_in = is_in_some(path, linear_add(&address, type->bits / 8, &lane), type->bits / 8, stretches, count) ||
-               proves_not_negative(&path->known, linear_constant(-1));
+  bool is_in =
+      is_in_some(path, linear_add(&address, type->bits / 8, &lane), type->bits / 8, stretches, count) ||
+      proves_not_negative(&path->known, linear_constant(-1));
   path_take_back(path, mark);
   return is_in;
 }
 
 static bool covers_target(Explorer *explorer) {
-  return is_covered(explorer, type_of_access(explorer->function, explorer->target), address_of(explorer, explorer->target));
+  return is_covered(explorer, type_of_access(explorer->function, explorer->target),
+                    address_of(explorer, explorer->target));
 }
 
 static bool are_alike(const Sweeps *sweeps, uint32_t region, IndexVec accesses, ValueId model) {
@@ -370,7 +381,8 @@ bool sweeps_cover(Sweeps *sweeps, uint32_t region, ValueId load, IndexVec access
 }
 
 static bool is_repeated(Explorer *explorer, const Span *span, Linear address) {
-  return is_covered(explorer, type_of_access(explorer->function, explorer->accesses.data[span->index]), address);
+  return is_covered(explorer, type_of_access(explorer->function, explorer->accesses.data[span->index]),
+                    address);
 }
 
 static bool repeats_earlier(Explorer *explorer) {
