@@ -171,7 +171,7 @@ bool may_write(const Places *places, const IrValue *value, Place place, const Ir
   if (value->flags & FLAG_PROMOTED)
     return false;
   if (value->op == OP_ALLOCA)
-    return value - places->function->values.data == place.object;
+    return (ValueId)(value - places->function->values.data) == place.object;
   if (value->op == OP_LIFETIME)
     return value->operand_count &&
            places_may_overlap(places, place, place_at(places, value->operands[value->operand_count - 1], 0));

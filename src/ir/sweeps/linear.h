@@ -10,8 +10,10 @@ typedef struct {
   uint32_t unknown;
 } Summand;
 
+typedef Wide ArenaWide __attribute__((aligned(ARENA_ALIGNMENT)));
+
 typedef struct {
-  Wide constant;
+  ArenaWide constant;
   Summand summands[MAX_SUMMANDS]; // by ascending unknown
   uint32_t count;
   bool is_lost; // it grew too large to hold, and says nothing
