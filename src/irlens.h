@@ -68,6 +68,20 @@ bool irlens_write_rewritten(IrlensDocument *document, IrlensSink sink, bool is_f
 bool irlens_write_diagnostics(IrlensDocument *document, IrlensSink sink, const char *file_name,
                               bool use_colour);
 
+// Findings: where a NaN or an infinity is born. With the check option, the JSON report has them too.
+// As a compiler prints warnings.
+void irlens_write_findings(IrlensDocument *document, IrlensSink sink, const char *file_name, bool use_colour);
+// One of the `runs` of a SARIF 2.1.0 log.
+void irlens_write_sarif_run(IrlensDocument *document, IrlensSink sink, const char *file_name);
+// For editors: those of the functions that these lines touch, with the promises that they make, as JSON.
+void irlens_write_check(IrlensDocument *document, IrlensSink sink, uint32_t first_line, uint32_t last_line);
+// Whether any of those that were last written has a witness.
+bool irlens_has_confirmed_finding(const IrlensDocument *document);
+// One finding for an issue, as JSON: its Markdown with a link, and a module that shows it. It is the one with this
+// `number` of the function that starts on a line. Returns NULL, or a static message.
+const char *irlens_write_finding(IrlensDocument *document, IrlensSink sink, uint32_t function_line, uint32_t number,
+                                 const char *base_url);
+
 // A value, or a function if `value` is not needed.
 typedef struct {
   const char *function; // NULL for the one at `line`

@@ -2,6 +2,7 @@
 
 #include "cli/messages.h"
 
+#include <errno.h>
 #include <getopt.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -17,6 +18,8 @@ static const struct {
     {"json", "", "print the report as JSON, one line for each file", 'j'},
     {"explain", "FUNCTION:VALUE", "give reasons and witnesses; add :LINE for a use", MODE_EXPLAIN},
     {"run", "FUNCTION:INPUTS", "print every line's value for these inputs, as JSON", MODE_RUN},
+    {"sarif", "", "print what --check finds as SARIF 2.1.0", MODE_SARIF},
+    {"assume-file", "FILE", "read assumptions from a file, one on each line", 'a'},
     {"rewrite", "", "print the IR with the library calls folded", MODE_REWRITE},
     {"compare", "", "print what each repeated function gained and lost, as JSON", MODE_COMPARE},
     {"link", "", "print a link to the page", MODE_LINK},
@@ -70,11 +73,12 @@ static void print_help(void) {
       printf("%*s  (one of: %s)\n", HELP_COLUMN, "", option->choices);
   }
   puts("\n"
-       "Exit status: 0 analysed, 1 the input has errors, 2 wrong usage.\n"
+       "Exit status: 0 analysed, 1 the input has errors, 2 wrong usage, 3 a finding is confirmed.\n"
        "\n"
        "Examples:\n"
        "  clang -S -emit-llvm -O1 -o - kernel.c | irlens -\n"
        "  irlens --explain=normalise:%r --assume='normalise:%x=[0,1]' kernel.ll\n"
+       "  clang -S -emit-llvm -g -O2 -o - kernel.c | irlens --check -\n"
        "  irlens --json --function=main shader.dxil\n"
        "  irlens --rewrite --use-native=all --prelink kernel.ll");
 }
@@ -105,8 +109,34 @@ static const char *read_subject(char *text, Arguments *arguments) {
   return arguments->subject.value ? NULL : "it takes a function and a value, as in f:%r";
 }
 
+// Blank lines, and those that start with "#" or ";", are left out.
+static const char *read_assumptions(const char *path, IrlensDocument *document) {
+  FILE *file = fopen(path, "rb");
+  if (!file)
+    return strerror(errno);
+  const char *problem = NULL;
+  char *line = NULL;
+  size_t size = 0;
+  for (uint32_t number = 1; !problem && getline(&line, &size, file) >= 0; number++) {
+    Str text = str_from(line);
+    str_consume(&text, "\xef\xbb\xbf");
+    text = str_trim(str_split(&text, '\n'));
+    line[str_end(text) - line] = 0;
+    problem = !text.length || strchr("#;", *text.data) ? NULL : irlens_set_option(document, "assume", text.data);
+    if (problem)
+      fprintf(stderr, "irlens: --assume-file: line %u is wrong\n", number);
+  }
+  problem = !problem && ferror(file) ? strerror(errno) : problem;
+  free(line);
+  fclose(file);
+  return problem;
+}
+
 // Returns NULL, or what is wrong.
 static const char *take_option(const struct option *option, IrlensDocument *document, Arguments *arguments) {
+  arguments->checks |= !strcmp(option->name, "check");
+  if (option->val == 'a')
+    return read_assumptions(optarg, document);
   if (option->val == ENGINE_OPTION)
     return irlens_set_option(document, option->name, option->has_arg ? optarg : NULL);
   arguments->as_json |= option->val == 'j';
@@ -161,8 +191,12 @@ bool parse_arguments(int argc, char **argv, IrlensDocument *document, Arguments 
   arguments->options = argv + 1;
   arguments->files = argv + optind;
   arguments->file_count = argc - optind;
+  if (arguments->checks && arguments->mode && arguments->mode != MODE_SARIF)
+    return wrong_usage("only one kind of output can be chosen", status);
+  if (arguments->checks && !arguments->mode && !arguments->as_json)
+    arguments->mode = MODE_CHECK;
   if (arguments->as_json &&
-      (arguments->mode == MODE_REWRITE || arguments->mode == MODE_LINK || arguments->mode == MODE_MARKDOWN))
+      (arguments->mode == MODE_SARIF || arguments->mode == MODE_REWRITE || arguments->mode == MODE_LINK || arguments->mode == MODE_MARKDOWN))
     return wrong_usage("that kind of output has no JSON form", status);
   return arguments->file_count || arguments->mode == MODE_DECODE ||
          wrong_usage("no input file; - reads standard input", status);

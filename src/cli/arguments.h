@@ -3,7 +3,7 @@
 
 #include "irlens.h"
 
-enum { STATUS_ANALYSED, STATUS_INPUT_ERRORS, STATUS_WRONG_USAGE };
+enum { STATUS_ANALYSED, STATUS_INPUT_ERRORS, STATUS_WRONG_USAGE, STATUS_CONFIRMED };
 
 typedef enum {
   MODE_ANNOTATE,
@@ -13,12 +13,14 @@ typedef enum {
   MODE_LINK = 'l',
   MODE_MARKDOWN = 'm',
   MODE_COMPARE = 'c',
-  MODE_DECODE = 'd'
+  MODE_DECODE = 'd',
+  MODE_CHECK = 'k',
+  MODE_SARIF = 's',
 } Mode;
 
 typedef struct {
   Mode mode;
-  bool as_json;
+  bool as_json, checks;
   IrlensSubject subject;
   const char *text; // the inputs to run, or the mask to decode
   const char *base_url;

@@ -12,6 +12,9 @@
 #include <stdlib.h>
 #include <unistd.h>
 
+#define SARIF_START "{\"version\":\"2.1.0\",\"runs\":["
+#define SARIF_FAILURE "{\"tool\":{\"driver\":{\"name\":\"irlens\"}},\"invocations\":[{\"executionSuccessful\":false}]}"
+
 static void write_to_stream(void *stream, const char *data, size_t length) {
   if (fwrite(data, 1, length, stream) == length)
     return;
@@ -85,12 +88,14 @@ static void warn_if_private(const char *base_url) {
 }
 
 // Returns NULL, or why there is no output.
-static const char *write_output(IrlensDocument *document, const Arguments *arguments) {
+static const char *write_output(IrlensDocument *document, const Arguments *arguments, const char *name) {
   IrlensSink out = sink_for(stdout);
   const char *problem = NULL;
   switch (arguments->mode) {
   case MODE_REWRITE: irlens_write_rewritten(document, out, isatty(STDOUT_FILENO)); return NULL;
   case MODE_MARKDOWN: irlens_write_markdown(document, out, arguments->base_url); return NULL;
+  case MODE_CHECK: irlens_write_findings(document, out, name, wants_colour(stdout)); return NULL;
+  case MODE_SARIF: irlens_write_sarif_run(document, out, name); return NULL;
   case MODE_LINK: irlens_write_link(document, out, arguments->base_url); break;
   case MODE_COMPARE: irlens_write_comparison(document, out); break;
   case MODE_RUN: problem = irlens_write_run(document, out, &arguments->subject, arguments->text); break;
@@ -112,22 +117,28 @@ static bool wants_report(const Arguments *arguments) {
   return arguments->as_json && arguments->mode == MODE_ANNOTATE;
 }
 
+static int status_of_findings(const IrlensDocument *document) {
+  return irlens_has_confirmed_finding(document) ? STATUS_CONFIRMED : STATUS_ANALYSED;
+}
+
 static int analyse_file(IrlensDocument *document, const char *path, const Arguments *arguments) {
   const char *name = name_of_file(path);
   int status = load(document, path);
+  if (status != STATUS_ANALYSED && arguments->mode == MODE_SARIF)
+    fputs(SARIF_FAILURE, stdout);
   if (status != STATUS_ANALYSED)
     return status;
   if (arguments->mode == MODE_ANNOTATE || arguments->mode == MODE_REWRITE)
     read_with_progress(document);
   if (wants_report(arguments))
-    return irlens_write_json(document, sink_for(stdout)) ? STATUS_ANALYSED : STATUS_INPUT_ERRORS;
-  const char *problem = write_output(document, arguments);
+    return irlens_write_json(document, sink_for(stdout)) ? status_of_findings(document) : STATUS_INPUT_ERRORS;
+  const char *problem = write_output(document, arguments, name);
   bool is_valid = irlens_write_diagnostics(document, sink_for(stderr), name, wants_colour(stderr));
   if (problem)
     complain(name, problem);
   if (arguments->mode == MODE_LINK || arguments->mode == MODE_MARKDOWN)
     warn_if_private(arguments->base_url);
-  return !is_valid ? STATUS_INPUT_ERRORS : problem ? STATUS_WRONG_USAGE : STATUS_ANALYSED;
+  return !is_valid ? STATUS_INPUT_ERRORS : problem ? STATUS_WRONG_USAGE : status_of_findings(document);
 }
 
 // A link brings options of its own, which must not outlast it.
@@ -147,14 +158,19 @@ static int run(IrlensDocument *document, const Arguments *arguments) {
   int status = STATUS_ANALYSED;
   for (int i = 0; i < arguments->file_count; i++) {
     Arena arena = {0};
+    if (arguments->mode == MODE_SARIF)
+      fputs(i ? "," : SARIF_START, stdout);
     LastWords words = {str_format(&arena, "%s:1:1: error: " CRASH_MESSAGE "\n",
                                   printable_name(&arena, name_of_file(arguments->files[i])))
                            .data,
-                       wants_report(arguments) ? CRASH_REPORT : ""};
+                       wants_report(arguments) ? CRASH_REPORT : arguments->mode == MODE_SARIF ? SARIF_FAILURE : ""};
     int file_status = run_guarded(run_file, document, arguments, i, words);
     arena_free(&arena);
-    status = MAX(status, file_status);
+    // A file that could not be checked counts for more than a finding in another.
+    status = status && file_status && MAX(status, file_status) == STATUS_CONFIRMED ? MIN(status, file_status) : MAX(status, file_status);
   }
+  if (arguments->mode == MODE_SARIF)
+    puts("]}");
   return status;
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "irlens.h"
+#include "analysis/hazards/hazards.h"
 #include "analysis/findings/explanation.h"
 #include "analysis/rewrites/comparison.h"
 #include "analysis/words/words.h"
@@ -22,6 +23,7 @@ char *document_reserve_text(Document *document, uint32_t length);
 Settings document_settings(const Document *document, const char *omitted_groups, Arena *arena);
 bool document_wants(const Document *document, uint32_t function);
 bool document_wants_all(const Document *document);
+bool document_wants_check(const Document *document);
 // NULL unless they were asked for.
 const Timings *document_timings(const Document *document);
 
@@ -50,6 +52,12 @@ bool document_may_fold(const Document *document, uint32_t function);
 bool document_assumes_callers(const Document *document, uint32_t function);
 const Shader *document_shader(Document *document); // NULL unless it is a shader
 VersionPairs document_versions(const Document *document, Arena *arena);
+
+// checks.c
+typedef VEC(Check) Checks;
+// Of the wanted functions that these lines touch, or of those that call them.
+Checks document_checks(Document *document, uint32_t first_line, uint32_t last_line, Arena *arena);
+Str document_reproducer(Document *document, const Check *check, const Hazard *hazard, Arena *arena);
 
 // places.c
 // In the pasted text. Columns count UTF-16 code units, as editors do.

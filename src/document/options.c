@@ -23,6 +23,11 @@ static const char *set_timings(Document *document, UNUSED Str none) {
   return NULL;
 }
 
+static const char *set_check(Document *document, UNUSED Str none) {
+  document->options.wants_check = true;
+  return NULL;
+}
+
 static const char *set_llvm(Document *document, UNUSED Str none) {
   if (!peer_is_available())
     return "this build of irlens leaves out LLVM's own analyses";
@@ -177,6 +182,8 @@ bool document_wants(const Document *document, uint32_t function) {
 }
 
 bool document_wants_all(const Document *document) { return !document->options.function.length; }
+
+bool document_wants_check(const Document *document) { return document->options.wants_check; }
 
 const Timings *document_timings(const Document *document) {
   return document->options.wants_timings ? &document->program.timings : NULL;

@@ -8,7 +8,7 @@
 typedef struct {
   Settings settings; // all options as they were given, for links
   uint32_t settings_length;
-  bool wants_timings;
+  bool wants_timings, wants_check;
   Str function; // the only one to report on, if set
 } OutputOptions;
 
@@ -42,6 +42,7 @@ struct IrlensDocument {
   uint32_t marked_line;
   VEC(ColumnMark) column_marks; // along one long line, so that each need not be counted from its start
   Diagnostics kept_notes;
+  bool has_confirmed_finding; // among those that were last written
 };
 
 // text.c

@@ -32,11 +32,13 @@ static void record_arguments(Flow *flow, const IrValue *call) {
     (*arguments)[i] = passed_argument(flow, call, i)->whole;
 }
 
-static Reply analyse_for_call(const Facts *summary, const ValueFact *const *arguments, uint32_t depth) {
+static Reply analyse_for_call(FactPool *pool, const Facts *summary, const ValueFact *const *arguments, uint32_t depth) {
   const IrFunction *callee = summary->function;
   Arena arena = {0};
   Flow inner;
-  flow_start(&inner, summary, &summary->world, arguments, &arena);
+  FlowWorld world = summary->world;
+  world.pool = pool;
+  flow_start(&inner, summary, &world, arguments, &arena);
   inner.call_depth = depth + 1;
   flow_run(&inner, 0, callee->order.count - 1);
   Reply reply = {.value = flow_result(&inner),
@@ -54,8 +56,7 @@ typedef struct {
 } CallKey;
 
 static Reply answer_call(FactPool *pool, CallKey key) {
-  CHECK(pool == key.summary->world.pool);
-  return analyse_for_call(key.summary, key.arguments, (uint32_t)key.depth);
+  return analyse_for_call(pool, key.summary, key.arguments, (uint32_t)key.depth);
 }
 
 REMEMBERED(ask_call, CallKey, answer_call)
@@ -68,7 +69,7 @@ static const ValueFact *result_for_call(Flow *flow, const IrValue *call, const F
   for (uint32_t i = 0; i < call->operand_count; i++)
     arguments[i] = passed_argument(flow, call, i);
   Reply reply =
-      fits ? ask_call(flow->pool, key) : analyse_for_call(summary, arguments, flow->call_depth);
+      fits ? ask_call(flow->pool, key) : analyse_for_call(flow->pool, summary, arguments, flow->call_depth);
   flow->steps += reply.steps;
   return reply.value;
 }

@@ -223,7 +223,9 @@ const ValueFact *flow_evaluate(Flow *flow, const IrValue *value, uint8_t *notes)
     if (flow->world->is_deep && op_has(value->op, KEEPS_INFINITY))
       result = flow_bound_by_shape(flow, value, result);
   } else {
+    flow->notes_of_steps = 0;
     result = evaluate_other(flow, value);
+    *notes |= flow->notes_of_steps & (MAKES_NAN | MAKES_INFINITY);
   }
   if (value->flags & FLAG_LIMITS_OPERANDS)
     result = value_tainted(flow->pool, result, MAY_BE_POISON);

@@ -30,6 +30,12 @@ Fact flow_result_of(Flow *flow, const IrValue *instruction) {
   return flow_evaluate(flow, instruction, &(uint8_t){0})->whole;
 }
 
+uint8_t flow_notes_of(Flow *flow, const IrValue *instruction) {
+  uint8_t notes = 0;
+  flow_evaluate(flow, instruction, &notes);
+  return notes;
+}
+
 uint32_t flow_mark(const Flow *flow) { return flow->undo.count; }
 
 void flow_suppose(Flow *flow, ValueId id, Fact instead) {

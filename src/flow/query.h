@@ -30,6 +30,11 @@ uint32_t flow_mark(const Flow *flow);
 void flow_suppose(Flow *flow, ValueId id, Fact instead);
 void flow_take_back(Flow *flow, uint32_t mark);
 
+// Its notes for its operands as they are now known.
+uint8_t flow_notes_of(Flow *flow, const IrValue *instruction);
+// uses.c: those of its notes that hold also when its result is used. The flow is then left standing nowhere.
+uint8_t flow_notes_when_used(Flow *flow, const Uses *uses, ValueId id);
+
 uint8_t flow_notes(const Flow *flow, ValueId id);
 // What an edge brings to a phi; NULL if the phi cannot be reached.
 const Fact *flow_brought(const Flow *flow, ValueId phi, uint32_t operand);

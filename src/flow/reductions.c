@@ -13,7 +13,9 @@ static FpSet compute(Flow *flow, const IrValue *value, const IrType *type, Op op
   step.operand_count = c ? 3 : b ? 2 : 1;
   step.is_same = op == OP_FMULADD && a == b;
   flow->steps++;
-  return fp_transfer(&step).set;
+  FpOutcome outcome = fp_transfer(&step);
+  flow->notes_of_steps |= outcome.notes;
+  return outcome.set;
 }
 
 // All that any grouping of these terms can give.
@@ -87,11 +89,12 @@ static FpSet vector_dot_product(Flow *flow, const IrValue *value) {
 
 // OpenCL avoids overflow on the way, and stays within a few ulps for each lane. A shader multiplies by the
 // reciprocal root of a sum that may have vanished.
-static FpSet normalised(const Flow *flow, const IrValue *value) {
+static FpSet normalised(Flow *flow, const IrValue *value) {
   const FpFormat *format = format_of(value->type);
   const FpSet *lanes = &flow_operand(flow, value, 0)->fp;
   unsigned signs =
       (fp_has(lanes, FC_POSITIVE) ? FC_POSITIVE : 0) | (fp_has(lanes, FC_NEGATIVE) ? FC_NEGATIVE : 0);
+  flow->notes_of_steps |= value->dialect != DIALECT_OPENCL ? MAKES_NAN : 0;
   if (value->dialect != DIALECT_OPENCL || format->is_wide)
     return fp_of_classes(format, signs | FC_ZERO | FC_NAN);
   FpSet set = fp_of_classes(format, (signs & FC_FINITE) | FC_ZERO | (fp_has(lanes, FC_NAN) ? FC_NAN : 0));

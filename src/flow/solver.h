@@ -50,6 +50,7 @@ struct Flow {
 
   const ValueFact **facts; // NULL for an instruction until it is first evaluated
   uint8_t *notes;
+  uint8_t notes_of_steps; // of the instruction in hand, if it is made of several operations
   BlockState *blocks;
   LoopState *loops;
   // Of each phi: what each edge brings, then what it has held over all passes, then what it held on entry.

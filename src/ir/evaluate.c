@@ -60,10 +60,10 @@ static double half_from_bits(double integer) {
   return format_value(&fp_formats[FORMAT_HALF], (uint64_t)(int64_t)fmod(integer, 0x1p16) & UINT16_MAX);
 }
 
-// Where the target may choose, there is a result only if the choice makes no difference.
-static double either(const FpFormat *format, double one, double other, bool *is_known) {
-  *is_known = double_bits(rounded(format, one)) == double_bits(rounded(format, other));
-  return one;
+// While the choice is open, there is a result only if it makes no difference.
+static double either(const FpFormat *format, double one, double other, TargetChoice choice, bool *is_known) {
+  *is_known = choice || double_bits(rounded(format, one)) == double_bits(rounded(format, other));
+  return choice == CHOICE_SECOND ? other : one;
 }
 
 static double unknown(bool *is_known) {
@@ -71,10 +71,10 @@ static double unknown(bool *is_known) {
   return NAN;
 }
 
-bool evaluate_operation(Op op, const FpFormat *format, const double operands[3], double *result) {
+bool evaluate_operation(Op op, const FpFormat *format, const double operands[3], TargetChoice choice, double *result) {
   double x = operands[0], y = operands[1], z = operands[2];
   bool is_known = true;
-#define EITHER(one, other) either(format, one, other, &is_known)
+#define EITHER(one, other) either(format, one, other, choice, &is_known)
 #define UNKNOWN unknown(&is_known)
 #define EVALUATE(name, evaluator)                                                                            \
   case OP_##name: *result = (evaluator); return is_known;

@@ -41,6 +41,7 @@ typedef struct {
   Str triple;
   NameMap table_names;
   VEC(ConstantTable) tables;
+  NameMap input_sizes; // of the globals that the outside gives their content; 0 if not known
   NameMap metadata_names;
   VEC(const Metadata *) named_metadata; // !dx.* and the module flags
 } IrModule;

@@ -2,6 +2,8 @@
 // question needs are found here by their numbers.
 #include "read/debug_info.h"
 
+#include <stdlib.h>
+
 enum { MAX_QUALIFIERS = 32, MAX_SCOPES = 256 };
 
 // The text after "name: ", up to the next comma or bracket, or between the quotes. Empty if there is none.
@@ -85,19 +87,37 @@ static const Item *attached_node(const Source *source, Str text) {
   return attachment ? node_at(source, str_between(attachment + strlen("!dbg "), str_end(text))) : NULL;
 }
 
-// A parameter's first record says where it arrives.
+// A parameter's first record says where it arrives. Takes the text up to the next parameter's record.
+static bool next_parameter(const Source *source, const Item *definition, Str *rest, Record *record) {
+  const Item *subprogram = attached_node(source, (Str){definition->text.data, definition->header_length});
+  while (subprogram && rest->length) {
+    *record = read_record(source, str_split(rest, '\n'));
+    if (field_of(record->variable, "arg").length && node_at(source, field_of(record->variable, "scope")) == subprogram)
+      return true;
+  }
+  return false;
+}
+
 ValueId find_parameter(const Source *source, const Item *definition, const IrFunction *function, Str name,
                        SourceType *type) {
-  const Item *subprogram = attached_node(source, (Str){definition->text.data, definition->header_length});
-  for (Str rest = definition->text; subprogram && rest.length;) {
-    Record record = read_record(source, str_split(&rest, '\n'));
-    if (!str_equal(field_of(record.variable, "name"), name) || !field_of(record.variable, "arg").length ||
-        node_at(source, field_of(record.variable, "scope")) != subprogram)
+  Record record;
+  for (Str rest = definition->text; next_parameter(source, definition, &rest, &record);) {
+    if (!str_equal(field_of(record.variable, "name"), name))
       continue;
     *type = node_at(source, field_of(record.variable, "type"));
     return record.value.length ? argument_behind(function, record.value) : NONE;
   }
   return NONE;
+}
+
+Str parameter_in(const Source *source, const Item *definition, const IrFunction *function, ValueId argument, SourceType *type) {
+  Record record;
+  for (Str rest = definition->text; next_parameter(source, definition, &rest, &record);) {
+    Str name = field_of(record.variable, "name");
+    if (record.value.length && argument_behind(function, record.value) == argument)
+      return find_parameter(source, definition, function, name, type) == argument ? name : (Str){0};
+  }
+  return (Str){0};
 }
 
 Str variable_of(const Source *source, const Item *definition, const IrFunction *function, ValueId id) {
@@ -124,6 +144,23 @@ static uint32_t number_in(const Item *node, const char *field) {
   return number;
 }
 
+// IR writes a line break in a string as \0A.
+static Str embedded_line(const Item *file, uint32_t number, Arena *arena) {
+  Str rest = number ? field_of(file, "source") : (Str){0};
+  Text line = {.arena = arena};
+  for (uint32_t at = 1; rest.length && at <= number;) {
+    char c = *rest.data;
+    bool is_escaped = c == '\\' && rest.length > 2 && rest.data[1] != '\\';
+    if (is_escaped)
+      c = (char)strtol((char[]){rest.data[1], rest.data[2], 0}, NULL, 16);
+    rest = str_skip(rest, is_escaped ? 3 : c == '\\' ? MIN(rest.length, 2) : 1);
+    at += c == '\n';
+    if (at == number && c != '\n')
+      text_add_char(&line, c);
+  }
+  return str_trim(text_str(&line));
+}
+
 SourceLines attached_lines(const Source *source, Str instruction, Arena *arena) {
   SourceLines lines = {0};
   for (const Item *location = attached_node(source, instruction); location && lines.count < MAX_SOURCE_LINES;
@@ -136,7 +173,7 @@ SourceLines attached_lines(const Source *source, Str instruction, Arena *arena) 
       break;
     PUSH(arena, &lines,
          (SourceLine){field_of(file, "filename"), field_of(scope, "name"), number_in(location, "line"),
-                      number_in(location, "column")});
+                      number_in(location, "column"), embedded_line(file, number_in(location, "line"), arena)});
   }
   return lines;
 }
@@ -152,19 +189,61 @@ SourceType element_of(const Source *source, SourceType type) {
              : NULL;
 }
 
-SourceType member_of(const Source *source, SourceType structure, Str name, int64_t *offset) {
-  const Item *list = node_at(source, field_of(unqualified(source, structure), "elements"));
-  Str rest = list ? list->text : (Str){0};
-  for (str_split(&rest, '{'); rest.length;) {
-    const Item *member = node_at(source, str_split(&rest, ','));
+// Takes the next data member from a list of a structure's elements; NULL after the last.
+static const Item *next_member(const Source *source, Str *list) {
+  while (list->length) {
+    const Item *member = node_at(source, str_split(list, ','));
     Str flags = field_of(member, "flags");
-    if (str_is(field_of(member, "tag"), "DW_TAG_member") && str_equal(field_of(member, "name"), name) &&
-        !str_find(flags, "BitField") && !str_find(flags, "Static")) {
+    if (str_is(field_of(member, "tag"), "DW_TAG_member") && !str_find(flags, "BitField") && !str_find(flags, "Static"))
+      return member;
+  }
+  return NULL;
+}
+
+static Str elements_of(const Source *source, SourceType type) {
+  const Item *list = node_at(source, field_of(unqualified(source, type), "elements"));
+  Str rest = list ? list->text : (Str){0};
+  str_split(&rest, '{');
+  return rest;
+}
+
+SourceType member_of(const Source *source, SourceType structure, Str name, int64_t *offset) {
+  Str list = elements_of(source, structure);
+  for (const Item *member; (member = next_member(source, &list));) {
+    if (str_equal(field_of(member, "name"), name)) {
       *offset += number_in(member, "offset") / 8;
       return node_at(source, field_of(member, "baseType"));
     }
   }
   return NULL;
+}
+
+static const Item *member_at(const Source *source, SourceType structure, int64_t offset) {
+  Str list = elements_of(source, structure);
+  const Item *member;
+  while ((member = next_member(source, &list)) &&
+         (offset < number_in(member, "offset") / 8 || offset >= ((int64_t)number_in(member, "offset") + number_in(member, "size")) / 8))
+    ;
+  return member;
+}
+
+// An array of several dimensions is counted through as one.
+bool add_path_to(Text *path, const Source *source, SourceType *type, int64_t offset) {
+  for (int depth = 0; depth < MAX_QUALIFIERS && *type && offset >= 0; depth++) {
+    uint32_t size = is_array(source, *type) ? size_of_type(source, element_of(source, *type)) : 0;
+    const Item *member = size ? NULL : member_at(source, *type, offset);
+    if (!size && !member)
+      return !offset && !elements_of(source, *type).length;
+    if (member && !field_of(member, "name").length)
+      return false;
+    if (member)
+      text_format(path, ".%.*s", STR_ARG(field_of(member, "name")));
+    else
+      text_format(path, "[%lld]", (long long)offset / size);
+    offset = member ? offset - number_in(member, "offset") / 8 : offset % size;
+    *type = member ? node_at(source, field_of(member, "baseType")) : element_of(source, *type);
+  }
+  return false;
 }
 
 uint32_t size_of_type(const Source *source, SourceType type) {

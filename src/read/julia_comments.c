@@ -34,8 +34,9 @@ static Str take_until(Str *text, const char *separator) {
   return head;
 }
 
-SourceLines commented_lines(Str before, Arena *arena) {
+SourceLines commented_lines(Str above, Str before, Arena *arena) {
   Boxes boxes = {0};
+  follow_comment(&boxes, str_trim(above));
   while (before.length)
     follow_comment(&boxes, str_trim(str_split(&before, '\n')));
   SourceLines lines = {0};

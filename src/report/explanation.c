@@ -42,18 +42,22 @@ static void write_llvm(Json *json, const Explanation *explanation) {
   json_end_object(json);
 }
 
-static void write_source(Json *json, const SourceLines *lines) {
-  json_begin_array(json, "source");
-  EACH(line, lines) {
-    json_begin_object(json, NULL);
-    json_string(json, "file", line->file);
-    json_if_any(json, "function", line->function);
-    if (line->line)
-      json_integer(json, "line", line->line);
-    if (line->column)
-      json_integer(json, "column", line->column);
-    json_end_object(json);
-  }
+void write_source_line(Json *json, const char *key, const SourceLine *line) {
+  json_begin_object(json, key);
+  json_string(json, "file", line->file);
+  json_if_any(json, "function", line->function);
+  if (line->line)
+    json_integer(json, "line", line->line);
+  if (line->column)
+    json_integer(json, "column", line->column);
+  json_if_any(json, "text", line->text);
+  json_end_object(json);
+}
+
+void write_source(Json *json, const char *key, const SourceLines *lines) {
+  json_begin_array(json, key);
+  EACH(line, lines)
+    write_source_line(json, NULL, line);
   json_end_array(json);
 }
 
@@ -68,7 +72,7 @@ static void write_json(const Report *report, const Explanation *explanation) {
     json_line(json, "useLine", line_of(findings, explanation->user));
   json_if_any(json, "variable", explanation->variable);
   if (explanation->source.count)
-    write_source(json, &explanation->source);
+    write_source(json, "source", &explanation->source);
   json_string(json, "summary", summary_of(explanation));
   if (type_is_fp(explanation->type))
     write_classes(json, "classes", explanation->fact.fp.classes);
@@ -120,6 +124,8 @@ static void add_source(Text *text, const Explanation *explanation) {
     if (line->line)
       text_format(text, ":%u", line->line);
     text_format(text, "%s%.*s\n", line->function.length ? ", in " : "", STR_ARG(line->function));
+    if (line->text.length)
+      text_format(text, "    | %.*s\n", STR_ARG(line->text));
   }
 }
 
@@ -144,6 +150,8 @@ static Str as_text(const Explanation *explanation) {
     Str value = describe_datum(findings->arena, explanation->type, &witness->trace.values[explanation->used]);
     text_format(&text, "  %-5s %.*s %s%.*s\n", fp_class_names[witness->class], STR_ARG(value),
                 witness->inputs.length ? "when " : "always", STR_ARG(witness->inputs));
+    EACH(name, &witness->trace.unknown_calls)
+      text_format(&text, "        (this rests on what `@%.*s` does)\n", STR_ARG(*name));
   }
   if (type_is_fp(explanation->type))
     add_classes(&text, "\nnot proven impossible, but no witness found:",

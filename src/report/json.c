@@ -1,4 +1,4 @@
-#include "report/json.h"
+#include "report/findings.h"
 
 enum { SCHEMA_VERSION = 1, MAX_DIAGNOSTICS_IN_VIEW = 500 };
 
@@ -88,6 +88,10 @@ static bool write_report(Report report, IrlensSink sink) {
     add_analysis_notes(&findings, &lasting, &notes);
   }
   json_end_array(json);
+  if (!report.is_view && document_wants_check(document)) {
+    Checks checks = document_checks(document, 0, NONE, &arena);
+    write_findings(&report, &checks);
+  }
   Diagnostics diagnostics = collect_diagnostics(document, &notes, &lasting);
   write_diagnostics(&report, &diagnostics);
   const Timings *timings = document_timings(document);

@@ -45,5 +45,10 @@ void write_mask(const Report *report, uint64_t mask);
 // json_notes.c: those of a function, or with NULL those of the module's metadata. Only a view has any.
 void write_notes(const Report *report, const Findings *findings);
 
+// explanation.c
+void write_source_line(Json *json, const char *key, const SourceLine *line);
+void write_source(Json *json, const char *key, const SourceLines *lines);
+
 // json_run.c
+void write_unknown_calls(Json *json, const Trace *trace);
 void write_trace(const Report *report, const Findings *findings, const Trace *trace);

@@ -6,15 +6,26 @@
 
 enum { MAX_TRACED_VALUES = 2000 };
 
+void write_unknown_calls(Json *json, const Trace *trace) {
+  if (!trace->unknown_calls.count)
+    return;
+  json_begin_array(json, "unknownCalls");
+  EACH(name, &trace->unknown_calls)
+    json_string(json, NULL, *name);
+  json_end_array(json);
+}
+
 void write_trace(const Report *report, const Findings *findings, const Trace *trace) {
   static const char *const ends[] = {"returned", "stopped", "undefined"};
   Json *json = report->json;
+  Naming naming = naming_for(findings);
   json_begin_array(json, "inputs");
   for (uint32_t i = 0; i < trace->slot_count; i++) {
     if (trace->slots[i].type->kind == TYPE_POINTER)
       continue;
     json_begin_object(json, NULL);
-    json_string(json, "name", slot_name(report->arena, findings->ir, trace, i));
+    json_string(json, "name", slot_name(&naming, trace->slots, i));
+    json_if_any(json, "sourceName", source_name(&naming, trace->slots, i));
     json_string(json, "type", trace->slots[i].type->text);
     json_string(json, "value", slot_value(report->arena, trace, i));
     json_string(
@@ -43,6 +54,7 @@ void write_trace(const Report *report, const Findings *findings, const Trace *tr
     json_end_object(json);
   }
   json_end_array(json);
+  write_unknown_calls(json, trace);
   if (trace->is_ruled_out)
     json_bool(json, "ruledOut", true);
   json_string(json, "end", str_from(ends[trace->end]));
@@ -58,8 +70,9 @@ const char *irlens_write_run(Document *document, IrlensSink sink, const IrlensSu
     return problem;
   WitnessQuestion question = question_about(&findings, NONE, NONE);
   Trace trace = {0};
+  Naming naming = naming_for(&findings);
   Str wrong = ir_has_gaps(findings.ir) ? STR("lines of this function are missing, so it cannot be run")
-                                       : run_with_typed_inputs(&question, str_from(inputs), &arena, &trace);
+                                       : run_with_typed_inputs(&question, &naming, str_from(inputs), &trace);
   problem = wrong.length ? document_keep_message(document, wrong) : NULL;
   if (!problem) {
     Report report = {.json = json_open(sink.write, sink.user), .document = document, .arena = &arena};

@@ -1,5 +1,5 @@
 // Links, Markdown for an issue, and the excerpts that they may hold.
-#include "report/json.h"
+#include "report/findings.h"
 
 #include "report/output.h"
 
@@ -79,25 +79,72 @@ static Str fence_for(Str code, Arena *arena) {
   return text_str(&fence);
 }
 
+static void add_block(Text *text, const char *language, Str code) {
+  Str fence = fence_for(code, text->arena);
+  text_format(text, "%.*s%s\n%.*s%.*s\n\n", STR_ARG(fence), language, STR_ARG(code), STR_ARG(fence));
+}
+
+static void add_link(Text *text, const Document *document, const char *base_url) {
+  Str link = make_link(document, base_url, text->arena);
+  text_format(text, "[Open in irlens %s](<", irlens_version());
+  for (uint32_t i = 0; i < link.length; i++) {
+    unsigned char c = (unsigned char)link.data[i];
+    if (c <= ' ' || c == '<' || c == '>' || c == '\\')
+      text_format(text, "%%%02X", c);
+    else
+      text_add_char(text, (char)c);
+  }
+  text_format(text, ">), which reads IR with LLVM %s.\n", irlens_llvm_version());
+}
+
 void irlens_write_markdown(Document *document, IrlensSink sink, const char *base_url) {
   Output output;
   output_start(&output, sink, false);
   Excerpt excerpt = wanted_excerpt(document, &output.arena);
   Document *shared = excerpt.document ? excerpt.document : document;
-  Str block = make_block(shared, &output.arena), fence = fence_for(block, &output.arena);
-  text_format(&output.buffer, "%.*sllvm\n%.*s%.*s\n\n[Open in irlens %s](<", STR_ARG(fence), STR_ARG(block),
-              STR_ARG(fence), irlens_version());
-  Str link = make_link(shared, base_url, &output.arena);
-  for (uint32_t i = 0; i < link.length; i++) {
-    unsigned char c = (unsigned char)link.data[i];
-    if (c <= ' ' || c == '<' || c == '>' || c == '\\')
-      text_format(&output.buffer, "%%%02X", c);
-    else
-      text_add_char(&output.buffer, (char)c);
-  }
-  text_format(&output.buffer, ">), which reads IR with LLVM %s.\n", irlens_llvm_version());
+  add_block(&output.buffer, "llvm", make_block(shared, &output.arena));
+  add_link(&output.buffer, shared, base_url);
   irlens_document_delete(excerpt.document);
   output_finish(&output);
+}
+
+// The link holds only the function and what it needs.
+static Str markdown_of_finding(Document *document, Finding finding, const char *base_url, Arena *arena) {
+  Text words = {.arena = arena}, markdown = {.arena = arena};
+  Output output;
+  output_start(&output, (IrlensSink){text_collect, &words}, false);
+  print_finding(&output, document, STR("ir"), finding);
+  output_raw(&output, STR("\n"));
+  output_safe(&output, str_trim(document_line(document, finding.hazard->line)));
+  output_raw(&output, STR("\n"));
+  output_finish(&output);
+  add_block(&markdown, "text", text_str(&words));
+  uint32_t function = finding.check->function;
+  Excerpt excerpt = document_excerpt(document, (IndexVec){&function, 1, 1}, (Place){0}, arena);
+  if (excerpt.document) {
+    irlens_set_option(excerpt.document, "view-tab", "findings");
+    add_link(&markdown, excerpt.document, base_url);
+  }
+  irlens_document_delete(excerpt.document);
+  return text_str(&markdown);
+}
+
+const char *irlens_write_finding(Document *document, IrlensSink sink, uint32_t function_line, uint32_t number, const char *base_url) {
+  Arena arena = {0};
+  Checks checks = document_checks(document, function_line - 1, function_line - 1, &arena);
+  const Check *check = checks.count ? &LAST(&checks) : NULL;
+  bool is_there = check && number - 1 < check->hazards.count;
+  if (is_there) {
+    Finding finding = {check, &check->hazards.data[number - 1]};
+    Json *json = json_open(sink.write, sink.user);
+    json_begin_object(json, NULL);
+    json_if_any(json, "reproducer", document_reproducer(document, check, finding.hazard, &arena));
+    json_string(json, "markdown", markdown_of_finding(document, finding, base_url, &arena));
+    json_end_object(json);
+    json_close(json);
+  }
+  arena_free(&arena);
+  return is_there ? NULL : "there is no such finding";
 }
 
 static void write_content(Json *json, const Settings *settings, Str text) {

@@ -94,8 +94,10 @@ static Lane rounded_result(const LaneWork *work, double value, bool has_signalli
   if (has_signalling && !isnan(value) && policy != NANS_IGNORED)
     return OPEN_LANE;
   Lane result = of_number(work->type, value);
-  bool may_flush = env_denormals(work->env, work->type).output != DENORMAL_KEPT;
-  return may_flush && (class_of_bits(work->type, result.bits) & FC_SUB) ? OPEN_LANE : result;
+  unsigned handling = env_denormals(work->env, work->type).output;
+  if (handling == DENORMAL_KEPT || !(class_of_bits(work->type, result.bits) & FC_SUB))
+    return result;
+  return !work->choice || (handling & DENORMAL_KEPT) ? OPEN_LANE : of_number(work->type, handling & DENORMAL_SIGNED_ZERO ? copysign(0, value) : 0);
 }
 
 Lane execute_fp(const LaneWork *work) {
@@ -103,7 +105,7 @@ Lane execute_fp(const LaneWork *work) {
   const IrType *first = work->operand_types[0];
   Op op = work->op;
   double x[3] = {0}, value;
-  bool has_signalling = false;
+  bool has_signalling = false, has_subnormal = false;
   if (work->instruction->dialect == DIALECT_PREDICATED)
     return OPEN_LANE;
   for (uint32_t i = 0; i < work->operand_count; i++) {
@@ -112,6 +114,7 @@ Lane execute_fp(const LaneWork *work) {
     if (class & classes_poisoned_by(work->instruction->flags, work->env))
       return POISON_LANE;
     has_signalling |= class == FC_SNAN;
+    has_subnormal |= class & FC_SUB;
     x[i] = class ? input_value(work->env, type, operands[i]) : integer_value(work, type, operands[i].bits);
   }
   if (op_has(op, SETS_SIGN))
@@ -125,9 +128,10 @@ Lane execute_fp(const LaneWork *work) {
   bool gives_fp = type_is_fp(work->type);
   bool is_directed =
       work->instruction->rounding != ROUND_NEAREST && work->instruction->rounding != ROUND_DYNAMIC;
-  if (!dialect_has_one_result(work->instruction->dialect) ||
+  // The exact value is one that a rough instruction may give.
+  if ((!dialect_has_one_result(work->instruction->dialect) && (!work->choice || has_subnormal)) ||
       (is_directed && (gives_fp || op_has(op, FOLLOWS_MODE))) ||
-      !evaluate_operation(op, format_of(gives_fp ? work->type : first), x, &value))
+      !evaluate_operation(op, format_of(gives_fp ? work->type : first), x, work->choice, &value))
     return OPEN_LANE;
   return gives_fp ? rounded_result(work, value, has_signalling) : to_integer(work, value);
 }

@@ -1,48 +1,8 @@
 #include "run/inputs.h"
 
-static int64_t offset_of(const InputSlot *slot) {
-  return (int64_t)(slot->address & bit_mask(REGION_SHIFT)) - REGION_START;
-}
-
-// The slot of the pointer that leads to this memory.
-static uint32_t pointer_of(const InputSlot *slot) { return (uint32_t)(slot->address >> REGION_SHIFT) - 1; }
-
-static uint32_t lane_of_slot(const Trace *trace, uint32_t index) {
-  uint32_t lane = 0;
-  while (lane < index && trace->slots[index - lane - 1].source == trace->slots[index].source)
-    lane++;
-  return lane;
-}
-
-Str slot_name(Arena *arena, const IrFunction *function, const Trace *trace, uint32_t index) {
-  const InputSlot *slot = &trace->slots[index];
-  if (slot->address) {
-    Str pointer = slot_name(arena, function, trace, pointer_of(slot));
-    return str_format(arena, "%.*s[%+lld]", STR_ARG(pointer), (long long)offset_of(slot));
-  }
-  const IrValue *argument = ir_value(function, slot->source);
-  return argument->type->lanes ? str_format(arena, "%s<%u>", argument->name, lane_of_slot(trace, index))
-                               : str_from(argument->name);
-}
-
-Str slot_value(Arena *arena, const Trace *trace, uint32_t index) {
-  const IrType *type = trace->slots[index].type;
-  return describe_lane(arena, type, trace->inputs.bits[index] & bit_mask(type->bits), false);
-}
-
-Str describe_inputs(Arena *arena, const IrFunction *function, const Trace *trace) {
-  Text text = {.arena = arena};
-  for (uint32_t i = 0; i < trace->slot_count; i++)
-    if (trace->slots[i].type->kind != TYPE_POINTER)
-      text_join(&text, ", ",
-                str_format(arena, "%.*s = %.*s", STR_ARG(slot_name(arena, function, trace, i)),
-                           STR_ARG(slot_value(arena, trace, i))));
-  return text_str(&text);
-}
-
 // One of the typed inputs, as in "1.5", "%v = <1, 2>" or "%p = {1, 2, 3}".
 typedef struct {
-  Str name;    // with its sigil, or "*"; empty if it goes by its position
+  Str name;    // with its sigil unless it is one from the source; or "*"; empty if it goes by its position
   char opener; // of a list; NUL for a single value
   StrVec values;
   bool is_used;
@@ -50,6 +10,7 @@ typedef struct {
 
 typedef struct {
   Arena *arena;
+  const Naming *naming;
   const IrFunction *function;
   VEC(Given) all;
   Str problem; // the first
@@ -70,7 +31,7 @@ static const char *find_outside(Str text, const char *wanted) {
   const char *at = text.data;
   for (; at < str_end(text) && (is_quoted || depth || !strchr(wanted, *at)); at++) {
     is_quoted ^= *at == '"';
-    depth += is_quoted ? 0 : (*at == '<' || *at == '{') - (*at == '>' || *at == '}');
+    depth += is_quoted ? 0 : (*at == '<' || *at == '{') - ((*at == '>' && (at == text.data || at[-1] != '-')) || *at == '}');
   }
   return at;
 }
@@ -87,7 +48,7 @@ static StrVec split_at_commas(Str text, Arena *arena) {
 
 static Given *given_as(const Typed *typed, Str name) {
   EACH(given, &typed->all) {
-    if (str_equal(given->name, name))
+    if (name.length && str_equal(given->name, name))
       return given;
   }
   return NULL;
@@ -101,7 +62,7 @@ static void check_name(Typed *typed, Str name) {
   enum { MOST_LISTED = 200 };
   if (given_as(typed, name))
     refuse(typed, "`%.*s` is given twice", STR_ARG(name));
-  if (str_is(name, "*"))
+  if (!str_starts(name, "%"))
     return;
   Str base = str_between(name.data, find_outside(name, "[<"));
   Text names = {.arena = typed->arena};
@@ -130,13 +91,20 @@ static void check_positions(Typed *typed) {
   }
 }
 
+static Str with_sigil(const Typed *typed, Str name) {
+  Str base = str_between(name.data, find_outside(name, "[<-"));
+  bool has_sigil = str_starts(name, "%") || str_starts(name, "@") || str_is(name, "*");
+  for (ValueId id = 0; id < typed->function->argument_count; id++)
+    has_sigil |= base.length && str_equal(base, typed->naming->parameters[id].name);
+  return has_sigil ? name : str_format(typed->arena, "%%%.*s", STR_ARG(name));
+}
+
 static void read_given(Typed *typed, Str text) {
   Given given = {0};
   const char *equals = find_outside(text, "=");
   if (equals < str_end(text)) {
     Str name = str_trim(str_between(text.data, equals));
-    given.name =
-        str_starts(name, "%") || str_is(name, "*") ? name : str_format(typed->arena, "%%%.*s", STR_ARG(name));
+    given.name = with_sigil(typed, name);
     check_name(typed, given.name);
     text = str_trim(str_between(equals + 1, str_end(text)));
   } else {
@@ -156,21 +124,23 @@ static void read_given(Typed *typed, Str text) {
 
 // What a list would name to give this slot a value, and at which of its elements.
 typedef struct {
-  Str name;
+  Str name, source_name;
   char opener;
   uint32_t index;
 } Element;
 
-static Element element_of(const Typed *typed, const Trace *trace, uint32_t index) {
+static Element element_of_slot(const Typed *typed, const Trace *trace, uint32_t index) {
   const InputSlot *slot = &trace->slots[index];
-  if (!slot->address) {
-    const IrValue *argument = ir_value(typed->function, slot->source);
-    return argument->type->lanes ? (Element){str_from(argument->name), '<', lane_of_slot(trace, index)}
-                                 : (Element){0};
-  }
-  int64_t size = (slot->type->bits + 7) / 8, offset = offset_of(slot);
-  return (Element){slot_name(typed->arena, typed->function, trace, pointer_of(slot)), '{',
-                   offset < 0 || offset % size ? NONE : (uint32_t)(offset / size)};
+  if (slot->kind == INPUT_MEMORY)
+    return (Element){slot_name(typed->naming, trace->slots, slot->pointer), source_name(typed->naming, trace->slots, slot->pointer), '{', element_index(slot)};
+  return slot->kind == INPUT_ARGUMENT && slot->lane != NONE
+             ? (Element){str_from(ir_value(typed->function, slot->source)->name), typed->naming->parameters[slot->source].name, '<', slot->lane}
+             : (Element){0};
+}
+
+static Given *given_as_either(const Typed *typed, Str name, Str source_name, const char *suffix) {
+  Given *given = name.length ? given_as(typed, str_format(typed->arena, "%.*s%s", STR_ARG(name), suffix)) : NULL;
+  return given || !source_name.length ? given : given_as(typed, str_format(typed->arena, "%.*s%s", STR_ARG(source_name), suffix));
 }
 
 static Given *next_by_position(const Typed *typed) {
@@ -196,9 +166,15 @@ static Str take_element(Typed *typed, Given *list, Element element, const IrType
 
 // The closer a name is to the slot, the sooner it counts. Positions come last but for "*".
 static Str value_for(Typed *typed, const Trace *trace, uint32_t index, Str name) {
-  Element element = element_of(typed, trace, index);
-  Given *single = given_as(typed, name), *list = element.opener ? given_as(typed, element.name) : NULL,
-        *next = next_by_position(typed);
+  Element element = element_of_slot(typed, trace, index);
+  Given *single = given_as_either(typed, name, source_name(typed->naming, trace->slots, index), ""),
+        *list = given_as_either(typed, element.name, element.source_name, ""), *next = next_by_position(typed);
+  // A global's first element goes by the global's own name.
+  bool is_in_global = element.opener == '{' && trace->slots[trace->slots[index].pointer].kind == INPUT_GLOBAL;
+  list = is_in_global && list && !list->opener ? NULL : list;
+  single = single == list ? NULL : single;
+  if (list && trace->slots[index].is_rest && list->values.count > trace->slots[index].offset / (int64_t)type_store_size(trace->slots[index].type))
+    refuse(typed, "a run follows at most %d inputs", MAX_SINGLE_INPUTS);
   if (!single && !list && next && next->opener == '<' && element.opener == '<' && !element.index)
     (list = next)->name = element.name;
   Str listed =
@@ -209,11 +185,11 @@ static Str value_for(Typed *typed, const Trace *trace, uint32_t index, Str name)
   if (listed.length)
     return listed;
   if (!single && element.opener == '{')
-    single = given_as(typed, str_format(typed->arena, "%.*s[*]", STR_ARG(element.name)));
+    single = given_as_either(typed, element.name, element.source_name, "[*]");
   single = single ? single : next ? next : given_as(typed, STR("*"));
   if (!single) {
     refuse(typed, "%s`%.*s` has no value; *=0 gives one to all that lack it",
-           trace->slots[index].address ? "the run reads memory where " : "", STR_ARG(name));
+           trace->slots[index].kind == INPUT_MEMORY ? "the run reads memory where " : "", STR_ARG(name));
     return (Str){0};
   }
   single->is_used = true;
@@ -224,7 +200,7 @@ static Str value_for(Typed *typed, const Trace *trace, uint32_t index, Str name)
 
 static void fill_slot(Typed *typed, const Trace *trace, uint32_t index, uint64_t *bits) {
   const IrType *type = trace->slots[index].type;
-  Str name = slot_name(typed->arena, typed->function, trace, index),
+  Str name = slot_name(typed->naming, trace->slots, index),
       value = value_for(typed, trace, index, name);
   const char *problem = typed->problem.length ? NULL : parse_lane(value, type, bits);
   if (problem)
@@ -240,7 +216,7 @@ static bool may_go_unused(const Typed *typed, const Trace *trace, const Given *g
   pointer.length -= given->opener ? 0 : STR("[*]").length;
   for (uint32_t i = 0; i < trace->slot_count; i++)
     if (trace->slots[i].type->kind == TYPE_POINTER &&
-        str_equal(pointer, slot_name(typed->arena, typed->function, trace, i)))
+        (str_equal(pointer, slot_name(typed->naming, trace->slots, i)) || str_equal(pointer, source_name(typed->naming, trace->slots, i))))
       return true;
   return false;
 }
@@ -249,8 +225,8 @@ static void check_all_used(Typed *typed, const Trace *trace) {
   EACH(given, &typed->all) {
     if (given->is_used || may_go_unused(typed, trace, given))
       continue;
-    if (trace->slot_count == MAX_INPUTS)
-      refuse(typed, "a run follows at most %d inputs", MAX_INPUTS);
+    if (trace->slot_count >= MAX_SINGLE_INPUTS)
+      refuse(typed, "a run follows at most %d inputs", MAX_SINGLE_INPUTS);
     else if (given->name.length)
       refuse(typed, "the run reads no number at `%.*s`", STR_ARG(given->name));
     else
@@ -261,11 +237,12 @@ static void check_all_used(Typed *typed, const Trace *trace) {
 
 // Which memory a run reads next depends on the inputs before, so it is run again after each that is filled
 // in.
-Str run_with_typed_inputs(const WitnessQuestion *question, Str text, Arena *arena, Trace *trace) {
-  Typed typed = {.arena = arena, .function = question->facts->function};
+Str run_with_typed_inputs(const WitnessQuestion *question, const Naming *naming, Str text, Trace *trace) {
+  Arena *arena = naming->arena;
+  Typed typed = {.arena = arena, .naming = naming, .function = question->facts->function};
   StrVec parts = str_trim(text).length ? split_at_commas(text, arena) : (StrVec){0};
   if (parts.count > MAX_INPUTS)
-    refuse(&typed, "a run follows at most %d inputs", MAX_INPUTS);
+    refuse(&typed, "a run follows at most %d inputs", MAX_SINGLE_INPUTS);
   for (uint32_t i = 0; i < parts.count && !typed.problem.length; i++)
     read_given(&typed, parts.data[i]);
   Inputs inputs = {0};

@@ -33,7 +33,7 @@ void evaluate_constant(Frame *frame, const IrValue *value, Datum *result) {
   result->poison |= value->op == OP_POISON ? ALL_OPEN : 0;
   result->undef |= value->op == OP_UNDEF ? ALL_OPEN : 0;
   if (value->op == OP_GLOBAL)
-    set_lane(result, 0, (Lane){.bits = address_of_global(frame->machine, value->symbol)});
+    set_lane(result, 0, address_of_global(frame->machine, value));
   if (value->op == OP_GEP)
     compute_address(frame, value, result);
 }
@@ -45,7 +45,7 @@ static void regroup(const Frame *frame, const IrValue *cast, Datum *result) {
   if (!frame->function->env.is_little_endian ||
       ((source->open | source->loose_nan) & bit_mask(datum_lanes(from))))
     return;
-  *result = (Datum){0};
+  *result = (Datum){.marked = source->marked ? ALL_OPEN : 0};
   for (uint32_t bit = 0; bit < to->bits * datum_lanes(to); bit++)
     result->bits[bit / to->bits] |= (source->bits[bit / from->bits] >> bit % from->bits & 1)
                                     << bit % to->bits;
@@ -100,13 +100,28 @@ static void load_or_store(Frame *frame, const IrValue *access, Datum *result) {
                 is_store ? &stored : result, is_store);
 }
 
+Lane run_lane(Frame *frame, LaneWork *work) {
+  Machine *machine = frame->machine;
+  const Lane *operands = work->operands;
+  bool is_undefined = false;
+  work->env = frame->function->env.fp;
+  work->choice = machine->choice;
+  Lane result = work->op == OP_ICMP && work->operand_types[0]->kind == TYPE_POINTER
+                    ? compare_addresses(machine, work->instruction->predicate, operands[0], operands[1])
+                    : execute_lane(work, &is_undefined);
+  end_frame(frame, is_undefined ? RUN_UNDEFINED : RUN_RETURNED);
+  result.is_marked |= operands[0].is_marked || (work->op != OP_SELECT && (operands[1].is_marked || operands[2].is_marked));
+  if (machine->inspect)
+    machine->inspect(machine->context, (Site){frame->function, (ValueId)(work->instruction - frame->function->values.data), frame->calls}, work, &result);
+  return result;
+}
+
 // Runs `op` on the first of an instruction's operands.
 static void execute_lanewise(Frame *frame, const IrValue *value, Op op, const IrType *type, uint32_t count,
                              Datum *result) {
   LaneWork work = {
-      .op = op, .instruction = value, .env = frame->function->env.fp, .type = type, .operand_count = count};
+      .op = op, .instruction = value, .type = type, .operand_count = count};
   for (uint32_t lane = 0; lane < datum_lanes(type); lane++) {
-    bool is_undefined = false;
     for (uint32_t i = 0; i < count; i++) {
       const OperandPromise *promise = ir_operand_promise(frame->function, value, i);
       work.operand_types[i] = operand_type(frame, value, i);
@@ -114,11 +129,7 @@ static void execute_lanewise(Frame *frame, const IrValue *value, Op op, const Ir
       if (promise)
         work.operands[i] = check_limits(&promise->limits, work.operand_types[i], work.operands[i]);
     }
-    set_lane(result, lane,
-             op == OP_ICMP && work.operand_types[0]->kind == TYPE_POINTER
-                 ? compare_addresses(value->predicate, work.operands[0], work.operands[1])
-                 : execute_lane(&work, &is_undefined));
-    end_frame(frame, is_undefined ? RUN_UNDEFINED : RUN_RETURNED);
+    set_lane(result, lane, run_lane(frame, &work));
   }
 }
 
@@ -149,14 +160,13 @@ static void execute_reduction(Frame *frame, const IrValue *call, Datum *result) 
     return;
   LaneWork work = {.op = operations[call->op].parts[0],
                    .instruction = call,
-                   .env = frame->function->env.fp,
                    .type = type,
                    .operand_types = {type, type},
                    .operands = {lane_of(operand(frame, call, 0), 0)},
                    .operand_count = 2};
   for (uint32_t lane = call->operand_count == 1; lane < vector->lanes; lane++) {
     work.operands[1] = lane_of(operand(frame, call, call->operand_count - 1), lane);
-    work.operands[0] = execute_lane(&work, &(bool){false});
+    work.operands[0] = run_lane(frame, &work);
   }
   set_lane(result, 0, work.operands[0]);
 }
@@ -190,7 +200,10 @@ void execute_instruction(Frame *frame, const IrValue *value, Datum *result) {
   Family family = op_family(op);
   if (op == OP_STORE && (value->flags & FLAG_PROMOTED))
     return;
-  if (!can_hold_all(frame, value))
+  bool can_hold = can_hold_all(frame, value);
+  if (can_hold && execute_formula(frame, value, result))
+    return;
+  if (!can_hold)
     frame->machine->is_memory_open |= (value->flags & FLAG_EFFECTS) && op != OP_LOAD;
   else if (op == OP_COPY || (family == FAMILY_TERMINATOR && value->operand_count))
     *result = *operand(frame, value, 0);

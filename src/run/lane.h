@@ -1,6 +1,7 @@
 // One lane of one value in a run, and the instructions that compute one lane from others.
 #pragma once
 
+#include "ir/evaluate.h"
 #include "ir/ir.h"
 
 // Poison, and whatever else LLVM leaves to the target, such as the sign of a computed NaN, is "open".
@@ -11,6 +12,7 @@ typedef struct {
   bool is_loose_nan; // a NaN whose sign and payload are open
   bool is_poison;    // and so open
   bool is_undef;     // itself, and not just computed from one
+  bool is_marked;    // it follows from a lane that the run's inspector has marked
 } Lane;
 
 #define OPEN_LANE ((Lane){.is_open = true})
@@ -29,6 +31,7 @@ typedef struct {
   Op op;
   const IrValue *instruction; // for its flags, predicate, dialect and rounding
   FpEnv env;
+  TargetChoice choice;
   const IrType *type, *operand_types[3];
   Lane operands[3];
   uint32_t operand_count;

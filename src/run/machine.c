@@ -1,9 +1,9 @@
 // Control flow, calls, and the promises whose breach is poison or undefined behaviour.
 #include "run/frame.h"
 
-enum { STEPS_OF_ONE_RUN = 4000, MAX_MACHINE_DEPTH = 8 };
+enum { MAX_MACHINE_DEPTH = 8 };
 
-static RunEnd run_function(Machine *machine, const IrFunction *function, Datum *values, Datum *result);
+static RunEnd run_function(Frame frame, Datum *result);
 
 static void keep_promise(Frame *frame, Datum *datum, const IrType *type, const Limits *limits,
                          bool is_noundef) {
@@ -21,16 +21,24 @@ static Datum passed_argument(Frame *frame, const IrValue *call, uint32_t index) 
   Datum datum = *operand(frame, call, index);
   if (promise)
     keep_promise(frame, &datum, operand_type(frame, call, index), &promise->limits, promise->is_noundef);
-  if (promise && promise->is_byval)
-    set_lane(&datum, 0, copy_to_stack(frame->machine, lane_of(&datum, 0), promise->byval_size));
+  if (promise && promise->is_byval) {
+    Lane copy = new_stack_region(frame->machine, promise->byval_size);
+    if (!copy.is_open)
+      end_frame(frame, copy_bytes(frame->machine, copy, lane_of(&datum, 0), (Lane){.bits = promise->byval_size}));
+    set_lane(&datum, 0, copy);
+  }
   return datum;
 }
 
-// A function that the paste lacks may return anything and write anywhere.
+static void use_operands(const Frame *frame, const IrValue *user) {
+  for (uint32_t i = 0; i < user->operand_count; i++)
+    frame->machine->uses_mark |= operand(frame, user, i)->marked != 0;
+}
+
 static void execute_call(Frame *frame, const IrValue *call, Datum *result) {
   Machine *machine = frame->machine;
   const IrFunction *callee =
-      call->flags & FLAG_DEFINED ? machine->find_callee(machine->context, str_from(call->symbol)) : NULL;
+      call->flags & FLAG_DEFINED ? machine->world.find_callee(machine->world.context, str_from(call->symbol)) : NULL;
   bool is_entered = callee && ir_stands_for_calls(callee) && !(call->flags & FLAG_MISMATCHED) &&
                     callee->argument_count == call->operand_count && machine->depth < MAX_MACHINE_DEPTH;
   Datum *values = is_entered ? NEW(machine->arena, Datum, callee->values.count) : NULL;
@@ -41,14 +49,15 @@ static void execute_call(Frame *frame, const IrValue *call, Datum *result) {
   }
   if (frame->end != RUN_RETURNED)
     return;
-  if (call->op != OP_CALL) {
+  if (call->op != OP_CALL && op_family(call->op) != FAMILY_EXCHANGE) {
     execute_instruction(frame, call, result);
   } else if (values) {
     machine->depth++;
-    frame->end = run_function(machine, callee, values, result);
+    frame->end = run_function((Frame){machine, callee, values, RUN_RETURNED, call_path(frame->calls, (ValueId)(call - frame->function->values.data))}, result);
     machine->depth--;
   } else {
-    machine->is_memory_open |= (call->flags & FLAG_EFFECTS) != 0;
+    use_operands(frame, call);
+    execute_outside(frame, call, result);
   }
 }
 
@@ -126,8 +135,18 @@ static void start_frame(Frame *frame) {
     define(frame, id);
 }
 
-static RunEnd run_function(Machine *machine, const IrFunction *function, Datum *values, Datum *result) {
-  Frame frame = {machine, function, values, RUN_RETURNED};
+// A call before it has not returned.
+static RunEnd reach_unreachable(const IrFunction *function, const IrValue *value) {
+  const IndexVec *ids = &ir_block(function, value->block)->instructions;
+  bool follows_call = ids->count > 1 && ir_value(function, ids->data[ids->count - 2])->op == OP_CALL &&
+                      !(ir_value(function, ids->data[ids->count - 2])->flags & (FLAG_WILL_RETURN | FLAG_DEFINED));
+  return follows_call || ir_is_partial(function) ? RUN_STOPPED : RUN_UNDEFINED;
+}
+
+static RunEnd run_function(Frame frame, Datum *result) {
+  Machine *machine = frame.machine;
+  const IrFunction *function = frame.function;
+  Datum *values = frame.values;
   Datum *incoming = NEW_RAW(machine->arena, Datum, function->values.count - function->argument_count);
   start_frame(&frame);
   for (BlockId block = 0, from = NONE; block != NONE; from = block, block = next_block(&frame, block)) {
@@ -140,11 +159,13 @@ static RunEnd run_function(Machine *machine, const IrFunction *function, Datum *
         return frame.end;
       machine->current = machine->depth ? machine->current : id;
       values[id].open = ALL_OPEN;
-      values[id].poison = values[id].undef = 0;
+      values[id].poison = values[id].undef = values[id].marked = 0;
       (value->flags & FLAG_CALL ? execute_call : execute_instruction)(&frame, value, &values[id]);
       define(&frame, id);
       if (value->op == OP_UNREACHABLE)
-        return ir_is_partial(function) ? RUN_STOPPED : RUN_UNDEFINED;
+        return reach_unreachable(function, value);
+      if (value->op == OP_STORE ? ir_uses_operands(value) : op_family(value->op) == FAMILY_TERMINATOR && !(value->op == OP_RET && machine->depth))
+        use_operands(&frame, value);
       if (value->op == OP_RET) {
         *result = values[id];
         return frame.end;
@@ -157,24 +178,31 @@ static RunEnd run_function(Machine *machine, const IrFunction *function, Datum *
 
 RunEnd machine_run(Machine *machine, const IrFunction *function, const Inputs *inputs) {
   arena_reset(machine->arena);
-  machine->inputs = *inputs;
+  if (inputs)
+    machine->inputs = *inputs;
   machine->slot_count = 0;
-  machine->memory = (Map){0};
-  machine->globals = (StrVec){0};
+  machine->memory = machine->initial = machine->open_regions = (Map){0};
   machine->log = (Lanes){0};
+  machine->unknown_calls = (StrVec){0};
+  machine->globals = (__typeof__(machine->globals)){0};
   machine->stack = (__typeof__(machine->stack)){0};
-  machine->stored_pointers = (__typeof__(machine->stored_pointers)){0};
-  machine->is_memory_open = machine->keeps_log = false;
-  machine->step_limit = machine->steps + STEPS_OF_ONE_RUN + 2 * (uint64_t)function->values.count;
+  machine->addresses = (__typeof__(machine->addresses)){0};
+  machine->is_memory_open = machine->keeps_log = machine->uses_mark = machine->orders_strangers = false;
+  machine->step_limit = machine->steps + machine->steps_of_one_run + 2 * (uint64_t)function->values.count;
   Datum *values = NEW(machine->arena, Datum, function->values.count), result;
   for (machine->current = 0; machine->current < function->argument_count; machine->current++) {
     const IrType *type = ir_value(function, machine->current)->type;
     values[machine->current].open = ALL_OPEN;
     for (uint32_t i = 0; i < input_lanes(type); i++) {
-      set_lane(&values[machine->current], i, next_input(machine, type, 0));
+      set_lane(&values[machine->current], i, next_input(machine, (InputSlot){INPUT_ARGUMENT, type->scalar, mixed_bits(machine->current + 1) + i, .lane = type->lanes ? i : NONE}));
       if (machine->script)
         PUSH(machine->arena, &machine->log, OPEN_LANE);
     }
   }
-  return ir_has_gaps(function) ? RUN_STOPPED : run_function(machine, function, values, &result);
+  return ir_has_gaps(function) ? RUN_STOPPED : run_function((Frame){machine, function, values, RUN_RETURNED, NO_CALLS}, &result);
+}
+
+TargetChoice usual_choice(const IrModule *module) {
+  Str triple = module->triple;
+  return !triple.length || str_among(str_split(&triple, '-'), "x86_64 i386 i586 i686 wasm32 wasm64") ? CHOICE_SECOND : CHOICE_FIRST;
 }

@@ -11,7 +11,7 @@ typedef struct {
   const WitnessQuestion *question;
   const Facts *entry; // whose inputs are chosen
   const IrFunction *function;
-  AssumedMemories memory;
+  Rules rules, watched_rules;
   uint64_t budget;
   Machine machine;
   unsigned seen; // the classes of the value in this run
@@ -24,40 +24,21 @@ typedef struct {
   unsigned traced_classes;
 } Search;
 
-static const IrFunction *find_callee(void *context, Str name) {
-  const WitnessQuestion *question = ((Search *)context)->question;
-  return question->find_callee(question->context, name);
-}
-
 // The arguments must be ones that the facts allow, which callers or the user may have restricted.
-static bool is_allowed(const Fact *fact, const IrType *type, uint64_t bits) {
-  if (!type_is_fp(type))
-    return !type_is_int(type) || int_contains(&fact->integer, bits);
-  IntSet pattern = int_constant(type->bits, bits);
-  FpSet value = fp_from_bits(&pattern, format_of(type));
-  fp_meet(&value, &fact->fp, format_of(type));
-  return value.classes;
-}
-
-static bool keeps_to(const Fact *fact, uint32_t lane, const IrType *type, const Datum *datum) {
-  for (uint32_t i = 0; type_is_number(type) && datum_can_hold(type) && i < datum_lanes(type); i++)
-    if ((lane == NONE || lane == i) && !(datum->open >> i & 1) && !is_allowed(fact, type, datum->bits[i]))
-      return false;
-  return true;
+static Rules rules_of(const WitnessQuestion *question, const Facts *facts, Arena *arena) {
+  Fact *arguments = NEW_RAW(arena, Fact, facts->function->argument_count);
+  for (ValueId id = 0; id < facts->function->argument_count; id++)
+    arguments[id] = *fact_of(facts, id);
+  return (Rules){arguments, facts->assumed, question->memory_of(question->world.context, facts->function)};
 }
 
 static void observe(void *context, const IrFunction *function, ValueId id, const Datum *all) {
   Search *search = context;
   const WitnessQuestion *question = search->question;
-  const Facts *facts = function == question->facts->function ? question->facts : search->entry;
-  const IrValue *value = ir_value(function, id);
   const Datum *datum = &all[id];
-  if (value->op == OP_ARGUMENT)
-    search->breaks_assumption |= !keeps_to(fact_of(facts, id), NONE, value->type, datum);
-  EACH(bound, &facts->assumed)
-    search->breaks_assumption |=
-        bound->value == id && !keeps_to(&bound->fact, bound->lane, value->type, datum);
-  if (facts != question->facts)
+  bool is_asked_about = function == question->facts->function;
+  search->breaks_assumption |= !keeps_to_bounds(is_asked_about ? &search->watched_rules : &search->rules, function, id, datum);
+  if (!is_asked_about)
     return;
   if (search->trace && !search->machine.keeps_log) {
     search->trace->values[id] = *datum;
@@ -72,47 +53,26 @@ static void observe(void *context, const IrFunction *function, ValueId id, const
   search->machine.keeps_log = search->seen & search->traced_classes;
 }
 
-static bool keeps_to_memory(const Search *search, uint32_t index) {
-  const Machine *machine = &search->machine;
-  const InputSlot *slot = &machine->slots[index],
-                  *pointer = &machine->slots[(slot->address >> REGION_SHIFT) - 1];
-  int64_t offset = (int64_t)(slot->address & bit_mask(REGION_SHIFT)) - REGION_START;
-  bool is_covered = false;
-  EACH(memory, &search->memory) {
-    bool applies = is_about_the_rest(memory)
-                       ? !is_covered && type_is_fp(slot->type)
-                       : !pointer->address && pointer->source == memory->argument &&
-                             slot->type == memory->type && offset >= memory->first && offset <= memory->last;
-    if (!applies)
-      continue;
-    is_covered |= !is_about_the_rest(memory);
-    Fact allowed = fact_any(slot->type, 0);
-    apply_assumption_to(&allowed, slot->type, &memory->assumption);
-    if (!is_allowed(&allowed, slot->type, machine->inputs.bits[index] & bit_mask(slot->type->bits)))
-      return false;
-  }
-  return true;
-}
-
 static RunEnd run_checked(Search *search, const Inputs *inputs) {
   RunEnd end = machine_run(&search->machine, search->function, inputs);
-  for (uint32_t i = 0; search->memory.count && i < search->machine.slot_count; i++)
-    search->breaks_assumption |= search->machine.slots[i].address && !keeps_to_memory(search, i);
+  search->breaks_assumption |= !inputs_keep_to(&search->rules, &search->machine);
   return end;
 }
 
-static void start_search(Search *search, const WitnessQuestion *question, const Facts *entry, Arena *arena) {
+// `runs` is reset for each run.
+static void start_search(Search *search, const WitnessQuestion *question, const Facts *entry, Arena *runs, Arena *arena) {
   *search = (Search){.question = question,
                      .entry = entry,
                      .function = entry->function,
-                     .memory = question->memory_of(question->context, entry->function),
+                     .rules = rules_of(question, entry, arena),
+                     .watched_rules = rules_of(question, question->facts, arena),
                      .budget = SEARCH_STEPS,
                      .random = 1,
-                     .machine = {.module = question->module,
-                                 .find_callee = find_callee,
+                     .machine = {.world = question->world,
+                                 .steps_of_one_run = STEPS_OF_ONE_RUN,
                                  .observe = observe,
                                  .context = search,
-                                 .arena = arena,
+                                 .arena = runs,
                                  .watched = entry == question->facts ? NULL : question->facts->function}};
 }
 
@@ -132,14 +92,7 @@ static unsigned try_inputs(Search *search, const Inputs *inputs) {
   return search->seen;
 }
 
-// SplitMix64.
-static uint64_t next_random(Search *search) {
-  uint64_t mixed = search->random += UINT64_C(0x9e3779b97f4a7c15);
-  mixed = (mixed ^ mixed >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
-  mixed = (mixed ^ mixed >> 27) * UINT64_C(0x94d049bb133111eb);
-  return mixed ^ mixed >> 31;
-}
-
+static uint64_t next_random(Search *search) { return random_bits(&search->random); }
 static uint64_t random_below(Search *search, uint64_t limit) { return next_random(search) % limit; }
 
 enum { PLAIN_CHOICES = 18 };
@@ -314,11 +267,11 @@ static void adopt_witness(Search *own, Search *outer, int class, Arena *arena) {
 Witnesses find_witnesses(const WitnessQuestion *question, unsigned wanted) {
   Arena runs = {0}, arena = {0};
   Search own, outer;
-  start_search(&own, question, question->facts, &runs);
+  start_search(&own, question, question->facts, &runs, &arena);
   if (!question->entry_count)
     run_search(&own, wanted, &arena);
   for (uint32_t i = 0; i < question->entry_count && (wanted & ~own.witnesses.found); i++) {
-    start_search(&outer, question, question->entries[i], &runs);
+    start_search(&outer, question, question->entries[i], &runs, &arena);
     outer.budget /= question->entry_count;
     run_search(&outer, wanted & ~own.witnesses.found, &arena);
     for (int class = 0; class < FC_CLASS_COUNT; class++)
@@ -330,19 +283,28 @@ Witnesses find_witnesses(const WitnessQuestion *question, unsigned wanted) {
   return own.witnesses; // NOLINT(clang-analyzer-core.StackAddressEscape): the witnesses are a copy
 }
 
+void take_inputs(Trace *trace, const Machine *machine, Arena *arena) {
+  trace->inputs = machine->inputs;
+  trace->last = machine->current;
+  trace->slot_count = machine->slot_count;
+  trace->slots = arena_copy(arena, machine->slots, machine->slot_count * sizeof(InputSlot));
+  EACH(name, &machine->unknown_calls)
+    PUSH(arena, &trace->unknown_calls, *name);
+}
+
 Trace trace_run(const WitnessQuestion *question, const Inputs *inputs, unsigned classes, Arena *arena) {
   Arena runs = {0};
   Search search;
-  start_search(&search, question, question->facts, &runs);
+  start_search(&search, question, question->facts, &runs, arena);
+  search.machine.choice = usual_choice(question->world.module);
+  search.machine.steps_of_one_run = STEPS_OF_SHOWN_RUN;
   uint32_t count = search.function->values.count;
-  Trace trace = {.inputs = *inputs, .values = NEW(arena, Datum, count), .times = NEW(arena, uint32_t, count)};
+  Trace trace = {.values = NEW(arena, Datum, count), .times = NEW(arena, uint32_t, count)};
   search.trace = &trace;
   search.traced_classes = classes;
   trace.end = run_checked(&search, inputs);
   trace.is_ruled_out = search.breaks_assumption;
-  trace.last = search.machine.current;
-  trace.slot_count = search.machine.slot_count;
-  memcpy(trace.slots, search.machine.slots, sizeof trace.slots);
+  take_inputs(&trace, &search.machine, arena);
   arena_free(&runs);
   return trace;
 }

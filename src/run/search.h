@@ -3,16 +3,14 @@
 
 #include "domain/assumption.h"
 #include "flow/facts.h"
-#include "run/machine.h"
+#include "run/rules.h"
 
 typedef struct {
   const Facts *facts;
   ValueId value;
   ValueId user; // if not NONE, the value counts only when this instruction uses it
-  const IrModule *module;
-  const IrFunction *(*find_callee)(void *context, Str name);
-  AssumedMemories (*memory_of)(void *context, const IrFunction *function);
-  void *context;
+  RunWorld world;
+  AssumedMemories (*memory_of)(void *context, const IrFunction *function); // with the world's context
   // If the paste has all of the function's callers: those that the outside can call. Its inputs are then only
   // ones that a run of such an entry gave it.
   const Facts *const *entries;
@@ -22,14 +20,18 @@ typedef struct {
 // What one run did.
 typedef struct {
   Inputs inputs;
-  InputSlot slots[MAX_INPUTS];
+  const InputSlot *slots;
   uint32_t slot_count;
+  StrVec unknown_calls;
   bool is_ruled_out; // an argument is not among those that the facts allow
   RunEnd end;
   ValueId last; // the instruction at which it ended
   Datum *values;
   uint32_t *times; // that each value was computed
 } Trace;
+
+// Those of the machine's last run, and where it ended.
+void take_inputs(Trace *trace, const Machine *machine, Arena *arena);
 
 typedef struct {
   unsigned found; // classes

@@ -15,6 +15,15 @@ typedef struct {
   uint32_t count, capacity;
 } Map;
 
+// The last step of SplitMix64.
+static inline uint64_t mixed_bits(uint64_t bits) {
+  bits = (bits ^ bits >> 30) * UINT64_C(0xbf58476d1ce4e5b9);
+  bits = (bits ^ bits >> 27) * UINT64_C(0x94d049bb133111eb);
+  return bits ^ bits >> 31;
+}
+
+static inline uint64_t random_bits(uint64_t *state) { return mixed_bits(*state += UINT64_C(0x9e3779b97f4a7c15)); }
+
 enum { MAP_SLOTS_PER_ENTRY = 4 };
 
 void map_reserve(Arena *arena, Map *map, uint32_t count);

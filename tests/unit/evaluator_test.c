@@ -31,7 +31,7 @@ static void evaluators_give_the_true_value(void **state) {
       const FpFormat *format = &fp_formats[(TypeKind[]){TYPE_HALF, TYPE_FLOAT, TYPE_DOUBLE}[round % 3]];
       double x[3], value;
       choose_operands(op, format, x);
-      if (!evaluate_operation(op, format, x, &value) || (op == OP_COPYSIGN && isnan(x[1])))
+      if (!evaluate_operation(op, format, x, CHOICE_OPEN, &value) || (op == OP_COPYSIGN && isnan(x[1])))
         continue;
       known++;
       double truth = oracle(op, format, ROUND_NEAREST, x);

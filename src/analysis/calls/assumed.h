@@ -33,8 +33,8 @@ bool may_assume_memory(const Program *program);
 bool comes_from_unknown_call(const IrFunction *function, const IrValue *value);
 // Of the instructions of `ir`, which is the function or an expansion of it: what follows from the memory that all
 // its callers pass, and perhaps from its own assumptions.
-Bounds program_bounds(Program *program, uint32_t function, const IrFunction *ir, bool takes_assumptions, Arena *arena);
+Bounds program_bounds(Program *program, uint32_t function, const IrFunction *ir, const Assumptions *assumptions, Arena *arena);
 // Narrows the arguments by the function's assumptions. NULL stands for any.
-Fact *assumed_arguments(Program *program, uint32_t function, Fact *arguments, Arena *arena);
+Fact *assumed_arguments(Program *program, uint32_t function, const Assumptions *assumptions, Fact *arguments, Arena *arena);
 // The first load that may be anything only because something may have written there before. NONE if there is none.
 ValueId load_left_unbounded(Program *program, uint32_t function, const AssumedMemory *memory);

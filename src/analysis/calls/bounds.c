@@ -47,9 +47,9 @@ static bool is_input(const Program *program, const EntryMemory *entry, Element e
 }
 
 // The one about all inputs leaves out each element that may have an assumption of its own.
-static bool narrow_by_own(Program *program, uint32_t index, const EntryMemory *entry, Element element, Fact *fact) {
+static bool narrow_by_own(Program *program, const Assumptions *assumptions, const EntryMemory *entry, Element element, Fact *fact) {
   bool is_narrowed = false, may_be_taken = false;
-  EACH(memory, &program_assumptions(program, index)->memory) {
+  EACH(memory, &assumptions->memory) {
     bool applies = is_about_the_rest(memory) ? !may_be_taken && type_is_fp(element.type) && is_input(program, entry, element)
                                              : covers(memory, element);
     may_be_taken |= may_overlap(memory, element);
@@ -75,7 +75,7 @@ static bool narrow_by_callers(Query *query, uint32_t index, Element element, Fac
     const EntryMemory *entry = program_entry_memory(program, site->function);
     Element passed = element.global ? element_in(entry, element) : element_behind(entry, call->operands[element.object], element);
     Fact held = fact_any(element.type, 0);
-    bool is_own = passed.object != NONE && narrow_by_own(program, site->function, entry, passed, &held);
+    bool is_own = passed.object != NONE && narrow_by_own(program, program_assumptions(program, site->function), entry, passed, &held);
     if (!(narrow_by_callers(query, site->function, passed, &held) || is_own) ||
         !is_as_on_entry(entry, NULL, site->call, passed))
       return false;
@@ -99,7 +99,7 @@ static bool reads_elements(const EntryMemory *entry, const IrValue *load, Elemen
          (load->index >= size || steps_by_multiples(entry->places.function, load->operands[0], first->object, size));
 }
 
-static void bound_loads(Program *program, uint32_t index, const EntryMemory *entry, bool takes_own, Bounds *bounds, Arena *arena) {
+static void bound_loads(Program *program, uint32_t index, const EntryMemory *entry, const Assumptions *assumptions, Bounds *bounds, Arena *arena) {
   const IrFunction *function = entry->places.function;
   Sweeps sweeps = sweeps_of(&entry->places);
   for (ValueId id = function->argument_count; id < function->values.count; id++) {
@@ -112,7 +112,7 @@ static void bound_loads(Program *program, uint32_t index, const EntryMemory *ent
     uint32_t lanes = element.has_offset ? load->type->lanes : 0;
     for (uint32_t lane = 0; lane < MAX(lanes, 1); lane++) {
       Bound bound = {id, lanes ? lane : NONE, element.type, fact_any(element.type, 0)};
-      bool is_own = takes_own && narrow_by_own(program, index, entry, element, &bound.fact);
+      bool is_own = narrow_by_own(program, assumptions, entry, element, &bound.fact);
       if ((narrow_by_callers(&(Query){program, MAX_SITES}, index, element, &bound.fact) || is_own) &&
           is_as_on_entry(entry, &sweeps, id, element))
         PUSH(arena, bounds, bound);
@@ -151,15 +151,14 @@ static bool is_named(const Assumptions *assumptions, ValueId id) {
   return false;
 }
 
-Bounds program_bounds(Program *program, uint32_t index, const IrFunction *ir, bool takes_assumptions, Arena *arena) {
-  const Assumptions *assumptions = takes_assumptions ? program_assumptions(program, index) : &(Assumptions){0};
+Bounds program_bounds(Program *program, uint32_t index, const IrFunction *ir, const Assumptions *assumptions, Arena *arena) {
   Bounds bounds = {0}, loads = {0};
   EACH(assumed, &assumptions->all) {
     if (assumed->value != NONE && assumed->value >= ir->argument_count && !assumed->problem)
       PUSH(arena, &bounds, bound_of(ir, assumed->value, &assumed->assumption));
   }
-  if (may_assume_memory(program) && (assumptions->memory.count || program_knows_callers(program, index)))
-    bound_loads(program, index, entry_memory_of_expanded(program, ir, arena), takes_assumptions, &loads, arena);
+  if (assumptions->memory.count || (may_assume_memory(program) && program_knows_callers(program, index)))
+    bound_loads(program, index, entry_memory_of_expanded(program, ir, arena), assumptions, &loads, arena);
   EACH(load, &loads) {
     if (!is_named(assumptions, load->value))
       PUSH(arena, &bounds, *load);
@@ -180,8 +179,7 @@ static Fact *narrowed_argument(const IrFunction *function, Fact *arguments, Valu
   return arguments;
 }
 
-Fact *assumed_arguments(Program *program, uint32_t index, Fact *arguments, Arena *arena) {
-  const Assumptions *assumptions = program_assumptions(program, index);
+Fact *assumed_arguments(Program *program, uint32_t index, const Assumptions *assumptions, Fact *arguments, Arena *arena) {
   const IrFunction *function = function_at(program, index)->reading.ir;
   EACH(assumed, &assumptions->all) {
     if (assumed->value < function->argument_count && !assumed->problem)

@@ -105,7 +105,7 @@ static void find_callers(Program *program) {
   Arena *arena = &program->analysis_arena;
   Callers *callers = &program->callers;
   uint32_t count = program->functions.count;
-  *callers = (Callers){true, NEW(arena, __typeof__(*callers->sites), count), NEW(arena, bool, count)};
+  *callers = (Callers){true, NEW(arena, __typeof__(*callers->sites), count), NEW(arena, bool, count), callers->is_called};
   if (!program_is_whole_module(program))
     return;
   uint32_t *mentions = NEW(arena, uint32_t, count);
@@ -139,4 +139,20 @@ bool program_has_all_callers(Program *program, uint32_t index) {
 bool program_knows_callers(Program *program, uint32_t index) {
   const Function *function = function_at(program, index);
   return !function->analysis.is_recursive && program_has_all_callers(program, index);
+}
+
+bool program_is_called(Program *program, uint32_t index) {
+  if (!program->callers.is_called) {
+    bool is_read = program->supplier.read_all(program->supplier.owner), *is_called = NEW(&program->analysis_arena, bool, program->functions.count);
+    for (uint32_t caller = 0; is_read && caller < program->functions.count; caller++) {
+      const IrFunction *ir = function_at(program, caller)->reading.ir;
+      for (uint32_t i = 0; ir && i < ir->callees.count; i++) {
+        uint32_t callee = function_named(program, ir->callees.data[i]);
+        if (callee != NONE && callee != caller)
+          is_called[callee] = true;
+      }
+    }
+    program->callers.is_called = is_called;
+  }
+  return program->callers.is_called[index];
 }

@@ -1,6 +1,6 @@
 // Facts outlive edits. A function is analysed again only if its text, its callees' facts or its arguments
 // have changed, which is found out when its facts are next asked for.
-#include "analysis/calls/program.h"
+#include "analysis/calls/assumed.h"
 
 // The facts of many functions share memory, so those that are outdated can only be freed with all others.
 enum { TOLERATED_STALE_VALUES = 30000 };
@@ -98,7 +98,7 @@ const Facts *program_analyse(Program *program, uint32_t index, bool takes_assump
   // Finding the premises may read other functions, which takes the program's scratch arena.
   Arena *arena = &program->flow_arena;
   arena_reset(arena);
-  Facts premises = program_premises(program, index, (PremiseOptions){.takes_assumptions = takes_assumptions}, arena);
+  Facts premises = program_premises(program, index, (PremiseOptions){.assumptions = takes_assumptions ? program_assumptions(program, index) : NULL}, arena);
   if (may_hold && are_same_bounds(kept->bounds, premises.assumed))
     return kept->facts;
   drop(program, kept);

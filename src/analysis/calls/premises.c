@@ -16,17 +16,27 @@ const Facts *usable_facts(const Program *program, const Function *caller, uint32
   return callee->analysis.general[!program->options.is_quick];
 }
 
+typedef struct {
+  Program *program;
+  const PremiseOptions *options;
+} Expanding;
+
+static const IrFunction *body_of(const Expanding *expanding, uint32_t index) {
+  const PremiseOptions *options = expanding->options;
+  return options->stand_in ? options->stand_in(options->context, index) : function_at(expanding->program, index)->reading.ir;
+}
+
 // A change to such a callee, or to one of its own, gives it new facts, which is how its callers learn of that.
 static const IrFunction *find_inlinable(void *context, Str name) {
-  const Program *program = context;
-  uint32_t index = function_named(program, name);
-  const Function *callee = index == NONE ? NULL : function_at(program, index);
+  const Expanding *expanding = context;
+  uint32_t index = function_named(expanding->program, name);
+  const Function *callee = index == NONE ? NULL : function_at(expanding->program, index);
   return callee && callee->reading.ir && ir_stands_for_calls(callee->reading.ir) && !callee->analysis.is_recursive
-             ? callee->reading.ir
+             ? body_of(expanding, index)
              : NULL;
 }
 
-static bool is_never_written(void *program, Str name) { return program_never_writes(program, name); }
+static bool is_never_written(void *context, Str name) { return program_never_writes(((Expanding *)context)->program, name); }
 
 bool rests_on_variables(const Program *program, const IrFunction *function) {
   for (ValueId id = function->instruction_end; id < function->values.count; id++) {
@@ -39,24 +49,26 @@ bool rests_on_variables(const Program *program, const IrFunction *function) {
   return false;
 }
 
-static const IrFunction *expanded(Program *program, uint32_t index, PremiseOptions options, Arena *arena) {
+static const IrFunction *expanded(Program *program, uint32_t index, const PremiseOptions *options, Arena *arena) {
+  Expanding expanding = {program, options};
   ExpansionOptions expansion = {.find_callee = find_inlinable,
                                 .is_never_written = is_never_written,
-                                .context = program,
-                                .inlines_all = options.inlines_all,
+                                .context = &expanding,
+                                .inlines_all = options->inlines_all,
                                 .assumes_no_alias = program->options.assumes_no_alias};
-  const IrFunction *function = function_at(program, index)->reading.ir;
-  const Assumptions *assumptions = program_assumptions(program, index);
-  EACH(assumed, &assumptions->all) {
-    if (options.takes_assumptions && assumed->value != NONE && assumed->value >= function->argument_count && !assumed->problem)
+  const IrFunction *function = body_of(&expanding, index);
+  EACH(assumed, &options->assumptions->all) {
+    if (assumed->value != NONE && assumed->value >= function->argument_count && !assumed->problem)
       PUSH(arena, &expansion.pinned, assumed->value);
   }
-  return ir_expand(function, &expansion, arena);
+  return program->options.is_quick ? function : ir_expand(function, &expansion, arena);
 }
 
 Facts program_premises(Program *program, uint32_t index, PremiseOptions options, Arena *arena) {
   const Function *function = function_at(program, index);
-  const IrFunction *ir = program->options.is_quick ? function->reading.ir : expanded(program, index, options, arena);
+  static const Assumptions none;
+  options.assumptions = options.assumptions ? options.assumptions : &none;
+  const IrFunction *ir = expanded(program, index, &options, arena);
   const Facts **callees = NEW_RAW(arena, const Facts *, ir->callees.count);
   for (uint32_t i = 0; i < ir->callees.count; i++)
     callees[i] = usable_facts(program, function,
@@ -64,5 +76,5 @@ Facts program_premises(Program *program, uint32_t index, PremiseOptions options,
                                                                    : function_named(program, ir->callees.data[i]));
   return (Facts){.function = ir,
                  .callees = callees,
-                 .assumed = program_bounds(program, index, ir, options.takes_assumptions, arena)};
+                 .assumed = program_bounds(program, index, ir, options.assumptions, arena)};
 }

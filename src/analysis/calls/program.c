@@ -48,6 +48,28 @@ const IrFunction *program_definition(void *context, Str name) {
   return function_at(program, index)->reading.ir;
 }
 
+RunWorld program_run_world(Program *program) {
+  return (RunWorld){&program->outside.module, program_definition, program_never_writes, program};
+}
+
+// Julia names the outermost place in a comment above the definition.
+static Str comments_before(const Program *program, const Item *item) {
+  const char *first = program->paste.text.data, *start = program->paste.source.items.data[item->index].text.data;
+  const char *end = start > first && start <= str_end(program->paste.text) ? start - 1 : first;
+  const char *line = end > first ? memrchr(first, '\n', (size_t)(end - first)) : NULL;
+  return str_between(line ? line + 1 : first, end);
+}
+
+SourceLines program_source_lines(const Program *program, uint32_t function, ValueId id, Arena *arena) {
+  Item item = function_item(program, function_at(program, function));
+  const IrValue *value = ir_value(function_at(program, function)->reading.ir, id);
+  if (value->block == NONE || (value->flags & FLAG_SYNTHETIC))
+    return (SourceLines){0};
+  Str rest = str_skip(item.text, MIN(value->offset, item.text.length)), before = str_between(item.text.data, rest.data);
+  SourceLines lines = attached_lines(&program->paste.source, str_split(&rest, '\n'), arena);
+  return lines.count ? lines : commented_lines(comments_before(program, &item), before, arena);
+}
+
 void program_free(Program *program) {
   arena_free(&program->analysis_arena);
   arena_free(&program->fact_arena);

@@ -5,7 +5,9 @@
 #include "analysis/shaders/shader.h"
 #include "domain/assumption.h"
 #include "flow/facts.h"
+#include "read/debug_info.h"
 #include "read/reader.h"
+#include "run/machine.h"
 #include "support/clock.h"
 
 typedef struct {
@@ -62,6 +64,7 @@ typedef struct {
   bool is_built;
   VEC(CallSite) *sites;
   bool *are_all_known;
+  bool *is_called; // found apart from the rest
 } Callers;
 
 // An item of the paste that is not a function.
@@ -127,6 +130,9 @@ Item function_item(const Program *program, const Function *function);
 uint32_t function_named(const Program *program, Str name); // NONE unless there is exactly one
 // NULL unless exactly one function has this name, and it is not broken. It suits a `find_callee`.
 const IrFunction *program_definition(void *program, Str name);
+RunWorld program_run_world(Program *program);
+// Where an instruction comes from, by debug info or by Julia's comments.
+SourceLines program_source_lines(const Program *program, uint32_t function, ValueId id, Arena *arena);
 const Shader *program_shader(Program *program); // NULL unless it is a shader
 // Frees all that it has but its functions, which are the supplier's.
 void program_free(Program *program);
@@ -142,6 +148,7 @@ typedef VEC(CallStep) CallSteps;
 // Reads every function that `root` reaches, and gives it its callees and its component.
 void program_find_components(Program *program, uint32_t root);
 bool program_is_whole_module(Program *program);
+bool program_is_called(Program *program, uint32_t function); // by another, as far as it will wait to tell
 bool program_has_all_callers(Program *program, uint32_t function);
 // Whether its arguments can be found from those callers.
 bool program_knows_callers(Program *program, uint32_t function);
@@ -150,7 +157,7 @@ bool program_knows_callers(Program *program, uint32_t function);
 const Variables *program_variables(Program *program);
 // NONE if nothing writes it, or it is no such variable.
 uint32_t program_writer_of(Program *program, Str name);
-bool program_never_writes(Program *program, Str name);
+bool program_never_writes(void *program, Str name);
 
 // premises.c
 FlowWorld program_world(Program *program);
@@ -158,8 +165,11 @@ FlowWorld program_world(Program *program);
 const Facts *usable_facts(const Program *program, const Function *caller, uint32_t callee);
 
 typedef struct {
-  bool takes_assumptions; // the function's own, and not only what its callers pass
+  const Assumptions *assumptions; // NULL for only what its callers pass
   bool inlines_all;
+  // If set, gives what stands for each function, the callees included.
+  const IrFunction *(*stand_in)(void *context, uint32_t function);
+  void *context;
 } PremiseOptions;
 
 // All that a flow starts from but the arguments. For the deep pass that is the expanded function. The callees

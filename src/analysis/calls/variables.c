@@ -73,7 +73,7 @@ uint32_t program_writer_of(Program *program, Str name) {
   return variable == NONE ? NONE : program_variables(program)->writers[variable];
 }
 
-bool program_never_writes(Program *program, Str name) {
+bool program_never_writes(void *program, Str name) {
   return variable_named(program, name) != NONE && program_variables(program)->are_known &&
          program_writer_of(program, name) == NONE;
 }

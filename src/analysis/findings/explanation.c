@@ -15,10 +15,12 @@ WitnessQuestion question_about(const Findings *findings, ValueId value, ValueId 
   return (WitnessQuestion){.facts = findings->facts,
                            .value = value,
                            .user = user,
-                           .module = &findings->program->outside.module,
-                           .find_callee = program_definition,
-                           .memory_of = memory_of,
-                           .context = findings->program};
+                           .world = program_run_world(findings->program),
+                           .memory_of = memory_of};
+}
+
+Naming naming_for(const Findings *findings) {
+  return naming_of(&findings->program->paste.source, &findings->item, findings->ir, findings->arena);
 }
 
 static ValueId value_named(const Findings *findings, const char *name, uint32_t line) {
@@ -57,26 +59,13 @@ static void gather_witnesses(Arena *arena, Explanation *explanation) {
   question.entry_count = program_entries(findings->program, findings->index, entries);
   Witnesses found = find_witnesses(&question, explanation->fact.fp.classes);
   explanation->witnessed = found.found;
+  Naming naming = naming_for(findings);
   for (unsigned i = 0; i < FC_CLASS_COUNT; i++) {
     if (!(found.found >> i & 1))
       continue;
     Trace trace = trace_run(&question, &found.inputs[i], 1U << i, arena);
-    PUSH(arena, &explanation->witnesses, (Witness){i, describe_inputs(arena, findings->ir, &trace), trace});
+    PUSH(arena, &explanation->witnesses, (Witness){i, describe_inputs(&naming, &trace), trace});
   }
-}
-
-static void find_source(Explanation *explanation) {
-  const Findings *findings = &explanation->findings;
-  const Source *source = &findings->program->paste.source;
-  const IrValue *value = ir_value(findings->ir, explanation->id);
-  explanation->variable = variable_of(source, &findings->item, findings->ir, explanation->id);
-  if (value->block == NONE || (value->flags & FLAG_SYNTHETIC))
-    return;
-  Str text = findings->item.text, rest = str_skip(text, MIN(value->offset, text.length));
-  Str before = str_between(text.data, rest.data);
-  explanation->source = attached_lines(source, str_split(&rest, '\n'), findings->arena);
-  if (!explanation->source.count)
-    explanation->source = commented_lines(before, findings->arena);
 }
 
 const char *explain_value(const Findings *findings, const char *name, uint32_t line,
@@ -89,7 +78,9 @@ const char *explain_value(const Findings *findings, const char *name, uint32_t l
   if (!type_is_number(explanation->type))
     return "only numbers and vectors of them have facts to explain";
   find_use(explanation, line);
-  find_source(explanation);
+  Naming naming = naming_for(findings);
+  explanation->variable = name_in_source(&naming, &findings->item, explanation->id);
+  explanation->source = program_source_lines(findings->program, findings->index, explanation->id, arena);
 
   FlowWorld world = program_world(findings->program);
   Reasoner reasoner = {.arena = arena,
@@ -98,8 +89,10 @@ const char *explain_value(const Findings *findings, const char *name, uint32_t l
                            : function_at(findings->program, findings->index)->analysis.assumes_callers
                                ? "is given nothing else by the function's callers"
                                : "is assumed to be so"};
-  Facts premises = program_premises(findings->program, findings->index, (PremiseOptions){.takes_assumptions = true}, arena);
+  Facts premises = program_premises(findings->program, findings->index, (PremiseOptions){.assumptions = program_assumptions(findings->program, findings->index)}, arena);
   premises.arguments = findings->facts->arguments;
+  reasoner.naming = &naming;
+  reasoner.definition = &findings->item;
   reasoner.flow = flow_open(&premises, &world, arena);
   explanation->fact = fact_at_use(&reasoner, explanation->used, explanation->user);
   if (!type_is_fp(explanation->type))

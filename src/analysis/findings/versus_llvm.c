@@ -127,6 +127,10 @@ static void weigh_contradiction(Explanation *explanation) {
            STR("The witness assumes another denormal mode than the one that LLVM was given."));
   if (!env_trusts_flags(findings->ir->env.fp))
     excuse(explanation, FC_ALL, STR("The witness follows DXIL's arithmetic, and LLVM follows LangRef's."));
+  EACH(witness, &explanation->witnesses) {
+    if (witness->trace.unknown_calls.count)
+      excuse(explanation, 1U << witness->class, STR("The witness makes up what a function does, of which LLVM may know more."));
+  }
   if (explanation->llvm_classes & FC_NAN)
     excuse(explanation, FC_NAN,
            STR("LangRef lets a NaN be quieted or passed on as it is, so LLVM may choose either."));

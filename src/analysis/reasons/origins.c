@@ -16,13 +16,17 @@ static bool takes_angle(Op op) {
                    "SIN COS TAN SINPI COSPI TANPI SIN_TURNS COS_TURNS SINCOS_PART");
 }
 
-static const char *how_nan_arises(const Flow *flow, const IrValue *value) {
+const char *how_nan_arises(const Flow *flow, const IrValue *value) {
   unsigned a = classes_at(flow, value, 0), b = classes_at(flow, value, 1);
   bool zero_times_infinity = ((a & FC_ZERO) && (b & FC_INF)) || ((a & FC_INF) && (b & FC_ZERO));
   switch (value->op) {
   case OP_FADD:
   case OP_FSUB: return "inf - inf";
   case OP_FMUL: return "0 * inf";
+  case OP_NORMALISED: return "a vector whose length is 0 or infinite";
+  case OP_DOT:
+  case OP_VECTOR_DOT: return "0 * inf, or inf - inf";
+  case OP_REDUCE_FADD: return "inf - inf";
   case OP_FMA:
   case OP_MAD:
   case OP_FMULADD:
@@ -45,7 +49,7 @@ static const char *how_nan_arises(const Flow *flow, const IrValue *value) {
   }
 }
 
-static const char *how_infinity_arises(const IrValue *value, uint8_t notes) {
+const char *how_infinity_arises(const IrValue *value, uint8_t notes) {
   if (!(notes & HAS_POLE))
     return "overflow";
   if (is_logarithm(value->op))

@@ -4,6 +4,7 @@
 #pragma once
 
 #include "flow/query.h"
+#include "run/names.h"
 
 typedef struct {
   uint32_t line; // from the start of the function
@@ -24,6 +25,8 @@ typedef VEC(Reason) Reasons;
 typedef struct {
   Flow *flow;
   Arena *arena;
+  const Naming *naming; // of the function as it is written
+  const Item *definition;
   const char *argument_origin; // why arguments may be narrower than their attributes say
 } Reasoner;
 
@@ -33,6 +36,10 @@ Fact fact_at_use(Reasoner *reasoner, ValueId value, ValueId user);
 Reasons explain_exclusions(Reasoner *reasoner, ValueId value, ValueId user);
 // `classes` is FC_NAN or FC_INF.
 ReasonSteps find_origins(Reasoner *reasoner, ValueId value, unsigned classes);
+
+// The flow must stand before the instruction.
+const char *how_nan_arises(const Flow *flow, const IrValue *value);
+const char *how_infinity_arises(const IrValue *value, uint8_t notes);
 
 // phrases.c
 Str name_of_value(const Reasoner *reasoner, ValueId id);

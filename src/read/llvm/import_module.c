@@ -59,6 +59,16 @@ static bool has_final_initializer(LLVMValueRef global) {
          linkage != LLVMAppendingLinkage;
 }
 
+// A GPU's shared memory holds only what other threads have put there.
+static void note_input(Importer *importer, Arena *arena, IrModule *module, LLVMValueRef global) {
+  enum { SHARED_MEMORY = 3 };
+  LLVMTypeRef type = LLVMGlobalGetValueType(global);
+  if ((LLVMIsGlobalConstant(global) && LLVMGetInitializer(global)) || LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == SHARED_MEMORY)
+    return;
+  uint64_t size = LLVMTypeIsSized(type) ? shim_type_size(importer->module, type) : 0;
+  names_put(arena, &module->input_sizes, str_copy(arena, llvm_name(global)), size < NONE ? (uint32_t)size : 0);
+}
+
 static void import_tables(Importer *importer, Arena *arena, IrModule *module) {
   LLVMModuleRef handle = shim_module(importer->module);
   if (shim_is_big_endian(importer->module))
@@ -67,6 +77,8 @@ static void import_tables(Importer *importer, Arena *arena, IrModule *module) {
   Text bytes = {.arena = importer->scratch};
   for (LLVMValueRef global = LLVMGetFirstGlobal(handle); global; global = LLVMGetNextGlobal(global)) {
     const Item *item = source_find(importer->source, &importer->source->globals, llvm_name(global));
+    if (item && !item->is_contested)
+      note_input(importer, arena, module, global);
     if (!item || item->is_contested || !has_final_initializer(global) ||
         (may_be_interposed && !shim_is_dso_local(global)))
       continue;
