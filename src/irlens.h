@@ -77,10 +77,10 @@ void irlens_write_sarif_run(IrlensDocument *document, IrlensSink sink, const cha
 void irlens_write_check(IrlensDocument *document, IrlensSink sink, uint32_t first_line, uint32_t last_line);
 // Whether any of those that were last written has a witness.
 bool irlens_has_confirmed_finding(const IrlensDocument *document);
-// One finding for an issue, as JSON: its Markdown with a link, and a module that shows it. It is the one with this
-// `number` of the function that starts on a line. Returns NULL, or a static message.
-const char *irlens_write_finding(IrlensDocument *document, IrlensSink sink, uint32_t function_line, uint32_t number,
-                                 const char *base_url);
+// One finding for an issue, as JSON: its Markdown with a link, and a module that shows it. It is the one with
+// this `number` of the function that starts on a line. Returns NULL, or a static message.
+const char *irlens_write_finding(IrlensDocument *document, IrlensSink sink, uint32_t function_line,
+                                 uint32_t number, const char *base_url);
 
 // A value, or a function if `value` is not needed.
 typedef struct {

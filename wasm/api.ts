@@ -21,6 +21,10 @@ function toBytes(input: Input): Uint8Array {
   throw new IrlensError("the input must be a string or bytes");
 }
 
+/** A range may be left open with Infinity. */
+const toRange = (...lines: number[]) =>
+  lines.map((line) => checked(line === Infinity ? LAST_LINE : line, shapes.count, "a line"));
+
 function toSettings(options: Options): Setting[] {
   return OPTIONS.flatMap(({ key, name, form }): Setting[] => {
     if (form === "flag") return options[key] ? [[name]] : [];
@@ -120,10 +124,7 @@ function newDocument({ call, fill, request, text, json }: ReturnType<typeof bind
     },
     view(firstLine, lastLine, options = {}) {
       const { quick = false } = checked(options, shapes.viewOptions, "options");
-      // A range may be left open with Infinity.
-      const range = [firstLine, lastLine].map((line) =>
-        checked(line === Infinity ? LAST_LINE : line, shapes.count, "a line"),
-      );
+      const range = toRange(firstLine, lastLine);
       call("irlens_set_quick", self(), Number(quick || Boolean(current.quick)));
       const report = json("write_view", self(), ...range);
       call("irlens_set_quick", self(), Number(Boolean(current.quick)));
@@ -141,6 +142,13 @@ function newDocument({ call, fill, request, text, json }: ReturnType<typeof bind
     run(place, inputs) {
       checked(place, shapes.place, "place");
       return json("write_run", self(), place.function, place.line, checked(inputs, shapes.text, "inputs"));
+    },
+    check: (firstLine = 1, lastLine = Infinity) => json("write_check", self(), ...toRange(firstLine, lastLine)),
+    finding(finding, baseUrl) {
+      const place = [finding?.functionLine, finding?.number].map((part) =>
+        checked(part, shapes.count, "a finding's line and number"),
+      );
+      return json("write_finding", self(), ...place, checked(baseUrl, optional(shapes.text), "baseUrl"));
     },
     outline(place) {
       checked(place, shapes.place, "place");

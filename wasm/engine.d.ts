@@ -11,8 +11,8 @@ declare module "*/engine-lean.js" {
     | `irlens_${"version" | "llvm_version" | "default_base_url" | "document_new" | "document_delete"}`
     | `irlens_${"set_option" | "reset_options" | "set_quick" | "set_text" | "replace_lines" | "read_more"}`
     | `output_${"data" | "length"}`
-    | `write_${"text" | "json" | "annotated" | "rewritten" | "comparison" | "link" | "markdown" | "view"}`
-    | `write_${"explanation" | "run" | "outline" | "word" | "excerpt" | "link_content" | "decoded_mask"}`;
+    | `write_${"text" | "json" | "annotated" | "rewritten" | "comparison" | "link" | "markdown" | "view" | "check"}`
+    | `write_${"explanation" | "run" | "finding" | "outline" | "word" | "excerpt" | "link_content" | "decoded_mask"}`;
   export default function create(settings: { wasmBinary?: Uint8Array }): Promise<Engine>;
 }
 

@@ -51,6 +51,15 @@ EXPORTED const char *write_run(IrlensDocument *document, const char *function, u
   return irlens_write_run(document, fresh_sink(), &(IrlensSubject){function, NULL, line}, inputs);
 }
 
+EXPORTED void write_check(IrlensDocument *document, uint32_t first_line, uint32_t last_line) {
+  irlens_write_check(document, fresh_sink(), first_line, last_line);
+}
+
+EXPORTED const char *write_finding(IrlensDocument *document, uint32_t function_line, uint32_t number,
+                                   const char *base_url) {
+  return irlens_write_finding(document, fresh_sink(), function_line, number, base_url);
+}
+
 EXPORTED const char *write_outline(IrlensDocument *document, const char *function, uint32_t line) {
   return irlens_write_outline(document, fresh_sink(), &(IrlensSubject){function, NULL, line});
 }

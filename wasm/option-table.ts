@@ -3,6 +3,7 @@
 export const OPTIONS = [
   { key: "function", name: "function", form: "text", choices: [], group: "Output", label: "", hint: "" },
   { key: "timings", name: "timings", form: "flag", choices: [], group: "Output", label: "", hint: "" },
+  { key: "check", name: "check", form: "flag", choices: [], group: "Output", label: "", hint: "" },
   {
     key: "llvm",
     name: "llvm",

@@ -6,6 +6,8 @@ export interface Options {
   function?: string;
   /** Add timings to the JSON report. */
   timings?: boolean;
+  /** Find where a NaN or an infinity is born, with inputs that show it. */
+  check?: boolean;
   /** Add the answers of LLVM's own analyses. */
   llvm?: boolean;
   /** Skip the deep pass. */

@@ -14,7 +14,7 @@ export type Comparisons = Comparison[];
 /** Each is a name, and perhaps a value. */
 export type Settings = [string] | [string, string][];
 
-/** What `irlens --json` prints, and with more fields what a view holds. The definitions also cover every other output: explanation, trace, outline, comparisons, word, excerpt, linkContent and decodedMask. Later versions may add fields. */
+/** What `irlens --json` prints, and with more fields what a view holds. The definitions also cover every other output: explanation, trace, check, findingTexts, outline, comparisons, word, excerpt, linkContent and decodedMask. Later versions may add fields. */
 export interface Report {
   schema: 1;
   shaderFlags?: ModuleFlags;
@@ -25,6 +25,9 @@ export interface Report {
     parse: number;
     analysis: number;
   };
+  findings?: Finding[];
+  promises?: PromiseCheck[];
+  checked?: CheckedFunction[];
 }
 export interface ModuleFlags {
   resources: {
@@ -272,6 +275,70 @@ export interface Diagnostic {
   /** Only in a view. Where the word that it points at ends. */
   endColumn?: number;
 }
+/** A place where a NaN or an infinity is born, or breaks a promise. */
+export interface Finding {
+  /** Whose inputs lead there; the line may lie in a callee. */
+  function: string;
+  functionLine: Line;
+  /** Tells one function's findings apart. */
+  number: number;
+  line: Line;
+  /** `undefined` is a broken promise that is undefined behaviour at once. */
+  kind: "nan" | "inf" | "undefined";
+  status: "confirmed" | "open";
+  message: string;
+  /** By which the IR says that this cannot happen. */
+  promise?: "nnan" | "ninf" | "nofpclass";
+  source?: SourceLine;
+  callLine?: Line;
+  calledFrom?: SourceLine[];
+  /** Of a confirmed one, as `--run` takes it. */
+  witness?: string;
+  /** Each FP input of the witness is 0, or from 1e-6 to 1e6 in size. */
+  ordinary?: boolean;
+  /** The functions without a body whose results or effects the run made up. */
+  unknownCalls?: string[];
+  /** What the witness rests on. */
+  caveat?: string;
+  /** Why an open one is neither confirmed nor ruled out. */
+  obstacle?: string;
+  /** One that would rule it out. */
+  assumption?: string;
+  consequences: Consequence[];
+}
+export interface SourceLine {
+  file: string;
+  function?: string;
+  line?: number;
+  column?: number;
+  /** Where the debug info holds the source. */
+  text?: string;
+}
+/** What merely follows from a finding. */
+export interface Consequence {
+  line: Line;
+  /** `undefined` is a broken promise that is undefined behaviour at once. */
+  kind: "nan" | "inf" | "undefined";
+  status: "confirmed" | "open";
+  message: string;
+  /** By which the IR says that this cannot happen. */
+  promise?: "nnan" | "ninf" | "nofpclass";
+  source?: SourceLine;
+}
+export interface PromiseCheck {
+  line: Line;
+  /** Missing where the line only rests on another's. */
+  promise?: "nnan" | "ninf" | "nofpclass";
+  status: "proved" | "open" | "broken";
+  text?: string;
+}
+export interface CheckedFunction {
+  function: string;
+  line: Line;
+  /** Of the inputs that have no assumption. */
+  assumesFinite: boolean;
+  complete: boolean;
+}
 /** What `--decode` prints for a mask. */
 export interface DecodedMask {
   mask: Hex;
@@ -299,6 +366,8 @@ export interface RunInput {
   type: string;
   value: string;
   bits: Hex;
+  /** The same by the debug info. */
+  sourceName?: string;
 }
 export interface RunValue {
   line: Line;
@@ -318,6 +387,8 @@ export interface Trace {
   values: RunValue[];
   end: RunEnd;
   endLine: Line;
+  /** The functions without a body whose results or effects the run made up. */
+  unknownCalls?: string[];
 }
 /** A run in which a value has this class. */
 export interface Witness {
@@ -326,6 +397,8 @@ export interface Witness {
   values: RunValue[];
   end: RunEnd;
   endLine: Line;
+  /** The functions without a body whose results or effects the run made up. */
+  unknownCalls?: string[];
 }
 /** What `--explain --json` prints. */
 export interface Explanation {
@@ -337,12 +410,7 @@ export interface Explanation {
   /** The first variable that the debug info says holds the value. */
   variable?: string;
   /** Where the value comes from in the source, and then each call through which it was inlined. */
-  source?: {
-    file: string;
-    function?: string;
-    line?: number;
-    column?: number;
-  }[];
+  source?: SourceLine[];
   summary: string;
   classes?: Classes;
   reasons: {
@@ -451,4 +519,16 @@ export interface StoredLink {
   version?: string;
   options: Settings;
   text: string;
+}
+/** What `--check` adds to a report. */
+export interface Check {
+  findings: Finding[];
+  promises: PromiseCheck[];
+  checked: CheckedFunction[];
+}
+/** What `irlens_write_finding` writes. */
+export interface FindingTexts {
+  markdown: string;
+  /** A module for `lli`, if a host can run one. */
+  reproducer?: string;
 }

@@ -1,7 +1,19 @@
 // The JavaScript API of irlens. Lines and columns count from 1; columns are in UTF-16 units.
 
 import type { Options } from "./options.d.ts";
-import type { Comparison, DecodedMask, Explanation, Outline, Report, StoredExcerpt, Trace, Word } from "./report.d.ts";
+import type {
+  Check,
+  Comparison,
+  DecodedMask,
+  Explanation,
+  Finding,
+  FindingTexts,
+  Outline,
+  Report,
+  StoredExcerpt,
+  Trace,
+  Word,
+} from "./report.d.ts";
 
 export type * from "./report.d.ts";
 export type { Options };
@@ -53,6 +65,10 @@ export interface IrlensDocument {
   explain(subject: Subject): Explanation;
   /** The inputs are as in `1.5, -0.0` or `%n=2, %p={1, 2}`; the manual of the command has the syntax. */
   run(place: Place, inputs: string): Trace;
+  /** Where a NaN or an infinity is born, in the functions that these lines touch or in those that call them. */
+  check(firstLine?: number, lastLine?: number): Check;
+  /** One of those as Markdown, and as a module that shows it when it is run. */
+  finding(finding: Pick<Finding, "functionLine" | "number">, baseUrl?: string): FindingTexts;
   outline(place: Place): Outline;
   /** The word that touches a place: a name with its definition and nearby uses, a constant with its value. */
   wordAt(line: number, column: number): Word | undefined;

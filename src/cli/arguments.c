@@ -122,7 +122,8 @@ static const char *read_assumptions(const char *path, IrlensDocument *document) 
     str_consume(&text, "\xef\xbb\xbf");
     text = str_trim(str_split(&text, '\n'));
     line[str_end(text) - line] = 0;
-    problem = !text.length || strchr("#;", *text.data) ? NULL : irlens_set_option(document, "assume", text.data);
+    problem =
+        !text.length || strchr("#;", *text.data) ? NULL : irlens_set_option(document, "assume", text.data);
     if (problem)
       fprintf(stderr, "irlens: --assume-file: line %u is wrong\n", number);
   }
@@ -195,8 +196,8 @@ bool parse_arguments(int argc, char **argv, IrlensDocument *document, Arguments 
     return wrong_usage("only one kind of output can be chosen", status);
   if (arguments->checks && !arguments->mode && !arguments->as_json)
     arguments->mode = MODE_CHECK;
-  if (arguments->as_json &&
-      (arguments->mode == MODE_SARIF || arguments->mode == MODE_REWRITE || arguments->mode == MODE_LINK || arguments->mode == MODE_MARKDOWN))
+  if (arguments->as_json && (arguments->mode == MODE_SARIF || arguments->mode == MODE_REWRITE ||
+                             arguments->mode == MODE_LINK || arguments->mode == MODE_MARKDOWN))
     return wrong_usage("that kind of output has no JSON form", status);
   return arguments->file_count || arguments->mode == MODE_DECODE ||
          wrong_usage("no input file; - reads standard input", status);

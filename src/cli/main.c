@@ -13,7 +13,8 @@
 #include <unistd.h>
 
 #define SARIF_START "{\"version\":\"2.1.0\",\"runs\":["
-#define SARIF_FAILURE "{\"tool\":{\"driver\":{\"name\":\"irlens\"}},\"invocations\":[{\"executionSuccessful\":false}]}"
+#define SARIF_FAILURE                                                                                        \
+  "{\"tool\":{\"driver\":{\"name\":\"irlens\"}},\"invocations\":[{\"executionSuccessful\":false}]}"
 
 static void write_to_stream(void *stream, const char *data, size_t length) {
   if (fwrite(data, 1, length, stream) == length)
@@ -163,11 +164,14 @@ static int run(IrlensDocument *document, const Arguments *arguments) {
     LastWords words = {str_format(&arena, "%s:1:1: error: " CRASH_MESSAGE "\n",
                                   printable_name(&arena, name_of_file(arguments->files[i])))
                            .data,
-                       wants_report(arguments) ? CRASH_REPORT : arguments->mode == MODE_SARIF ? SARIF_FAILURE : ""};
+                       wants_report(arguments)         ? CRASH_REPORT
+                       : arguments->mode == MODE_SARIF ? SARIF_FAILURE
+                                                       : ""};
     int file_status = run_guarded(run_file, document, arguments, i, words);
     arena_free(&arena);
     // A file that could not be checked counts for more than a finding in another.
-    status = status && file_status && MAX(status, file_status) == STATUS_CONFIRMED ? MIN(status, file_status) : MAX(status, file_status);
+    status = status && file_status && MAX(status, file_status) == STATUS_CONFIRMED ? MIN(status, file_status)
+                                                                                   : MAX(status, file_status);
   }
   if (arguments->mode == MODE_SARIF)
     puts("]}");

@@ -16,7 +16,8 @@ static Check kept(Check check, Arena *arena) {
       line->text = copied(arena, line->text);
     Trace *trace = &hazard->trace;
     trace->slots = arena_copy(arena, trace->slots, trace->slot_count * sizeof(InputSlot));
-    trace->unknown_calls.data = arena_copy(arena, trace->unknown_calls.data, trace->unknown_calls.count * sizeof(Str));
+    trace->unknown_calls.data =
+        arena_copy(arena, trace->unknown_calls.data, trace->unknown_calls.count * sizeof(Str));
   }
   EACH(promise, &check.promises)
     promise->text = copied(arena, promise->text);
@@ -25,7 +26,8 @@ static Check kept(Check check, Arena *arena) {
 
 Checks document_checks(Document *document, uint32_t first_line, uint32_t last_line, Arena *arena) {
   IndexVec wanted = {0};
-  uint32_t first = MAX(document_function_after(document, first_line), 1) - 1, end = document_function_after(document, last_line);
+  uint32_t first = MAX(document_function_after(document, first_line), 1) - 1,
+           end = document_function_after(document, last_line);
   document_read(document, first, end);
   for (uint32_t index = first; index < end; index++)
     if (document_wants(document, index) && last_line_of(document_item(document, index)) >= first_line)

@@ -36,6 +36,7 @@ Diagnostics collect_diagnostics(Document *document, const Diagnostics *extra, Ar
   Diagnostics all = {0}, on_options = {0};
   add_all(document, arena, &all, &document->program.paste.diagnostics, NULL);
   add_all(document, arena, &all, extra, NULL);
+  add_all(document, arena, &all, &document->directives.diagnostics, NULL);
   if (document_shader(document))
     add_all(document, arena, &all, &document_shader(document)->diagnostics, NULL);
   bool has_wanted = !document->options.function.length;
@@ -72,6 +73,15 @@ void document_clear_notes(Document *document) { document->kept_notes.count = 0; 
 
 void document_keep_notes(Document *document, const Findings *findings) {
   add_analysis_notes(findings, &document->program.analysis_arena, &document->kept_notes);
+}
+
+void document_keep_warnings(Document *document, const Findings *findings) {
+  Diagnostics all = {0};
+  add_analysis_notes(findings, &document->program.analysis_arena, &all);
+  EACH(note, &all) {
+    if (note->severity != SEVERITY_NOTE)
+      PUSH(&document->program.analysis_arena, &document->kept_notes, *note);
+  }
 }
 
 const Diagnostics *document_kept_notes(const Document *document) { return &document->kept_notes; }

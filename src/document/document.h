@@ -83,6 +83,7 @@ bool has_errors(const Diagnostics *diagnostics);
 // A text has no place for the analysis notes, so they are kept for the diagnostics that are written next.
 void document_clear_notes(Document *document);
 void document_keep_notes(Document *document, const Findings *findings);
+void document_keep_warnings(Document *document, const Findings *findings);
 const Diagnostics *document_kept_notes(const Document *document);
 
 // A copy that lasts until the next.

@@ -56,7 +56,12 @@ static void pass_assumption_on(const Cutter *cutter, Setting setting, const Assu
 }
 
 static void pass_options_on(const Cutter *cutter) {
-  const Assumption *assumption = cutter->original->program.options.assumptions.data;
+  const Directives *directives = &cutter->original->directives;
+  EACH(own, &directives->assumptions)
+    pass_assumption_on(cutter, (Setting){STR("assume"), str_from(own->function.data), true}, own);
+  if (directives->assumes_no_alias)
+    document_set_option(cutter->result.document, (Setting){.name = STR("no-alias")});
+  const Assumption *assumption = cutter->original->options.assumptions.data;
   Settings settings = document_settings(cutter->original, "Output", cutter->arena);
   EACH(setting, &settings) {
     if (str_is(setting->name, "assume"))

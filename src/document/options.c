@@ -44,6 +44,7 @@ static const char *add_assumption(Document *document, Str text) {
   Assumption assumption;
   if (!parse_assumption(text, &assumption))
     return "an assumption looks like f:%x=SET, with a set such as (0,1], >0, 1.5, finite or not nan";
+  PUSH(&document->option_arena, &document->options.assumptions, assumption);
   PUSH(&document->option_arena, &document->program.options.assumptions, assumption);
   return NULL;
 }
@@ -77,7 +78,7 @@ static const char *set_use_native(Document *document, Str names) {
 }
 
 static const char *set_no_alias(Document *document, UNUSED Str none) {
-  document->program.options.assumes_no_alias = true;
+  document->program.options.assumes_no_alias = document->options.assumes_no_alias = true;
   return NULL;
 }
 
@@ -135,7 +136,7 @@ static void forget_what_options_decided(Document *document) {
 }
 
 const char *document_set_option(Document *document, Setting setting) {
-  OutputOptions *options = &document->options;
+  GivenOptions *options = &document->options;
   uint64_t length = (uint64_t)setting.name.length + setting.value.length + STR("=\n").length;
   if (options->settings_length + length > LIMIT_OPTION_BYTES)
     return "the options are longer than 1 MiB in all";
@@ -170,9 +171,10 @@ Document *irlens_document_with_options_of(const Document *other) {
 void irlens_set_quick(Document *document, bool is_quick) { document->program.options.is_quick = is_quick; }
 
 void irlens_reset_options(Document *document) {
-  document->options = (OutputOptions){0};
+  document->options = (GivenOptions){0};
   document->program.options = (AnalysisOptions){0};
   arena_reset(&document->option_arena);
+  document_apply_directives(document);
   forget_what_options_decided(document);
 }
 

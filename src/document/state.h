@@ -4,13 +4,22 @@
 #include "analysis/calls/program.h"
 #include "document/document.h"
 
-// Those that the analyses do not read.
+// Those that the analyses do not read, or only once the text's own directives have joined them.
 typedef struct {
   Settings settings; // all options as they were given, for links
   uint32_t settings_length;
   bool wants_timings, wants_check;
   Str function; // the only one to report on, if set
-} OutputOptions;
+  VEC(Assumption) assumptions;
+  bool assumes_no_alias;
+} GivenOptions;
+
+typedef struct {
+  Arena arena;
+  bool has_any, assumes_no_alias;
+  VEC(Assumption) assumptions;
+  Diagnostics diagnostics;
+} Directives;
 
 typedef struct {
   uint32_t offset, column;
@@ -18,7 +27,8 @@ typedef struct {
 
 struct IrlensDocument {
   Program program;
-  OutputOptions options;
+  GivenOptions options;
+  Directives directives;
   Arena option_arena;
   ReadOptions last_reading; // what the functions were read with
 
@@ -59,6 +69,13 @@ bool surroundings_have_changed(const Dependencies *dependencies, uint64_t hash, 
 
 // places.c
 uint32_t offset_of_place(const Document *document, Place place);
+
+// directives.c
+void document_read_directives(Document *document);
+// After an edit that has left the rest of the text as it was.
+void document_update_directives(Document *document, Str new_lines);
+// Sets the program's assumptions to the text's, followed by the given ones.
+void document_apply_directives(Document *document);
 
 // options.c
 const char *document_set_option(Document *document, Setting setting);

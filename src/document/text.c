@@ -35,9 +35,9 @@ void irlens_document_delete(Document *document) {
     return;
   EACH(function, &document->program.functions)
     delete_function(document, *function);
-  Arena *arenas[] = {&document->option_arena, &document->text_arena,   &document->source_arena,
-                     &document->types.arena,  &document->unit_scratch, &document->next_text_arena,
-                     &document->message_arena};
+  Arena *arenas[] = {&document->option_arena,  &document->text_arena,      &document->source_arena,
+                     &document->types.arena,   &document->unit_scratch,    &document->next_text_arena,
+                     &document->message_arena, &document->directives.arena};
   for (size_t i = 0; i < COUNT_OF(arenas); i++)
     arena_free(arenas[i]);
   program_free(&document->program);
@@ -130,6 +130,7 @@ static void split_text(Document *document) {
   document->shared_hash = shared_hash;
   arena_free(&previous);
   reset_affected_functions(document);
+  document_read_directives(document);
   // Its answers name the module's tables by address.
   pool_free(&document->program.pool);
   program_trim_facts(&document->program);
@@ -294,8 +295,10 @@ static void replace_some_lines(Document *document, uint32_t first, uint32_t line
   if (!document->refusal.length && new_length <= MIN(document->pasted.capacity, LIMIT_INPUT_BYTES)) {
     splice_in_place(document, first, line_count, start, end, text);
     if (function && update_function(document, function, (int32_t)(new_length - pasted.length),
-                                    (int32_t)(document_line_count(document) - lines)))
+                                    (int32_t)(document_line_count(document) - lines))) {
+      document_update_directives(document, text);
       return;
+    }
   } else {
     store_text(document, (Str){pasted.data, start}, text, str_skip(pasted, end));
   }

@@ -42,6 +42,7 @@ static unsigned consume_classes(Str *text) {
                 {"norm", FC_NORM},
                 {"normal", FC_NORM},
                 {"finite", FC_FINITE},
+                {"any", FC_NUMBER | FC_NAN},
                 {"number", FC_NUMBER},
                 {"positive", FC_POSITIVE & ~FC_PZERO},
                 {"negative", FC_NEGATIVE & ~FC_NZERO}};

@@ -36,7 +36,9 @@ typedef struct {
 
 typedef VEC(AssumedMemory) AssumedMemories;
 
-static inline bool is_about_the_rest(const AssumedMemory *memory) { return memory->argument == NONE && !memory->global.length; }
+static inline bool is_about_the_rest(const AssumedMemory *memory) {
+  return memory->argument == NONE && !memory->global.length;
+}
 
 // As in "f:%x=(0,1]", "f:%x=finite and >0", "f:%x=not nan" or "f:%x=1.5,nan". The text must end in a NUL, and
 // outlive the result.

@@ -7,7 +7,8 @@
 #include "domain/integer/transfer.h"
 
 static bool is_one_value(const LaneStep *lane) {
-  return (lane->step.is_same || (lane->step.relation & IS_SQUARE)) && !(lane->operands[0]->taint & MAY_BE_UNDEF);
+  return (lane->step.is_same || (lane->step.relation & IS_SQUARE)) &&
+         !(lane->operands[0]->taint & MAY_BE_UNDEF);
 }
 
 // Returns the notes on what it makes.
@@ -94,8 +95,10 @@ static void evaluate_to_integer(const LaneStep *lane, Fact *result) {
   // What is poison to LLVM is some number to a constrained conversion, and to a shader.
   bool is_some_number = lane->step.dialect == DIALECT_CONSTRAINED || !env_trusts_flags(lane->step.env);
   // Only AMDGPU says what the exponent of a NaN or an infinity is.
-  bool is_unspecified = lane->step.op == OP_EXPONENT && lane->step.dialect != DIALECT_AMDGCN && fp_has(&seen, FC_NAN | FC_INF);
-  result->integer = is_unspecified || (outcome.may_be_poison && is_some_number) ? int_any(lane->type->bits) : outcome.set;
+  bool is_unspecified =
+      lane->step.op == OP_EXPONENT && lane->step.dialect != DIALECT_AMDGCN && fp_has(&seen, FC_NAN | FC_INF);
+  result->integer =
+      is_unspecified || (outcome.may_be_poison && is_some_number) ? int_any(lane->type->bits) : outcome.set;
   result->taint |= outcome.may_be_poison ? MAY_BE_POISON : 0;
 }
 

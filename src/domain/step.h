@@ -12,7 +12,7 @@ enum {
   NOT_LARGER = 1 << 3, // in size, once the second is doubled as often as the high bits say
   NOT_SMALLER = 1 << 4,
   WITHIN_ONE = 1 << 5, // of each other
-  IS_SQUARE = 1 << 6, // they are lanes that hold one value
+  IS_SQUARE = 1 << 6,  // they are lanes that hold one value
   DOUBLINGS_SHIFT = 8,
 };
 
@@ -61,5 +61,6 @@ static inline Step step_of(const IrFunction *function, const IrValue *instructio
                 .rounding = instruction->rounding,
                 .env = function->env.fp,
                 .operand_count = instruction->operand_count & 3,
-                .is_same = instruction->operand_count > 1 && instruction->operands[0] == instruction->operands[1]};
+                .is_same =
+                    instruction->operand_count > 1 && instruction->operands[0] == instruction->operands[1]};
 }

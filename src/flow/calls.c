@@ -32,7 +32,8 @@ static void record_arguments(Flow *flow, const IrValue *call) {
     (*arguments)[i] = passed_argument(flow, call, i)->whole;
 }
 
-static Reply analyse_for_call(FactPool *pool, const Facts *summary, const ValueFact *const *arguments, uint32_t depth) {
+static Reply analyse_for_call(FactPool *pool, const Facts *summary, const ValueFact *const *arguments,
+                              uint32_t depth) {
   const IrFunction *callee = summary->function;
   Arena arena = {0};
   Flow inner;
@@ -86,7 +87,7 @@ const ValueFact *flow_evaluate_call(Flow *flow, const IrValue *call) {
     return NULL;
   const IrFunction *callee = summary->function;
   if (callee->is_internal && !flow->is_active && !flow->call_depth && !flow->is_solved &&
- call < flow->function->values.data + flow->function->instruction_end)
+      call < flow->function->values.data + flow->function->instruction_end)
     record_arguments(flow, call);
   if (!type_is_number(call->type) && !part_count(call->type))
     return NULL;

@@ -22,7 +22,8 @@ static inline LaneKey key_for(Flow *flow, const IrValue *value) {
   return key;
 }
 
-static const ValueFact *evaluate_each_lane(Flow *flow, const IrValue *value, LaneKey whole, bool relates, uint8_t *notes) {
+static const ValueFact *evaluate_each_lane(Flow *flow, const IrValue *value, LaneKey whole, bool relates,
+                                           uint8_t *notes) {
   const ValueFact *lanes[MAX_PARTS];
   LaneKey key = whole;
   for (uint32_t lane = 0; lane < value->type->lanes; lane++) {
@@ -46,7 +47,8 @@ static const ValueFact *evaluate_lanewise(Flow *flow, const IrValue *value, uint
     key.step.relation = relates_lanes ? 0 : (uint16_t)flow_relation(flow, value);
     flow_raise_sum(flow, value, key.operands);
   }
-  if (may_split && (relates_lanes || key.operands[0]->parts || key.operands[1]->parts || key.operands[2]->parts))
+  if (may_split &&
+      (relates_lanes || key.operands[0]->parts || key.operands[1]->parts || key.operands[2]->parts))
     return evaluate_each_lane(flow, value, key, relates_lanes, notes);
   Reply reply = ask_lane(flow->pool, key);
   *notes |= reply.notes;

@@ -56,7 +56,8 @@ void flow_analyse(Facts *facts, const Facts *premises, const FlowWorld *world, A
     facts->is_reached[id] = flow.blocks[id].is_live || ir_is_partial(function);
   facts->trip_bounds = NEW_RAW(arena, uint64_t, function->loops.count);
   for (uint32_t loop = 0; loop < function->loops.count; loop++)
-    facts->trip_bounds[loop] = flow.loops[ir_block(flow.function, function->loops.data[loop].header)->loop].trip_bound;
+    facts->trip_bounds[loop] =
+        flow.loops[ir_block(flow.function, function->loops.data[loop].header)->loop].trip_bound;
   if (flow.call_arguments || flow.function->inlined.count)
     keep_call_arguments(&flow, arena, facts);
   facts->result = value_keep(arena, flow_result(&flow));

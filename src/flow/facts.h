@@ -40,8 +40,8 @@ struct Facts {
   const ValueFact *result;
 };
 
-// Fills in all but the first four fields, in `arena`. The premises have only those, and their function is that of
-// the facts or an expansion of it.
+// Fills in all but the first four fields, in `arena`. The premises have only those, and their function is
+// that of the facts or an expansion of it.
 void flow_analyse(Facts *facts, const Facts *premises, const FlowWorld *world, Arena *arena, Arena *scratch);
 
 static inline const Fact *fact_of(const Facts *facts, ValueId id) { return &facts->values[id]->whole; }

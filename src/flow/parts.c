@@ -216,9 +216,9 @@ const ValueFact *flow_evaluate_parts(Flow *flow, const IrValue *value) {
   case OP_EXTRACT_VALUE:
   case OP_INSERT_VALUE: return value->index == NONE ? NULL : access_member(flow, value);
   default:
-    return op_family(value->op) == FAMILY_REDUCTION ? flow_evaluate_reduction(flow, value)
+    return op_family(value->op) == FAMILY_REDUCTION  ? flow_evaluate_reduction(flow, value)
            : op_family(value->op) == FAMILY_EXCHANGE ? flow_evaluate_exchange(flow, value)
-           : op_family(value->op) == FAMILY_PAIR    ? evaluate_pair(flow, value)
-                                                    : NULL;
+           : op_family(value->op) == FAMILY_PAIR     ? evaluate_pair(flow, value)
+                                                     : NULL;
   }
 }

@@ -20,7 +20,8 @@ Fact flow_result_of(Flow *flow, const IrValue *instruction);
 // What is known of its first two operands beside their facts, as in a Step.
 unsigned flow_relation(Flow *flow, const IrValue *instruction);
 
-// What its divisor, or the sum whose logarithm it takes, is at least by holding the term of a maximum; else 0.
+// What its divisor, or the sum whose logarithm it takes, is at least by holding the term of a maximum; else
+// 0.
 double flow_floor_of_sum(Flow *flow, const IrValue *instruction);
 // Whether it moves a share of the way from one value to another, which bounds it.
 bool flow_is_interpolation(const Flow *flow, const IrValue *instruction);

@@ -129,8 +129,8 @@ const ValueFact *flow_evaluate_reduction(Flow *flow, const IrValue *value) {
   return value_of(flow->pool, value->type, &fact);
 }
 
-// The other threads have come to the call by the same branches, so their operands have the same fact. That does
-// not go for the arguments of one particular call, which may be but a part of what a caller passes.
+// The other threads have come to the call by the same branches, so their operands have the same fact. That
+// does not go for the arguments of one particular call, which may be but a part of what a caller passes.
 const ValueFact *flow_evaluate_exchange(Flow *flow, const IrValue *value) {
   enum { DOUBLINGS_OF_A_WAVE = 8 };
   Op step = ir_step_of_exchange(flow->function, value);

@@ -85,13 +85,16 @@ static inline bool flow_is_active(const Flow *flow, ValueId id) {
 // An explanation may ask about a changed copy of an instruction.
 static inline ValueId flow_id_of(const Flow *flow, const IrValue *instruction) {
   uintptr_t id = ((uintptr_t)instruction - (uintptr_t)flow->function->values.data) / sizeof *instruction;
-  return id < flow->function->values.count ? (ValueId)id : LAST(&ir_block(flow->function, instruction->block)->instructions);
+  return id < flow->function->values.count
+             ? (ValueId)id
+             : LAST(&ir_block(flow->function, instruction->block)->instructions);
 }
 
 // A fragment's edges are partly made up.
 static inline bool flow_may_relate(const Flow *flow) {
   const IrFunction *function = flow->function;
-  return flow->world->is_deep && !ir_is_partial(function) && function->irreducible_entry == NONE && !function->may_be_resumed;
+  return flow->world->is_deep && !ir_is_partial(function) && function->irreducible_entry == NONE &&
+         !function->may_be_resumed;
 }
 
 static inline const Fact *flow_fact(const Flow *flow, ValueId id) { return &flow->facts[id]->whole; }

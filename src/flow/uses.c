@@ -1,5 +1,6 @@
-// LLVM moves a division above the test that guards it, and has a select or a branch discard what it then makes. So
-// an instruction is evaluated again where each of its results is used, under the selects that it has passed.
+// LLVM moves a division above the test that guards it, and has a select or a branch discard what it then
+// makes. So an instruction is evaluated again where each of its results is used, under the selects that it
+// has passed.
 #include "flow/solver.h"
 
 enum { MAX_USERS_FOLLOWED = 24 };
@@ -41,12 +42,15 @@ static uint8_t notes_through(Question *question, ValueId id, const Guard *guards
   uint8_t notes = users.count ? 0 : notes_before(question, id, guards);
   EACH(user, &users) {
     const IrValue *value = ir_value(function, *user);
-    bool is_arm = value->op == OP_SELECT && value->operands[0] != id && value->operands[1] != value->operands[2];
-    bool passes_on = ir_is_lanewise(function, value) && value->type->lanes == ir_value(function, id)->type->lanes &&
+    bool is_arm =
+        value->op == OP_SELECT && value->operands[0] != id && value->operands[1] != value->operands[2];
+    bool passes_on = ir_is_lanewise(function, value) &&
+                     value->type->lanes == ir_value(function, id)->type->lanes &&
                      (is_arm || op_computes_fp(value->op) || value->op == OP_COPY);
     if (--question->budget < 0)
       return UINT8_MAX;
-    notes |= passes_on ? notes_through(question, *user, is_arm ? &(Guard){value, value->operands[1] == id, guards} : guards)
+    notes |= passes_on ? notes_through(question, *user,
+                                       is_arm ? &(Guard){value, value->operands[1] == id, guards} : guards)
                        : notes_before(question, value->op == OP_PHI ? id : *user, guards);
   }
   return notes;

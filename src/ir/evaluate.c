@@ -71,7 +71,8 @@ static double unknown(bool *is_known) {
   return NAN;
 }
 
-bool evaluate_operation(Op op, const FpFormat *format, const double operands[3], TargetChoice choice, double *result) {
+bool evaluate_operation(Op op, const FpFormat *format, const double operands[3], TargetChoice choice,
+                        double *result) {
   double x = operands[0], y = operands[1], z = operands[2];
   bool is_known = true;
 #define EITHER(one, other) either(format, one, other, choice, &is_known)

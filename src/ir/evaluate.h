@@ -11,7 +11,8 @@ typedef enum { CHOICE_OPEN, CHOICE_FIRST, CHOICE_SECOND } TargetChoice;
 
 // The evaluator of the operation's row: a double that rounds to the result in `format`, exactly for IEEE's
 // operations and otherwise within a few ulps. False if the operation leaves the result to the target.
-bool evaluate_operation(Op op, const FpFormat *format, const double operands[3], TargetChoice choice, double *result);
+bool evaluate_operation(Op op, const FpFormat *format, const double operands[3], TargetChoice choice,
+                        double *result);
 
 // The value of a function that is defined for all doubles.
 static inline double math_evaluate(Op op, double x, double y) {

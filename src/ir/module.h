@@ -7,7 +7,7 @@
 typedef struct {
   const uint8_t *bytes;
   uint32_t stored, size; // all bytes after those stored are zero
-  bool is_variable; // an internal one, which holds these bytes only if nothing writes it
+  bool is_variable;      // an internal one, which holds these bytes only if nothing writes it
 } ConstantTable;
 
 // Up to eight bytes, as a little-endian number.

@@ -44,7 +44,7 @@ enum {
   CHOOSES = 1 << 14, // the lesser of two operands, or the greater if it IS_MAXIMUM
   IS_MAXIMUM = 1 << 15,
   EXCHANGES_SECOND = 1 << 17, // operand, and not the first
-  IS_UNORDERED = 1 << 16, // a reduction that has no first term, and whose order is the target's
+  IS_UNORDERED = 1 << 16,     // a reduction that has no first term, and whose order is the target's
 };
 
 // What becomes of an operand that is NaN.

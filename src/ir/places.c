@@ -25,9 +25,11 @@ bool ir_is_masked_load(const IrFunction *function, const IrValue *call) {
   if (call->op != OP_CALL || !call->symbol || count < 3 || (call->flags & (FLAG_MISMATCHED | FLAG_DEFINED)) ||
       !str_starts(ir_intrinsic_name(call), "llvm.masked.load."))
     return false;
-  const IrType *mask = ir_operand(function, call, count - 2)->type, *pointer = ir_operand(function, call, 0)->type;
-  return pointer->kind == TYPE_POINTER && !pointer->lanes && type_is_int(mask) && mask->bits == 1 && mask->lanes &&
-         mask->lanes == call->type->lanes && ir_operand(function, call, count - 1)->type == call->type;
+  const IrType *mask = ir_operand(function, call, count - 2)->type,
+               *pointer = ir_operand(function, call, 0)->type;
+  return pointer->kind == TYPE_POINTER && !pointer->lanes && type_is_int(mask) && mask->bits == 1 &&
+         mask->lanes && mask->lanes == call->type->lanes &&
+         ir_operand(function, call, count - 1)->type == call->type;
 }
 
 // A pointer that only steps on from itself stays in the object in which it starts. NONE if that takes too
@@ -95,7 +97,8 @@ Place place_at(const Places *places, ValueId pointer, uint64_t size) {
 bool steps_by_multiples(const IrFunction *function, ValueId pointer, ValueId object, uint64_t size) {
   for (int depth = 0; pointer != object; depth++) {
     const IrValue *gep = ir_value(function, pointer);
-    if (depth == MAX_GEP_CHAIN || gep->op != OP_GEP || !gep->address || (size & (size - 1)) || (uint64_t)gep->address->offset % size)
+    if (depth == MAX_GEP_CHAIN || gep->op != OP_GEP || !gep->address || (size & (size - 1)) ||
+        (uint64_t)gep->address->offset % size)
       return false;
     for (uint32_t i = 1; i < gep->operand_count; i++)
       if ((uint64_t)gep->address->strides[i] % size)

@@ -328,7 +328,7 @@ void ir_promote_slots(IrFunction *function, Arena *arena, Arena *scratch) {
                        .slot_of = arena_indices(scratch, count),
                        .new_phis = NEW(scratch, IndexVec, function->blocks.count),
                        .replacement = arena_indices(scratch, count),
-.old_count = count};
+                       .old_count = count};
   find_slots(&promoter);
   if (!find_accesses(&promoter))
     return;

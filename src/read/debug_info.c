@@ -92,7 +92,8 @@ static bool next_parameter(const Source *source, const Item *definition, Str *re
   const Item *subprogram = attached_node(source, (Str){definition->text.data, definition->header_length});
   while (subprogram && rest->length) {
     *record = read_record(source, str_split(rest, '\n'));
-    if (field_of(record->variable, "arg").length && node_at(source, field_of(record->variable, "scope")) == subprogram)
+    if (field_of(record->variable, "arg").length &&
+        node_at(source, field_of(record->variable, "scope")) == subprogram)
       return true;
   }
   return false;
@@ -110,7 +111,8 @@ ValueId find_parameter(const Source *source, const Item *definition, const IrFun
   return NONE;
 }
 
-Str parameter_in(const Source *source, const Item *definition, const IrFunction *function, ValueId argument, SourceType *type) {
+Str parameter_in(const Source *source, const Item *definition, const IrFunction *function, ValueId argument,
+                 SourceType *type) {
   Record record;
   for (Str rest = definition->text; next_parameter(source, definition, &rest, &record);) {
     Str name = field_of(record.variable, "name");
@@ -173,7 +175,8 @@ SourceLines attached_lines(const Source *source, Str instruction, Arena *arena) 
       break;
     PUSH(arena, &lines,
          (SourceLine){field_of(file, "filename"), field_of(scope, "name"), number_in(location, "line"),
-                      number_in(location, "column"), embedded_line(file, number_in(location, "line"), arena)});
+                      number_in(location, "column"),
+                      embedded_line(file, number_in(location, "line"), arena)});
   }
   return lines;
 }
@@ -194,7 +197,8 @@ static const Item *next_member(const Source *source, Str *list) {
   while (list->length) {
     const Item *member = node_at(source, str_split(list, ','));
     Str flags = field_of(member, "flags");
-    if (str_is(field_of(member, "tag"), "DW_TAG_member") && !str_find(flags, "BitField") && !str_find(flags, "Static"))
+    if (str_is(field_of(member, "tag"), "DW_TAG_member") && !str_find(flags, "BitField") &&
+        !str_find(flags, "Static"))
       return member;
   }
   return NULL;
@@ -222,7 +226,8 @@ static const Item *member_at(const Source *source, SourceType structure, int64_t
   Str list = elements_of(source, structure);
   const Item *member;
   while ((member = next_member(source, &list)) &&
-         (offset < number_in(member, "offset") / 8 || offset >= ((int64_t)number_in(member, "offset") + number_in(member, "size")) / 8))
+         (offset < number_in(member, "offset") / 8 ||
+          offset >= ((int64_t)number_in(member, "offset") + number_in(member, "size")) / 8))
     ;
   return member;
 }

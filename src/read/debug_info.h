@@ -26,7 +26,8 @@ SourceLines commented_lines(Str above, Str before, Arena *arena);
 Str variable_of(const Source *source, const Item *definition, const IrFunction *function, ValueId id);
 
 // The parameter that an argument holds. Empty if there is none.
-Str parameter_in(const Source *source, const Item *definition, const IrFunction *function, ValueId argument, SourceType *type);
+Str parameter_in(const Source *source, const Item *definition, const IrFunction *function, ValueId argument,
+                 SourceType *type);
 // The argument that holds the parameter of this name, or NONE.
 ValueId find_parameter(const Source *source, const Item *definition, const IrFunction *function, Str name,
                        SourceType *type);
@@ -35,8 +36,8 @@ SourceType element_of(const Source *source, SourceType type);
 bool is_array(const Source *source, SourceType type);
 // Adds its offset in bytes to `offset`.
 SourceType member_of(const Source *source, SourceType structure, Str name, int64_t *offset);
-// Names the number or the pointer at an offset in a type, as in ".light.colour[1]", and makes `type` that one's. False if
-// there is none.
+// Names the number or the pointer at an offset in a type, as in ".light.colour[1]", and makes `type` that
+// one's. False if there is none.
 bool add_path_to(Text *path, const Source *source, SourceType *type, int64_t offset);
 // In bytes; 0 if it is not known.
 uint32_t size_of_type(const Source *source, SourceType type);

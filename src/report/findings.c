@@ -12,10 +12,20 @@ FindingList list_findings(const Checks *checks, Arena *arena) {
   return list;
 }
 
+static bool share_line(const Hazard *a, const Hazard *b) {
+  const SourceLine *first = source_line_of(a), *second = source_line_of(b);
+  return first && second ? first->line == second->line && str_equal(first->file, second->file)
+                         : a->line == b->line;
+}
+
+// One for each line is enough, and a confirmed one comes first.
 FindingList followers_of(Finding finding, Arena *arena) {
   FindingList list = {0};
   EACH(other, &finding.check->hazards) {
-    if (other->cause == (uint32_t)(finding.hazard - finding.check->hazards.data))
+    bool is_wanted = other->cause == (uint32_t)(finding.hazard - finding.check->hazards.data);
+    EACH(listed, &list)
+      is_wanted = is_wanted && !share_line(listed->hazard, other);
+    if (is_wanted)
       PUSH(arena, &list, (Finding){finding.check, other});
   }
   return list;
@@ -27,7 +37,8 @@ const char *kind_of_finding(const Hazard *hazard) {
 
 Str headline_of(const Hazard *hazard, Arena *arena) {
   return hazard->promise && hazard->kind != HAZARD_DEAD_TEST
-             ? str_format(arena, "%.*s, which breaks `%s`", STR_ARG(hazard->what), hazard->promise)
+             ? str_format(arena, "%.*s, which %s `%s`", STR_ARG(hazard->what),
+                          hazard->is_confirmed ? "breaks" : "would break", hazard->promise)
              : hazard->what;
 }
 
@@ -36,14 +47,17 @@ StrVec details_of(Finding finding, Arena *arena) {
   StrVec details = {0};
   if (hazard->is_confirmed)
     PUSH(arena, &details,
-         hazard->witness.length ? str_format(arena, "when `%.*s` gets %.*s", STR_ARG(finding.check->name), STR_ARG(hazard->witness))
+         hazard->witness.length ? str_format(arena, "when `%.*s` gets %.*s", STR_ARG(finding.check->name),
+                                             STR_ARG(hazard->witness))
                                 : str_format(arena, "whenever `%.*s` runs", STR_ARG(finding.check->name)));
   else
-    PUSH(arena, &details, str_format(arena, "open in `%.*s`: %.*s", STR_ARG(finding.check->name), STR_ARG(hazard->obstacle)));
+    PUSH(arena, &details,
+         str_format(arena, "open in `%.*s`: %.*s", STR_ARG(finding.check->name), STR_ARG(hazard->obstacle)));
   if (hazard->caveat.length)
     PUSH(arena, &details, hazard->caveat);
   if (hazard->assumption.length)
-    PUSH(arena, &details, str_format(arena, "the assumption `%.*s` would rule it out", STR_ARG(hazard->assumption)));
+    PUSH(arena, &details,
+         str_format(arena, "the assumption `%.*s` would rule it out", STR_ARG(hazard->assumption)));
   return details;
 }
 
@@ -87,12 +101,14 @@ void print_finding(Output *output, Document *document, Str file_name, Finding fi
     print_detail(output, "  ", *detail);
   for (uint32_t i = 1; source && i < hazard->source.count; i++)
     if (source[i].line)
-      print_detail(output, "  ", str_format(arena, "called from %.*s:%u", STR_ARG(source[i].file), source[i].line));
+      print_detail(output, "  ",
+                   str_format(arena, "called from %.*s:%u", STR_ARG(source[i].file), source[i].line));
   FindingList followers = followers_of(finding, arena);
   EACH(follower, &followers) {
     const SourceLine *line = source_line_of(follower->hazard);
     print_detail(output, "  ",
-                 str_format(arena, "then, on line %u, %.*s", line ? line->line : follower->hazard->line + 1, STR_ARG(follower->hazard->what)));
+                 str_format(arena, "then, on line %u, %.*s", line ? line->line : follower->hazard->line + 1,
+                            STR_ARG(follower->hazard->what)));
   }
 }
 
@@ -109,12 +125,13 @@ void irlens_write_findings(Document *document, IrlensSink sink, const char *file
   document_clear_notes(document);
   EACH(check, &checks) {
     Findings facts = document_findings(document, check->function, &output->arena);
-    document_keep_notes(document, &facts);
+    document_keep_warnings(document, &facts);
     if (check->is_cut_short)
       print_detail(output, "too large to check in full: ", check->name);
   }
   Str premise = premise_of(&checks);
   output_name(output, str_from(file_name));
-  text_format(&output->buffer, ": %u confirmed, %u open%s%.*s\n", confirmed, findings.count - confirmed, premise.length ? "; " : "", STR_ARG(premise));
+  text_format(&output->buffer, ": %u confirmed, %u open%s%.*s\n", confirmed, findings.count - confirmed,
+              premise.length ? "; " : "", STR_ARG(premise));
   output_finish(output);
 }

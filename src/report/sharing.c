@@ -108,7 +108,7 @@ void irlens_write_markdown(Document *document, IrlensSink sink, const char *base
   output_finish(&output);
 }
 
-// The link holds only the function and what it needs.
+// The link holds only the function and what it needs, unless that changes its facts.
 static Str markdown_of_finding(Document *document, Finding finding, const char *base_url, Arena *arena) {
   Text words = {.arena = arena}, markdown = {.arena = arena};
   Output output;
@@ -121,15 +121,19 @@ static Str markdown_of_finding(Document *document, Finding finding, const char *
   add_block(&markdown, "text", text_str(&words));
   uint32_t function = finding.check->function;
   Excerpt excerpt = document_excerpt(document, (IndexVec){&function, 1, 1}, (Place){0}, arena);
-  if (excerpt.document) {
-    irlens_set_option(excerpt.document, "view-tab", "findings");
-    add_link(&markdown, excerpt.document, base_url);
+  if (!excerpt.document || excerpt.changes.count) {
+    irlens_document_delete(excerpt.document);
+    excerpt.document = irlens_document_with_options_of(document);
+    irlens_set_text(excerpt.document, document_text(document).data, document_text(document).length);
   }
+  irlens_set_option(excerpt.document, "view-tab", "findings");
+  add_link(&markdown, excerpt.document, base_url);
   irlens_document_delete(excerpt.document);
   return text_str(&markdown);
 }
 
-const char *irlens_write_finding(Document *document, IrlensSink sink, uint32_t function_line, uint32_t number, const char *base_url) {
+const char *irlens_write_finding(Document *document, IrlensSink sink, uint32_t function_line, uint32_t number,
+                                 const char *base_url) {
   Arena arena = {0};
   Checks checks = document_checks(document, function_line - 1, function_line - 1, &arena);
   const Check *check = checks.count ? &LAST(&checks) : NULL;

@@ -97,7 +97,9 @@ static Lane rounded_result(const LaneWork *work, double value, bool has_signalli
   unsigned handling = env_denormals(work->env, work->type).output;
   if (handling == DENORMAL_KEPT || !(class_of_bits(work->type, result.bits) & FC_SUB))
     return result;
-  return !work->choice || (handling & DENORMAL_KEPT) ? OPEN_LANE : of_number(work->type, handling & DENORMAL_SIGNED_ZERO ? copysign(0, value) : 0);
+  return !work->choice || (handling & DENORMAL_KEPT)
+             ? OPEN_LANE
+             : of_number(work->type, handling & DENORMAL_SIGNED_ZERO ? copysign(0, value) : 0);
 }
 
 Lane execute_fp(const LaneWork *work) {

@@ -52,6 +52,8 @@ void forget_region(Machine *machine, Lane address);
 // From now on nothing is known of what the region holds.
 void open_region(Machine *machine, Lane address);
 Lane address_of_global(Machine *machine, const IrValue *global);
+// Whether they lead into different objects from the outside.
+bool are_strangers(Lane a, Lane b);
 Lane compare_addresses(Machine *machine, unsigned predicate, Lane a, Lane b);
 // Fills in the slot's source. Open if there is no room for it.
 Lane next_input(Machine *machine, InputSlot slot);

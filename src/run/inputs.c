@@ -31,7 +31,9 @@ static const char *find_outside(Str text, const char *wanted) {
   const char *at = text.data;
   for (; at < str_end(text) && (is_quoted || depth || !strchr(wanted, *at)); at++) {
     is_quoted ^= *at == '"';
-    depth += is_quoted ? 0 : (*at == '<' || *at == '{') - ((*at == '>' && (at == text.data || at[-1] != '-')) || *at == '}');
+    depth += is_quoted ? 0
+                       : (*at == '<' || *at == '{') -
+                             ((*at == '>' && (at == text.data || at[-1] != '-')) || *at == '}');
   }
   return at;
 }
@@ -132,15 +134,20 @@ typedef struct {
 static Element element_of_slot(const Typed *typed, const Trace *trace, uint32_t index) {
   const InputSlot *slot = &trace->slots[index];
   if (slot->kind == INPUT_MEMORY)
-    return (Element){slot_name(typed->naming, trace->slots, slot->pointer), source_name(typed->naming, trace->slots, slot->pointer), '{', element_index(slot)};
+    return (Element){slot_name(typed->naming, trace->slots, slot->pointer),
+                     source_name(typed->naming, trace->slots, slot->pointer), '{', element_index(slot)};
   return slot->kind == INPUT_ARGUMENT && slot->lane != NONE
-             ? (Element){str_from(ir_value(typed->function, slot->source)->name), typed->naming->parameters[slot->source].name, '<', slot->lane}
+             ? (Element){str_from(ir_value(typed->function, slot->source)->name),
+                         typed->naming->parameters[slot->source].name, '<', slot->lane}
              : (Element){0};
 }
 
 static Given *given_as_either(const Typed *typed, Str name, Str source_name, const char *suffix) {
-  Given *given = name.length ? given_as(typed, str_format(typed->arena, "%.*s%s", STR_ARG(name), suffix)) : NULL;
-  return given || !source_name.length ? given : given_as(typed, str_format(typed->arena, "%.*s%s", STR_ARG(source_name), suffix));
+  Given *given =
+      name.length ? given_as(typed, str_format(typed->arena, "%.*s%s", STR_ARG(name), suffix)) : NULL;
+  return given || !source_name.length
+             ? given
+             : given_as(typed, str_format(typed->arena, "%.*s%s", STR_ARG(source_name), suffix));
 }
 
 static Given *next_by_position(const Typed *typed) {
@@ -168,12 +175,14 @@ static Str take_element(Typed *typed, Given *list, Element element, const IrType
 static Str value_for(Typed *typed, const Trace *trace, uint32_t index, Str name) {
   Element element = element_of_slot(typed, trace, index);
   Given *single = given_as_either(typed, name, source_name(typed->naming, trace->slots, index), ""),
-        *list = given_as_either(typed, element.name, element.source_name, ""), *next = next_by_position(typed);
+        *list = given_as_either(typed, element.name, element.source_name, ""),
+        *next = next_by_position(typed);
   // A global's first element goes by the global's own name.
   bool is_in_global = element.opener == '{' && trace->slots[trace->slots[index].pointer].kind == INPUT_GLOBAL;
   list = is_in_global && list && !list->opener ? NULL : list;
   single = single == list ? NULL : single;
-  if (list && trace->slots[index].is_rest && list->values.count > trace->slots[index].offset / (int64_t)type_store_size(trace->slots[index].type))
+  if (list && trace->slots[index].is_rest &&
+      list->values.count > trace->slots[index].offset / (int64_t)type_store_size(trace->slots[index].type))
     refuse(typed, "a run follows at most %d inputs", MAX_SINGLE_INPUTS);
   if (!single && !list && next && next->opener == '<' && element.opener == '<' && !element.index)
     (list = next)->name = element.name;
@@ -200,8 +209,7 @@ static Str value_for(Typed *typed, const Trace *trace, uint32_t index, Str name)
 
 static void fill_slot(Typed *typed, const Trace *trace, uint32_t index, uint64_t *bits) {
   const IrType *type = trace->slots[index].type;
-  Str name = slot_name(typed->naming, trace->slots, index),
-      value = value_for(typed, trace, index, name);
+  Str name = slot_name(typed->naming, trace->slots, index), value = value_for(typed, trace, index, name);
   const char *problem = typed->problem.length ? NULL : parse_lane(value, type, bits);
   if (problem)
     refuse(typed, "`%.*s` is %.*s, and `%.*s` %s", STR_ARG(name), STR_ARG(type->text), STR_ARG(value),
@@ -216,7 +224,8 @@ static bool may_go_unused(const Typed *typed, const Trace *trace, const Given *g
   pointer.length -= given->opener ? 0 : STR("[*]").length;
   for (uint32_t i = 0; i < trace->slot_count; i++)
     if (trace->slots[i].type->kind == TYPE_POINTER &&
-        (str_equal(pointer, slot_name(typed->naming, trace->slots, i)) || str_equal(pointer, source_name(typed->naming, trace->slots, i))))
+        (str_equal(pointer, slot_name(typed->naming, trace->slots, i)) ||
+         str_equal(pointer, source_name(typed->naming, trace->slots, i))))
       return true;
   return false;
 }

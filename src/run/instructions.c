@@ -20,7 +20,9 @@ static void compute_address(const Frame *frame, const IrValue *gep, Datum *resul
 static void copy_members(Datum *into, uint32_t first, const Datum *from, uint32_t from_first,
                          const IrType *type) {
   for (uint32_t i = 0; i < (type->lanes ? 1 : datum_lanes(type)); i++)
-    set_lane(into, first + i, type->lanes ? (Lane){.is_open = true} : lane_of(from, from_first + i));
+    set_lane(into, first + i,
+             type->lanes ? (Lane){.is_open = true, .is_marked = from->marked}
+                         : lane_of(from, from_first + i));
 }
 
 void evaluate_constant(Frame *frame, const IrValue *value, Datum *result) {
@@ -110,17 +112,20 @@ Lane run_lane(Frame *frame, LaneWork *work) {
                     ? compare_addresses(machine, work->instruction->predicate, operands[0], operands[1])
                     : execute_lane(work, &is_undefined);
   end_frame(frame, is_undefined ? RUN_UNDEFINED : RUN_RETURNED);
-  result.is_marked |= operands[0].is_marked || (work->op != OP_SELECT && (operands[1].is_marked || operands[2].is_marked));
+  result.is_marked |=
+      operands[0].is_marked || (work->op != OP_SELECT && (operands[1].is_marked || operands[2].is_marked));
   if (machine->inspect)
-    machine->inspect(machine->context, (Site){frame->function, (ValueId)(work->instruction - frame->function->values.data), frame->calls}, work, &result);
+    machine->inspect(
+        machine->context,
+        (Site){frame->function, (ValueId)(work->instruction - frame->function->values.data), frame->calls},
+        work, &result);
   return result;
 }
 
 // Runs `op` on the first of an instruction's operands.
 static void execute_lanewise(Frame *frame, const IrValue *value, Op op, const IrType *type, uint32_t count,
                              Datum *result) {
-  LaneWork work = {
-      .op = op, .instruction = value, .type = type, .operand_count = count};
+  LaneWork work = {.op = op, .instruction = value, .type = type, .operand_count = count};
   for (uint32_t lane = 0; lane < datum_lanes(type); lane++) {
     for (uint32_t i = 0; i < count; i++) {
       const OperandPromise *promise = ir_operand_promise(frame->function, value, i);
@@ -171,6 +176,27 @@ static void execute_reduction(Frame *frame, const IrValue *call, Datum *result) 
   set_lane(result, 0, work.operands[0]);
 }
 
+// The pointer of which an integer is the address, or else an open lane.
+static Lane pointer_behind(const Frame *frame, const IrValue *integer) {
+  bool is_address = integer->op == OP_OTHER && !(integer->flags & (FLAG_EFFECTS | FLAG_CALL)) &&
+                    integer->operand_count == 1 && integer->type->bits >= 32 && !integer->type->lanes &&
+                    operand_type(frame, integer, 0)->kind == TYPE_POINTER;
+  return is_address ? lane_of(operand(frame, integer, 0), 0) : OPEN_LANE;
+}
+
+// A vectorised loop first tests that its arrays do not start within a few elements of each other.
+static bool execute_overlap_test(Frame *frame, const IrValue *compare, Datum *result) {
+  const IrValue *distance = ir_operand(frame->function, compare, 0),
+                *limit = ir_operand(frame->function, compare, 1);
+  if (distance->op != OP_SUB || distance->flags & (FLAG_NSW | FLAG_NUW) || !ir_is_int_constant(limit) ||
+      limit->bits > REGION_START || (compare->predicate & CMP_SIGNED) || !frame->machine->choice ||
+      !are_strangers(pointer_behind(frame, ir_operand(frame->function, distance, 0)),
+                     pointer_behind(frame, ir_operand(frame->function, distance, 1))))
+    return false;
+  set_lane(result, 0, (Lane){.bits = (compare->predicate & CMP_GREATER) != 0});
+  return true;
+}
+
 bool can_hold_all(const Frame *frame, const IrValue *value) {
   for (uint32_t i = 0; i < value->operand_count; i++)
     if (!datum_can_hold(operand_type(frame, value, i)))
@@ -201,7 +227,7 @@ void execute_instruction(Frame *frame, const IrValue *value, Datum *result) {
   if (op == OP_STORE && (value->flags & FLAG_PROMOTED))
     return;
   bool can_hold = can_hold_all(frame, value);
-  if (can_hold && execute_formula(frame, value, result))
+  if (can_hold && (op == OP_ICMP ? execute_overlap_test : execute_formula)(frame, value, result))
     return;
   if (!can_hold)
     frame->machine->is_memory_open |= (value->flags & FLAG_EFFECTS) && op != OP_LOAD;

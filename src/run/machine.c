@@ -24,7 +24,8 @@ static Datum passed_argument(Frame *frame, const IrValue *call, uint32_t index) 
   if (promise && promise->is_byval) {
     Lane copy = new_stack_region(frame->machine, promise->byval_size);
     if (!copy.is_open)
-      end_frame(frame, copy_bytes(frame->machine, copy, lane_of(&datum, 0), (Lane){.bits = promise->byval_size}));
+      end_frame(frame,
+                copy_bytes(frame->machine, copy, lane_of(&datum, 0), (Lane){.bits = promise->byval_size}));
     set_lane(&datum, 0, copy);
   }
   return datum;
@@ -37,8 +38,9 @@ static void use_operands(const Frame *frame, const IrValue *user) {
 
 static void execute_call(Frame *frame, const IrValue *call, Datum *result) {
   Machine *machine = frame->machine;
-  const IrFunction *callee =
-      call->flags & FLAG_DEFINED ? machine->world.find_callee(machine->world.context, str_from(call->symbol)) : NULL;
+  const IrFunction *callee = call->flags & FLAG_DEFINED
+                                 ? machine->world.find_callee(machine->world.context, str_from(call->symbol))
+                                 : NULL;
   bool is_entered = callee && ir_stands_for_calls(callee) && !(call->flags & FLAG_MISMATCHED) &&
                     callee->argument_count == call->operand_count && machine->depth < MAX_MACHINE_DEPTH;
   Datum *values = is_entered ? NEW(machine->arena, Datum, callee->values.count) : NULL;
@@ -53,7 +55,10 @@ static void execute_call(Frame *frame, const IrValue *call, Datum *result) {
     execute_instruction(frame, call, result);
   } else if (values) {
     machine->depth++;
-    frame->end = run_function((Frame){machine, callee, values, RUN_RETURNED, call_path(frame->calls, (ValueId)(call - frame->function->values.data))}, result);
+    frame->end =
+        run_function((Frame){machine, callee, values, RUN_RETURNED,
+                             call_path(frame->calls, (ValueId)(call - frame->function->values.data))},
+                     result);
     machine->depth--;
   } else {
     use_operands(frame, call);
@@ -138,8 +143,9 @@ static void start_frame(Frame *frame) {
 // A call before it has not returned.
 static RunEnd reach_unreachable(const IrFunction *function, const IrValue *value) {
   const IndexVec *ids = &ir_block(function, value->block)->instructions;
-  bool follows_call = ids->count > 1 && ir_value(function, ids->data[ids->count - 2])->op == OP_CALL &&
-                      !(ir_value(function, ids->data[ids->count - 2])->flags & (FLAG_WILL_RETURN | FLAG_DEFINED));
+  bool follows_call =
+      ids->count > 1 && ir_value(function, ids->data[ids->count - 2])->op == OP_CALL &&
+      !(ir_value(function, ids->data[ids->count - 2])->flags & (FLAG_WILL_RETURN | FLAG_DEFINED));
   return follows_call || ir_is_partial(function) ? RUN_STOPPED : RUN_UNDEFINED;
 }
 
@@ -164,7 +170,9 @@ static RunEnd run_function(Frame frame, Datum *result) {
       define(&frame, id);
       if (value->op == OP_UNREACHABLE)
         return reach_unreachable(function, value);
-      if (value->op == OP_STORE ? ir_uses_operands(value) : op_family(value->op) == FAMILY_TERMINATOR && !(value->op == OP_RET && machine->depth))
+      if (value->op == OP_STORE
+              ? ir_uses_operands(value)
+              : op_family(value->op) == FAMILY_TERMINATOR && !(value->op == OP_RET && machine->depth))
         use_operands(&frame, value);
       if (value->op == OP_RET) {
         *result = values[id];
@@ -194,15 +202,22 @@ RunEnd machine_run(Machine *machine, const IrFunction *function, const Inputs *i
     const IrType *type = ir_value(function, machine->current)->type;
     values[machine->current].open = ALL_OPEN;
     for (uint32_t i = 0; i < input_lanes(type); i++) {
-      set_lane(&values[machine->current], i, next_input(machine, (InputSlot){INPUT_ARGUMENT, type->scalar, mixed_bits(machine->current + 1) + i, .lane = type->lanes ? i : NONE}));
+      set_lane(
+          &values[machine->current], i,
+          next_input(machine, (InputSlot){INPUT_ARGUMENT, type->scalar, mixed_bits(machine->current + 1) + i,
+                                          .lane = type->lanes ? i : NONE}));
       if (machine->script)
         PUSH(machine->arena, &machine->log, OPEN_LANE);
     }
   }
-  return ir_has_gaps(function) ? RUN_STOPPED : run_function((Frame){machine, function, values, RUN_RETURNED, NO_CALLS}, &result);
+  return ir_has_gaps(function)
+             ? RUN_STOPPED
+             : run_function((Frame){machine, function, values, RUN_RETURNED, NO_CALLS}, &result);
 }
 
 TargetChoice usual_choice(const IrModule *module) {
   Str triple = module->triple;
-  return !triple.length || str_among(str_split(&triple, '-'), "x86_64 i386 i586 i686 wasm32 wasm64") ? CHOICE_SECOND : CHOICE_FIRST;
+  return !triple.length || str_among(str_split(&triple, '-'), "x86_64 i386 i586 i686 wasm32 wasm64")
+             ? CHOICE_SECOND
+             : CHOICE_FIRST;
 }

@@ -20,7 +20,7 @@ static inline Lane lane_of(const Datum *datum, uint32_t index) {
                 .is_loose_nan = datum->loose_nan >> index & 1,
                 .is_poison = datum->poison >> index & 1,
                 .is_undef = datum->undef >> index & 1,
-.is_marked = datum->marked >> index & 1};
+                .is_marked = datum->marked >> index & 1};
 }
 
 static inline uint16_t with_bit(uint16_t mask, uint32_t index, bool is_set) {
@@ -158,4 +158,3 @@ static inline bool datum_can_hold(const IrType *type) {
                                       : type->kind <= TYPE_POINTER && type->bits <= 64 &&
                                             type->lanes <= MAX_PARTS && !type->is_scalable;
 }
-

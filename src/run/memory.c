@@ -9,7 +9,7 @@ enum {
   LOOSE_BYTE = 1 << 9,
   POISON_BYTE = 1 << 10,
   COPIED_BYTE = 1 << 11, // of an input that had not been read yet
-  ADDRESS_SHIFT = 12,    // from here up, the place among the machine's addresses of that input or of a pointer
+  ADDRESS_SHIFT = 12, // from here up, the place among the machine's addresses of that input or of a pointer
   GLOBAL_REGIONS = 1 << 20,
   STACK_REGIONS = 1 << 21,
   MAX_BYTES_AT_ONCE = 4096,
@@ -30,7 +30,9 @@ static StackRegion *stack_region(const Machine *machine, uint64_t address) {
 }
 
 static const ConstantTable *table_at(const Machine *machine, uint64_t address) {
-  return is_outside(address) || is_on_stack(address) ? NULL : machine->globals.data[region_of(address) - GLOBAL_REGIONS].table;
+  return is_outside(address) || is_on_stack(address)
+             ? NULL
+             : machine->globals.data[region_of(address) - GLOBAL_REGIONS].table;
 }
 
 Lane new_stack_region(Machine *machine, uint32_t size) {
@@ -72,12 +74,14 @@ Lane address_of_global(Machine *machine, const IrValue *value) {
       return (Lane){.bits = known->address};
   }
   NamedGlobal global = {value->symbol, region_address(GLOBAL_REGIONS + machine->globals.count),
-                        module_initialiser(world->module, name), names_get(&world->module->input_sizes, name)};
+                        module_initialiser(world->module, name),
+                        names_get(&world->module->input_sizes, name)};
   if (global.table && global.table->is_variable && !world->is_never_written(world->context, name))
     global.table = NULL;
   Lane slot = global.table || global.size == NONE
                   ? OPEN_LANE
-                  : add_slot(machine, (InputSlot){INPUT_GLOBAL, value->type, str_hash(name), .symbol = value->symbol});
+                  : add_slot(machine,
+                             (InputSlot){INPUT_GLOBAL, value->type, str_hash(name), .symbol = value->symbol});
   global.address = slot.is_open ? global.address : slot.bits;
   PUSH(machine->arena, &machine->globals, global);
   return (Lane){.bits = global.address};
@@ -86,12 +90,18 @@ Lane address_of_global(Machine *machine, const IrValue *value) {
 // A caller can put its own objects in any order, but not the function's.
 Lane compare_addresses(Machine *machine, unsigned predicate, Lane a, Lane b) {
   bool is_equality = !(predicate & CMP_LESS) == !(predicate & CMP_GREATER);
-  bool are_outside = is_outside(a.bits) && is_outside(b.bits), is_one_region = region_of(a.bits) == region_of(b.bits);
+  bool are_outside = is_outside(a.bits) && is_outside(b.bits),
+       is_one_region = region_of(a.bits) == region_of(b.bits);
   if (a.is_open || b.is_open || !(is_equality || are_outside || is_one_region))
     return a.is_poison || b.is_poison ? POISON_LANE : OPEN_LANE;
-  machine->orders_strangers |= are_outside && !is_one_region && a.bits && b.bits;
+  machine->orders_strangers |= are_strangers(a, b);
   unsigned outcome = a.bits == b.bits ? CMP_EQUAL : a.bits < b.bits ? CMP_LESS : CMP_GREATER;
   return (Lane){.bits = (predicate & outcome) != 0};
+}
+
+bool are_strangers(Lane a, Lane b) {
+  return !a.is_open && !b.is_open && is_outside(a.bits) && is_outside(b.bits) && region_of(a.bits) &&
+         region_of(b.bits) && region_of(a.bits) != region_of(b.bits);
 }
 
 bool can_be_aligned(uint64_t address, uint32_t alignment) {
@@ -106,7 +116,9 @@ static RunEnd check_bounds(const Machine *machine, uint64_t address, uint64_t si
   if (is_outside(address) && machine->slots[region_of(address) - 1].kind != INPUT_GLOBAL)
     return offset < REGION_START ? RUN_RETURNED : RUN_STOPPED;
   EACH(global, &machine->globals)
-    end = is_outside(address) && region_of(global->address) == region_of(address) && global->size ? global->size : end;
+    end = is_outside(address) && region_of(global->address) == region_of(address) && global->size
+              ? global->size
+              : end;
   end = is_on_stack(address) ? stack_region(machine, address)->size : table ? table->size : end;
   return offset >= 0 && offset + (int64_t)size <= end ? RUN_RETURNED : RUN_UNDEFINED;
 }
@@ -141,7 +153,8 @@ static uint32_t get_byte(const Machine *machine, uint64_t address) {
 }
 
 static bool is_open_at(const Machine *machine, uint64_t address) {
-  return !table_at(machine, address) && (machine->is_memory_open || map_get(&machine->open_regions, region_of(address)) != NONE);
+  return !table_at(machine, address) &&
+         (machine->is_memory_open || map_get(&machine->open_regions, region_of(address)) != NONE);
 }
 
 static void write_lane(Machine *machine, Map *bytes, uint64_t address, const IrType *type, Lane lane) {
@@ -196,17 +209,22 @@ static Lane read_bytes(const Machine *machine, uint64_t address, const IrType *t
 static uint64_t whole_input_behind(const Machine *machine, uint64_t address, uint64_t size) {
   uint64_t first = input_behind(machine, address, map_get(&machine->memory, address));
   for (uint64_t i = 1; first && machine->memory.count && i < size; i++)
-    first = input_behind(machine, address + i, map_get(&machine->memory, address + i)) == first + i ? first : 0;
+    first =
+        input_behind(machine, address + i, map_get(&machine->memory, address + i)) == first + i ? first : 0;
   return first;
 }
 
 static Lane read_input(Machine *machine, uint64_t address, const IrType *type) {
-  InputSlot slot = {INPUT_MEMORY, type->scalar, .pointer = (uint32_t)region_of(address) - 1, .offset = offset_of(address),
+  InputSlot slot = {INPUT_MEMORY, type->scalar, .pointer = (uint32_t)region_of(address) - 1,
+                    .offset = offset_of(address),
                     .is_rest = machine->slot_count >= MAX_SINGLE_INPUTS && type->kind != TYPE_POINTER};
-  slot.key = mixed_bits(machine->slots[slot.pointer].key + type->kind) + (slot.is_rest ? UINT32_MAX : (uint64_t)slot.offset);
+  slot.key = mixed_bits(machine->slots[slot.pointer].key + type->kind) +
+             (slot.is_rest ? UINT32_MAX : (uint64_t)slot.offset);
   for (uint32_t i = MAX_SINGLE_INPUTS; slot.is_rest && i < machine->slot_count; i++)
     if (machine->slots[i].pointer == slot.pointer)
-      return machine->slots[i].type == slot.type ? (Lane){.bits = machine->inputs.bits[i] & bit_mask(type->bits)} : OPEN_LANE;
+      return machine->slots[i].type == slot.type
+                 ? (Lane){.bits = machine->inputs.bits[i] & bit_mask(type->bits)}
+                 : OPEN_LANE;
   return next_input(machine, slot);
 }
 
@@ -273,6 +291,7 @@ void forget_region(Machine *machine, Lane address) {
   if (address.is_open || !is_on_stack(address.bits) || !stack_region(machine, address.bits)->is_written)
     return;
   StackRegion *region = stack_region(machine, address.bits);
-  fill_bytes(machine, (Lane){.bits = region_address(region_of(address.bits))}, OPEN_LANE, (Lane){.bits = region->size});
+  fill_bytes(machine, (Lane){.bits = region_address(region_of(address.bits))}, OPEN_LANE,
+             (Lane){.bits = region->size});
   region->is_written = false;
 }

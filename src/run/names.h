@@ -19,7 +19,10 @@ typedef struct {
 
 Naming naming_of(const Source *source, const Item *definition, const IrFunction *function, Arena *arena);
 
-// An argument, a lane of one, a call's result, or a place in the memory that a pointer leads to, as in "%p[+4]".
+// An intrinsic goes without its target and its types, as in "tid.x".
+Str brief_callee(const char *symbol);
+// An argument, a lane of one, a call's result, or a place in the memory that a pointer leads to, as in
+// "%p[+4]".
 Str slot_name(const Naming *naming, const InputSlot *slots, uint32_t index);
 // The same as in "m->roughness"; empty if the source has no name for it.
 Str source_name(const Naming *naming, const InputSlot *slots, uint32_t index);

@@ -1,8 +1,10 @@
-// Calls whose bodies the run does not have. One to a function that the paste only declares gives an input, the
-// same for the same arguments, and is taken to write only where its pointers lead. An intrinsic has a meaning of
-// its own, so it does that only if it reads from the outside: a thread's id, a buffer or a texture.
+// Calls whose bodies the run does not have. One to a function that the paste only declares gives an input,
+// the same for the same arguments, and is taken to write only where its pointers lead. An intrinsic has a
+// meaning of its own, so it does that only if it reads from the outside: a thread's id, a buffer or a
+// texture.
 #include "ir/places.h"
 #include "run/frame.h"
+#include "run/names.h"
 
 static bool has_any_part(Str name, const char *parts) {
   for (Str rest = str_from(parts); rest.length;) {
@@ -14,23 +16,26 @@ static bool has_any_part(Str name, const char *parts) {
 }
 
 static bool reads_outside(Str intrinsic) {
-  return has_any_part(intrinsic, "nvvm.read.ptx.sreg. nvvm.tex. nvvm.tld4. amdgcn.workitem.id amdgcn.workgroup.id "
-                                 "amdgcn.image.sample amdgcn.image.load buffer.load amdgcn.implicitarg.ptr "
-                                 "amdgcn.dispatch.ptr dx.thread.id dx.group.id dx.flattened.thread.id "
-                                 "dx.resource.load dx.resource.getpointer dx.resource.handlefrom dx.resource.sample "
-                                 "dx.op.threadId dx.op.groupId dx.op.flattenedThreadId dx.op.loadInput "
-                                 "dx.op.sample dx.op.textureGather dx.op.createHandle dx.op.annotateHandle "
-                                 "dx.op.textureLoad dx.op.bufferLoad dx.op.rawBufferLoad dx.op.cbufferLoad");
+  return has_any_part(intrinsic,
+                      "nvvm.read.ptx.sreg. nvvm.tex. nvvm.tld4. amdgcn.workitem.id amdgcn.workgroup.id "
+                      "amdgcn.image.sample amdgcn.image.load buffer.load amdgcn.implicitarg.ptr "
+                      "amdgcn.dispatch.ptr dx.thread.id dx.group.id dx.flattened.thread.id "
+                      "dx.resource.load dx.resource.getpointer dx.resource.handlefrom dx.resource.sample "
+                      "dx.op.threadId dx.op.groupId dx.op.flattenedThreadId dx.op.loadInput "
+                      "dx.op.sample dx.op.textureGather dx.op.createHandle dx.op.annotateHandle "
+                      "dx.op.textureLoad dx.op.bufferLoad dx.op.rawBufferLoad dx.op.cbufferLoad");
 }
 
 static bool leaves_memory_alone(Str intrinsic) {
-  return has_any_part(intrinsic, "barrier nvvm.bar. noalias.scope.decl llvm.prefetch llvm.invariant. llvm.stackrestore "
-                                 "llvm.stacksave llvm.donothing llvm.sideeffect dx.op.storeOutput");
+  return has_any_part(intrinsic,
+                      "barrier nvvm.bar. noalias.scope.decl llvm.prefetch llvm.invariant. llvm.stackrestore "
+                      "llvm.stacksave llvm.donothing llvm.sideeffect dx.op.storeOutput");
 }
 
 // Their memory is no input.
 static bool allocates(Str name) {
-  return str_among(name, "malloc calloc realloc aligned_alloc _Znwm _Znam _Znwj _Znaj") || str_find(name, "__rust_alloc");
+  return str_among(name, "malloc calloc realloc aligned_alloc _Znwm _Znam _Znwj _Znaj") ||
+         str_find(name, "__rust_alloc");
 }
 
 // An argument that is open, such as a handle, is told by the instruction that made it.
@@ -50,11 +55,12 @@ static uint64_t key_of_call(const Frame *frame, const IrValue *call) {
 static Lane result_of_call(Machine *machine, InputSlot slot) {
   for (uint32_t i = 0; i < machine->slot_count; i++) {
     const InputSlot *earlier = &machine->slots[i];
-    if (earlier->kind != INPUT_CALL || strcmp(earlier->symbol, slot.symbol) != 0)
+    if (earlier->kind != INPUT_CALL || !str_equal(brief_callee(earlier->symbol), brief_callee(slot.symbol)))
       continue;
     if (earlier->key == slot.key && earlier->type == slot.type)
-      return (Lane){.bits = slot.type->kind == TYPE_POINTER ? (uint64_t)(i + 1) << REGION_SHIFT | REGION_START
-                                                            : machine->inputs.bits[i] & bit_mask(slot.type->bits)};
+      return (Lane){.bits = slot.type->kind == TYPE_POINTER
+                                ? (uint64_t)(i + 1) << REGION_SHIFT | REGION_START
+                                : machine->inputs.bits[i] & bit_mask(slot.type->bits)};
     slot.ordinal += earlier->lane == slot.lane;
   }
   return next_input(machine, slot);
@@ -69,7 +75,8 @@ static void give_inputs(Frame *frame, const IrValue *call, Datum *result) {
     if (type->lanes || !datum_can_hold(type) || (type->kind == TYPE_POINTER && has_parts))
       continue;
     set_lane(result, i,
-             result_of_call(machine, (InputSlot){INPUT_CALL, type, key + i, .lane = has_parts ? i : NONE, .symbol = call->symbol,
+             result_of_call(machine, (InputSlot){INPUT_CALL, type, key + i, .lane = has_parts ? i : NONE,
+                                                 .symbol = call->symbol,
                                                  .limits = &ir_promise(frame->function, call)->limits}));
     if (machine->watched)
       PUSH(machine->arena, &machine->log, lane_of(result, i));
@@ -86,10 +93,12 @@ static void note_unknown(Machine *machine, Str name) {
 
 static bool execute_bulk(Frame *frame, const IrValue *call, Str intrinsic) {
   bool is_set = str_starts(intrinsic, "llvm.memset.p");
-  if (call->operand_count != 4 || !(is_set || str_starts(intrinsic, "llvm.memcpy.p") || str_starts(intrinsic, "llvm.memmove.p")))
+  if (call->operand_count != 4 ||
+      !(is_set || str_starts(intrinsic, "llvm.memcpy.p") || str_starts(intrinsic, "llvm.memmove.p")))
     return false;
   end_frame(frame, (is_set ? fill_bytes : copy_bytes)(frame->machine, lane_of(operand(frame, call, 0), 0),
-                                                     lane_of(operand(frame, call, 1), 0), lane_of(operand(frame, call, 2), 0)));
+                                                      lane_of(operand(frame, call, 1), 0),
+                                                      lane_of(operand(frame, call, 2), 0)));
   return true;
 }
 
@@ -97,9 +106,12 @@ static void execute_masked_load(Frame *frame, const IrValue *call, Datum *result
   Lane address = lane_of(operand(frame, call, 0), 0);
   for (uint32_t i = 0; i < call->type->lanes && frame->end == RUN_RETURNED; i++) {
     Lane is_loaded = lane_of(operand(frame, call, call->operand_count - 2), i),
-         lane = is_loaded.is_open || is_loaded.bits ? OPEN_LANE : lane_of(operand(frame, call, call->operand_count - 1), i);
+         lane = is_loaded.is_open || is_loaded.bits
+                    ? OPEN_LANE
+                    : lane_of(operand(frame, call, call->operand_count - 1), i);
     if (!is_loaded.is_open && is_loaded.bits && !address.is_open && call->type->bits % 8 == 0)
-      end_frame(frame, load_lane(frame->machine, address.bits + (uint64_t)i * (call->type->bits / 8), call->type, &lane));
+      end_frame(frame, load_lane(frame->machine, address.bits + (uint64_t)i * (call->type->bits / 8),
+                                 call->type, &lane));
     set_lane(result, i, lane);
   }
 }
@@ -129,12 +141,14 @@ void execute_outside(Frame *frame, const IrValue *call, Datum *result) {
     if (!has_effects || !machine->is_memory_open)
       give_inputs(frame, call, result);
   } else if (intrinsic.length) {
-    machine->is_memory_open |= !execute_bulk(frame, call, intrinsic) && has_effects && !leaves_memory_alone(intrinsic);
+    machine->is_memory_open |=
+        !execute_bulk(frame, call, intrinsic) && has_effects && !leaves_memory_alone(intrinsic);
   } else {
     for (uint32_t i = 0; has_effects && i < call->operand_count; i++)
       if (operand_type(frame, call, i)->kind == TYPE_POINTER)
         open_region(machine, lane_of(operand(frame, call, i), 0));
-    // A math function that is only not trusted to be one, or whose types do not fit, has no say in its result.
+    // A math function that is only not trusted to be one, or whose types do not fit, has no say in its
+    // result.
     if (!allocates(name) && operation_named(name).op == OP_CALL)
       give_inputs(frame, call, result);
     note_unknown(machine, name);

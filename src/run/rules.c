@@ -30,25 +30,30 @@ bool keeps_to_bounds(const Rules *rules, const IrFunction *function, ValueId id,
 }
 
 static bool is_about(const AssumedMemory *memory, const InputSlot *pointer, const InputSlot *slot) {
-  bool is_in_object = pointer->kind == INPUT_GLOBAL ? str_is(memory->global, pointer->symbol)
-                                                    : pointer->kind == INPUT_ARGUMENT && pointer->source == memory->argument;
-  return is_in_object && slot->type == memory->type && (slot->is_rest || (slot->offset >= memory->first && slot->offset <= memory->last));
+  bool is_in_object = pointer->kind == INPUT_GLOBAL
+                          ? str_is(memory->global, pointer->symbol)
+                          : pointer->kind == INPUT_ARGUMENT && pointer->source == memory->argument;
+  return is_in_object && slot->type == memory->type &&
+         (slot->is_rest || (slot->offset >= memory->first && slot->offset <= memory->last));
 }
 
 Fact allowed_input(const Rules *rules, const InputSlot *slots, const InputSlot *slot) {
-  Fact allowed = slot->kind == INPUT_ARGUMENT && rules->arguments ? rules->arguments[slot->source] : fact_any(slot->type, 0);
+  Fact allowed = slot->kind == INPUT_ARGUMENT && rules->arguments ? rules->arguments[slot->source]
+                                                                  : fact_any(slot->type, 0);
   bool is_covered = slot->kind == INPUT_ARGUMENT;
   if (slot->kind == INPUT_CALL)
     fact_apply_limits(&allowed, slot->type, slot->limits);
   EACH(bound, &rules->assumed) {
-    if (slot->kind == INPUT_ARGUMENT || bound->value != slot->source || bound->type->scalar != slot->type || bound->lane != NONE)
+    if (slot->kind == INPUT_ARGUMENT || bound->value != slot->source || bound->type->scalar != slot->type ||
+        bound->lane != NONE)
       continue;
     fact_meet(&allowed, &bound->fact, slot->type);
     is_covered = true;
   }
   EACH(memory, &rules->memory) {
-    if (is_about_the_rest(memory) ? is_covered || !type_is_fp(slot->type)
-                                  : slot->kind != INPUT_MEMORY || !is_about(memory, &slots[slot->pointer], slot))
+    if (is_about_the_rest(memory)
+            ? is_covered || !type_is_fp(slot->type)
+            : slot->kind != INPUT_MEMORY || !is_about(memory, &slots[slot->pointer], slot))
       continue;
     is_covered |= !slot->is_rest || memory->first == INT64_MIN;
     apply_assumption_to(&allowed, slot->type, &memory->assumption);

@@ -37,7 +37,8 @@ static void observe(void *context, const IrFunction *function, ValueId id, const
   const WitnessQuestion *question = search->question;
   const Datum *datum = &all[id];
   bool is_asked_about = function == question->facts->function;
-  search->breaks_assumption |= !keeps_to_bounds(is_asked_about ? &search->watched_rules : &search->rules, function, id, datum);
+  search->breaks_assumption |=
+      !keeps_to_bounds(is_asked_about ? &search->watched_rules : &search->rules, function, id, datum);
   if (!is_asked_about)
     return;
   if (search->trace && !search->machine.keeps_log) {
@@ -60,7 +61,8 @@ static RunEnd run_checked(Search *search, const Inputs *inputs) {
 }
 
 // `runs` is reset for each run.
-static void start_search(Search *search, const WitnessQuestion *question, const Facts *entry, Arena *runs, Arena *arena) {
+static void start_search(Search *search, const WitnessQuestion *question, const Facts *entry, Arena *runs,
+                         Arena *arena) {
   *search = (Search){.question = question,
                      .entry = entry,
                      .function = entry->function,

@@ -81,10 +81,10 @@ static bool may_read(const AssumedMemory *memory, Element element, const IrType 
           element.offset + (int64_t)type_store_size(loaded) > memory->first);
 }
 
-// Of the loads of the memory's global, or else through `start`, whose object is one of this function's; also in
-// the functions that it calls.
-static const IrType *type_of_elements(Program *program, uint32_t index, const AssumedMemory *memory, Element start,
-                                      int depth, int *visits) {
+// Of the loads of the memory's global, or else through `start`, whose object is one of this function's; also
+// in the functions that it calls.
+static const IrType *type_of_elements(Program *program, uint32_t index, const AssumedMemory *memory,
+                                      Element start, int depth, int *visits) {
   const EntryMemory *entry = program_entry_memory(program, index);
   const Function *function = function_at(program, index);
   const IrFunction *ir = function->reading.ir;
@@ -92,14 +92,17 @@ static const IrType *type_of_elements(Program *program, uint32_t index, const As
   for (ValueId id = ir->argument_count; id < ir->instruction_end && !(type && type_is_fp(type)); id++) {
     const IrValue *value = ir_value(ir, id);
     uint32_t callee = value->flags & FLAG_DEFINED ? function->analysis.callees.data[value->index] : NONE;
-    const IrFunction *called = callee == NONE || depth == MAX_TYPE_DEPTH ? NULL : function_at(program, callee)->reading.ir;
-    bool is_read = (value->op == OP_LOAD || ir_is_masked_load(ir, value)) && type_is_number(value->type) && !value->type->is_scalable;
+    const IrFunction *called =
+        callee == NONE || depth == MAX_TYPE_DEPTH ? NULL : function_at(program, callee)->reading.ir;
+    bool is_read = (value->op == OP_LOAD || ir_is_masked_load(ir, value)) && type_is_number(value->type) &&
+                   !value->type->is_scalable;
     uint32_t pointers = is_read ? 1 : called ? MIN(value->operand_count, called->argument_count) : 0;
     if (called && start.object == NONE && ++*visits <= MAX_TYPE_VISITS)
       type = preferred(type, type_of_elements(program, callee, memory, start, depth + 1, visits));
     for (uint32_t i = 0; i < pointers; i++) {
       Element element = element_behind(entry, value->operands[i], start);
-      if (start.object == NONE ? !element.global || !str_is(memory->global, element.global) : element.object != start.object)
+      if (start.object == NONE ? !element.global || !str_is(memory->global, element.global)
+                               : element.object != start.object)
         continue;
       element.object = i;
       if (is_read)
@@ -113,7 +116,8 @@ static const IrType *type_of_elements(Program *program, uint32_t index, const As
 
 const IrType *program_element_type(Program *program, uint32_t index, ValueId pointer) {
   AssumedMemory all = {.first = INT64_MIN, .last = INT64_MAX};
-  return type_of_elements(program, index, &all, (Element){.object = pointer, .has_offset = true}, 0, &(int){0});
+  return type_of_elements(program, index, &all, (Element){.object = pointer, .has_offset = true}, 0,
+                          &(int){0});
 }
 
 static const char *resolve_place(Program *program, uint32_t index, Assumed *assumed,
@@ -126,9 +130,11 @@ static const char *resolve_place(Program *program, uint32_t index, Assumed *assu
   bool is_of_ir = str_starts(name, "%") || str_starts(name, "@");
   ValueId id = is_of_ir ? NONE : find_parameter(source, &item, function, name, &type);
   id = id == NONE ? value_named(function, name) : id;
-  AssumedMemory memory = {.argument = id, .global = id == NONE ? global_named(program, function, name) : (Str){0}};
+  AssumedMemory memory = {.argument = id,
+                          .global = id == NONE ? global_named(program, function, name) : (Str){0}};
   if (is_about_the_rest(&memory))
-    return is_of_ir ? "there is no such value" : "no parameter in the debug info, and no global, has that name";
+    return is_of_ir ? "there is no such value"
+                    : "no parameter in the debug info, and no global, has that name";
   const IrValue *value = id == NONE ? NULL : ir_value(function, id);
   if (value && !selector.length) {
     assumed->value = id;
@@ -139,7 +145,8 @@ static const char *resolve_place(Program *program, uint32_t index, Assumed *assu
     return "only an argument that is a pointer, or a global, leads to memory";
   if (!read_selector(source, selector, &type, &memory))
     return "memory is picked out as in `%p[*]` or `%p[+8]`, or with debug info as in `p->field`";
-  memory.type = type_of_elements(program, index, &memory, (Element){.object = id, .has_offset = true}, 0, &(int){0});
+  memory.type =
+      type_of_elements(program, index, &memory, (Element){.object = id, .has_offset = true}, 0, &(int){0});
   if (!memory.type)
     return "the function loads no number from there";
   memory.assumption = assumed->assumption;

@@ -31,10 +31,13 @@ const EntryMemory *entry_memory_of_expanded(Program *program, const IrFunction *
 bool may_assume_memory(const Program *program);
 // What a function that the paste lacks returns, such as a texture's colour, or a member of that.
 bool comes_from_unknown_call(const IrFunction *function, const IrValue *value);
-// Of the instructions of `ir`, which is the function or an expansion of it: what follows from the memory that all
-// its callers pass, and perhaps from its own assumptions.
-Bounds program_bounds(Program *program, uint32_t function, const IrFunction *ir, const Assumptions *assumptions, Arena *arena);
+// Of the instructions of `ir`, which is the function or an expansion of it: what follows from the memory that
+// all its callers pass, and perhaps from its own assumptions.
+Bounds program_bounds(Program *program, uint32_t function, const IrFunction *ir,
+                      const Assumptions *assumptions, Arena *arena);
 // Narrows the arguments by the function's assumptions. NULL stands for any.
-Fact *assumed_arguments(Program *program, uint32_t function, const Assumptions *assumptions, Fact *arguments, Arena *arena);
-// The first load that may be anything only because something may have written there before. NONE if there is none.
+Fact *assumed_arguments(Program *program, uint32_t function, const Assumptions *assumptions, Fact *arguments,
+                        Arena *arena);
+// The first load that may be anything only because something may have written there before. NONE if there is
+// none.
 ValueId load_left_unbounded(Program *program, uint32_t function, const AssumedMemory *memory);

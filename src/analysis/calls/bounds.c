@@ -12,7 +12,8 @@ typedef struct {
 } Query;
 
 static bool is_in_object(const AssumedMemory *memory, Element element) {
-  return element.global ? str_is(memory->global, element.global) : memory->argument != NONE && memory->argument == element.object;
+  return element.global ? str_is(memory->global, element.global)
+                        : memory->argument != NONE && memory->argument == element.object;
 }
 
 static bool may_overlap(const AssumedMemory *memory, Element element) {
@@ -47,11 +48,13 @@ static bool is_input(const Program *program, const EntryMemory *entry, Element e
 }
 
 // The one about all inputs leaves out each element that may have an assumption of its own.
-static bool narrow_by_own(Program *program, const Assumptions *assumptions, const EntryMemory *entry, Element element, Fact *fact) {
+static bool narrow_by_own(Program *program, const Assumptions *assumptions, const EntryMemory *entry,
+                          Element element, Fact *fact) {
   bool is_narrowed = false, may_be_taken = false;
   EACH(memory, &assumptions->memory) {
-    bool applies = is_about_the_rest(memory) ? !may_be_taken && type_is_fp(element.type) && is_input(program, entry, element)
-                                             : covers(memory, element);
+    bool applies = is_about_the_rest(memory)
+                       ? !may_be_taken && type_is_fp(element.type) && is_input(program, entry, element)
+                       : covers(memory, element);
     may_be_taken |= may_overlap(memory, element);
     is_narrowed |= applies;
     if (applies)
@@ -63,8 +66,8 @@ static bool narrow_by_own(Program *program, const Assumptions *assumptions, cons
 static bool narrow_by_callers(Query *query, uint32_t index, Element element, Fact *fact) {
   Program *program = query->program;
   const IrFunction *function = function_at(program, index)->reading.ir;
-  if ((element.object >= function->argument_count && !element.global) || !program_knows_callers(program, index) ||
-      !program->callers.sites[index].count)
+  if ((element.object >= function->argument_count && !element.global) ||
+      !program_knows_callers(program, index) || !program->callers.sites[index].count)
     return false;
   Fact joined = fact_empty(element.type);
   EACH(site, &program->callers.sites[index]) {
@@ -73,9 +76,11 @@ static bool narrow_by_callers(Query *query, uint32_t index, Element element, Fac
     if (--query->sites_left < 0 || !ir_call_fits(caller, call, function))
       return false;
     const EntryMemory *entry = program_entry_memory(program, site->function);
-    Element passed = element.global ? element_in(entry, element) : element_behind(entry, call->operands[element.object], element);
+    Element passed = element.global ? element_in(entry, element)
+                                    : element_behind(entry, call->operands[element.object], element);
     Fact held = fact_any(element.type, 0);
-    bool is_own = passed.object != NONE && narrow_by_own(program, program_assumptions(program, site->function), entry, passed, &held);
+    bool is_own = passed.object != NONE &&
+                  narrow_by_own(program, program_assumptions(program, site->function), entry, passed, &held);
     if (!(narrow_by_callers(query, site->function, passed, &held) || is_own) ||
         !is_as_on_entry(entry, NULL, site->call, passed))
       return false;
@@ -88,18 +93,21 @@ static bool narrow_by_callers(Query *query, uint32_t index, Element element, Fac
 // Whether the load takes whole numbers from memory that the function did not make. If so, gives the first of
 // them.
 static bool reads_elements(const EntryMemory *entry, const IrValue *load, Element *first) {
-  if (load->op != OP_LOAD || load->block == NONE || !type_is_number(load->type) || load->type->is_scalable || load->type->bits % 8 ||
-      load->type->bits > 64 || (load->flags & (FLAG_VOLATILE | FLAG_MAY_BE_UNWRITTEN | FLAG_PROMOTED)) ||
+  if (load->op != OP_LOAD || load->block == NONE || !type_is_number(load->type) || load->type->is_scalable ||
+      load->type->bits % 8 || load->type->bits > 64 ||
+      (load->flags & (FLAG_VOLATILE | FLAG_MAY_BE_UNWRITTEN | FLAG_PROMOTED)) ||
       !ir_is_reachable(entry->places.function, load))
     return false;
   *first =
       element_behind(entry, load->operands[0], (Element){.has_offset = true, .type = load->type->scalar});
   uint64_t size = type_store_size(first->type);
   return first->object != NONE &&
-         (load->index >= size || steps_by_multiples(entry->places.function, load->operands[0], first->object, size));
+         (load->index >= size ||
+          steps_by_multiples(entry->places.function, load->operands[0], first->object, size));
 }
 
-static void bound_loads(Program *program, uint32_t index, const EntryMemory *entry, const Assumptions *assumptions, Bounds *bounds, Arena *arena) {
+static void bound_loads(Program *program, uint32_t index, const EntryMemory *entry,
+                        const Assumptions *assumptions, Bounds *bounds, Arena *arena) {
   const IrFunction *function = entry->places.function;
   Sweeps sweeps = sweeps_of(&entry->places);
   for (ValueId id = function->argument_count; id < function->values.count; id++) {
@@ -151,7 +159,8 @@ static bool is_named(const Assumptions *assumptions, ValueId id) {
   return false;
 }
 
-Bounds program_bounds(Program *program, uint32_t index, const IrFunction *ir, const Assumptions *assumptions, Arena *arena) {
+Bounds program_bounds(Program *program, uint32_t index, const IrFunction *ir, const Assumptions *assumptions,
+                      Arena *arena) {
   Bounds bounds = {0}, loads = {0};
   EACH(assumed, &assumptions->all) {
     if (assumed->value != NONE && assumed->value >= ir->argument_count && !assumed->problem)
@@ -164,12 +173,14 @@ Bounds program_bounds(Program *program, uint32_t index, const IrFunction *ir, co
       PUSH(arena, &bounds, *load);
   }
   for (ValueId id = ir->argument_count; assumptions->on_rest && id < ir->values.count; id++)
-    if (type_is_fp(ir_value(ir, id)->type) && comes_from_unknown_call(ir, ir_value(ir, id)) && !is_named(assumptions, id))
+    if (type_is_fp(ir_value(ir, id)->type) && comes_from_unknown_call(ir, ir_value(ir, id)) &&
+        !is_named(assumptions, id))
       PUSH(arena, &bounds, bound_of(ir, id, assumptions->on_rest));
   return bounds;
 }
 
-static Fact *narrowed_argument(const IrFunction *function, Fact *arguments, ValueId id, const Assumption *assumption, Arena *arena) {
+static Fact *narrowed_argument(const IrFunction *function, Fact *arguments, ValueId id,
+                               const Assumption *assumption, Arena *arena) {
   if (!arguments) {
     arguments = NEW(arena, Fact, function->argument_count);
     for (ValueId other = 0; other < function->argument_count; other++)
@@ -179,14 +190,16 @@ static Fact *narrowed_argument(const IrFunction *function, Fact *arguments, Valu
   return arguments;
 }
 
-Fact *assumed_arguments(Program *program, uint32_t index, const Assumptions *assumptions, Fact *arguments, Arena *arena) {
+Fact *assumed_arguments(Program *program, uint32_t index, const Assumptions *assumptions, Fact *arguments,
+                        Arena *arena) {
   const IrFunction *function = function_at(program, index)->reading.ir;
   EACH(assumed, &assumptions->all) {
     if (assumed->value < function->argument_count && !assumed->problem)
       arguments = narrowed_argument(function, arguments, assumed->value, &assumed->assumption, arena);
   }
   for (ValueId id = 0; assumptions->on_rest && id < function->argument_count; id++)
-    if (type_is_fp(ir_value(function, id)->type) && !is_named(assumptions, id) && !program_has_all_callers(program, index))
+    if (type_is_fp(ir_value(function, id)->type) && !is_named(assumptions, id) &&
+        !program_has_all_callers(program, index))
       arguments = narrowed_argument(function, arguments, id, assumptions->on_rest, arena);
   return arguments;
 }
@@ -201,7 +214,8 @@ ValueId load_left_unbounded(Program *program, uint32_t index, const AssumedMemor
     if (!reads_elements(entry, load, &element) || !covers(memory, element))
       continue;
     Fact any = fact_any(element.type, 0);
-    if ((type_is_fp(element.type) ? fact_of(facts, id)->fp.classes == FC_ALL : fact_has_same_values(fact_of(facts, id), &any, element.type)) &&
+    if ((type_is_fp(element.type) ? fact_of(facts, id)->fp.classes == FC_ALL
+                                  : fact_has_same_values(fact_of(facts, id), &any, element.type)) &&
         !is_as_on_entry(entry, &sweeps, id, element))
       return id;
   }

@@ -63,7 +63,9 @@ static void settle_reported_facts(Program *program, uint32_t index, Fact *argume
   function->analysis.assumes_callers = arguments || function->kept.general[is_deep].bounds.count;
   function->analysis.reported[is_deep] =
       arguments || program_assumptions(program, index)->all.count
-          ? program_analyse(program, index, true, assumed_arguments(program, index, program_assumptions(program, index), arguments, &program->analysis_arena))
+          ? program_analyse(program, index, true,
+                            assumed_arguments(program, index, program_assumptions(program, index), arguments,
+                                              &program->analysis_arena))
           : function->analysis.general[is_deep];
 }
 

@@ -3,7 +3,8 @@
 
 static const EntryMemory *entry_memory_at(Program *program, uint32_t index, uint32_t depth);
 
-static const EntryMemory *entry_memory_with(Program *program, const IrFunction *ir, uint32_t depth, Arena *arena) {
+static const EntryMemory *entry_memory_with(Program *program, const IrFunction *ir, uint32_t depth,
+                                            Arena *arena) {
   const EntryMemory **of_callees = NEW(arena, const EntryMemory *, ir->callees.count);
   for (uint32_t i = 0; depth + 1 < WRITE_DEPTHS && i < ir->callees.count; i++) {
     uint32_t callee = function_named(program, ir->callees.data[i]);
@@ -18,11 +19,14 @@ static const EntryMemory *entry_memory_at(Program *program, uint32_t index, uint
   Function *function = function_at(program, index);
   program_find_components(program, index);
   if (!function->analysis.entry_memory[depth])
-    function->analysis.entry_memory[depth] = entry_memory_with(program, function->reading.ir, depth, &program->analysis_arena);
+    function->analysis.entry_memory[depth] =
+        entry_memory_with(program, function->reading.ir, depth, &program->analysis_arena);
   return function->analysis.entry_memory[depth];
 }
 
-const EntryMemory *program_entry_memory(Program *program, uint32_t index) { return entry_memory_at(program, index, 0); }
+const EntryMemory *program_entry_memory(Program *program, uint32_t index) {
+  return entry_memory_at(program, index, 0);
+}
 
 const EntryMemory *entry_memory_of_expanded(Program *program, const IrFunction *ir, Arena *arena) {
   return entry_memory_with(program, ir, 0, arena);

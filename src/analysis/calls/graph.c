@@ -105,7 +105,8 @@ static void find_callers(Program *program) {
   Arena *arena = &program->analysis_arena;
   Callers *callers = &program->callers;
   uint32_t count = program->functions.count;
-  *callers = (Callers){true, NEW(arena, __typeof__(*callers->sites), count), NEW(arena, bool, count), callers->is_called};
+  *callers = (Callers){true, NEW(arena, __typeof__(*callers->sites), count), NEW(arena, bool, count),
+                       callers->is_called};
   if (!program_is_whole_module(program))
     return;
   uint32_t *mentions = NEW(arena, uint32_t, count);
@@ -143,7 +144,8 @@ bool program_knows_callers(Program *program, uint32_t index) {
 
 bool program_is_called(Program *program, uint32_t index) {
   if (!program->callers.is_called) {
-    bool is_read = program->supplier.read_all(program->supplier.owner), *is_called = NEW(&program->analysis_arena, bool, program->functions.count);
+    bool is_read = program->supplier.read_all(program->supplier.owner),
+         *is_called = NEW(&program->analysis_arena, bool, program->functions.count);
     for (uint32_t caller = 0; is_read && caller < program->functions.count; caller++) {
       const IrFunction *ir = function_at(program, caller)->reading.ir;
       for (uint32_t i = 0; ir && i < ir->callees.count; i++) {

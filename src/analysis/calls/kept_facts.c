@@ -45,8 +45,8 @@ void program_trim_facts(Program *program) {
 
 static bool are_same_bounds(Bounds a, Bounds b) {
   for (uint32_t i = 0; a.count == b.count && i < a.count; i++)
-    if (a.data[i].value != b.data[i].value || a.data[i].lane != b.data[i].lane || a.data[i].type != b.data[i].type ||
-        !fact_equal(&a.data[i].fact, &b.data[i].fact, a.data[i].type))
+    if (a.data[i].value != b.data[i].value || a.data[i].lane != b.data[i].lane ||
+        a.data[i].type != b.data[i].type || !fact_equal(&a.data[i].fact, &b.data[i].fact, a.data[i].type))
       return false;
   return a.count == b.count;
 }
@@ -54,7 +54,8 @@ static bool are_same_bounds(Bounds a, Bounds b) {
 // But for the bounds.
 static bool still_hold(Program *program, const Function *function, const Kept *kept, const Fact *arguments) {
   const Facts *facts = kept->facts;
-  if (!facts || !arguments != !facts->arguments || facts->world.assumes_no_alias != program->options.assumes_no_alias ||
+  if (!facts || !arguments != !facts->arguments ||
+      facts->world.assumes_no_alias != program->options.assumes_no_alias ||
       (kept->variables_hash && kept->variables_hash != program_variables(program)->hash))
     return false;
   for (uint32_t i = 0; i < function->analysis.callees.count; i++)
@@ -77,9 +78,11 @@ static Kept analyse(Program *program, const IrFunction *written, const Facts *pr
   if (world.is_deep && rests_on_variables(program, premises->function))
     kept.variables_hash = program_variables(program)->hash;
   Facts *facts = NEW_RAW(&program->fact_arena, Facts, 1);
-  *facts = (Facts){.function = written,
-                   .callees = (const Facts **)kept_copy(program, (const void *)premises->callees, written->callees.count, sizeof(Facts *)),
-                   .arguments = kept_copy(program, premises->arguments, written->argument_count, sizeof(Fact))};
+  *facts =
+      (Facts){.function = written,
+              .callees = (const Facts **)kept_copy(program, (const void *)premises->callees,
+                                                   written->callees.count, sizeof(Facts *)),
+              .arguments = kept_copy(program, premises->arguments, written->argument_count, sizeof(Fact))};
   EACH(bound, &kept.bounds) {
     if (bound->value < written->instruction_end)
       PUSH(&program->fact_arena, &facts->assumed, *bound);
@@ -89,16 +92,20 @@ static Kept analyse(Program *program, const IrFunction *written, const Facts *pr
   return kept;
 }
 
-const Facts *program_analyse(Program *program, uint32_t index, bool takes_assumptions, const Fact *arguments) {
+const Facts *program_analyse(Program *program, uint32_t index, bool takes_assumptions,
+                             const Fact *arguments) {
   Function *function = function_at(program, index);
-  Kept *kept = &(takes_assumptions ? function->kept.particular : function->kept.general)[!program->options.is_quick];
+  Kept *kept =
+      &(takes_assumptions ? function->kept.particular : function->kept.general)[!program->options.is_quick];
   bool may_hold = still_hold(program, function, kept, arguments);
   if (may_hold && !kept->bounds.count && !program->options.assumptions.count)
     return kept->facts;
   // Finding the premises may read other functions, which takes the program's scratch arena.
   Arena *arena = &program->flow_arena;
   arena_reset(arena);
-  Facts premises = program_premises(program, index, (PremiseOptions){.assumptions = takes_assumptions ? program_assumptions(program, index) : NULL}, arena);
+  Facts premises = program_premises(
+      program, index,
+      (PremiseOptions){.assumptions = takes_assumptions ? program_assumptions(program, index) : NULL}, arena);
   if (may_hold && are_same_bounds(kept->bounds, premises.assumed))
     return kept->facts;
   drop(program, kept);

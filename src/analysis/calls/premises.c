@@ -23,20 +23,25 @@ typedef struct {
 
 static const IrFunction *body_of(const Expanding *expanding, uint32_t index) {
   const PremiseOptions *options = expanding->options;
-  return options->stand_in ? options->stand_in(options->context, index) : function_at(expanding->program, index)->reading.ir;
+  return options->stand_in ? options->stand_in(options->context, index)
+                           : function_at(expanding->program, index)->reading.ir;
 }
 
-// A change to such a callee, or to one of its own, gives it new facts, which is how its callers learn of that.
+// A change to such a callee, or to one of its own, gives it new facts, which is how its callers learn of
+// that.
 static const IrFunction *find_inlinable(void *context, Str name) {
   const Expanding *expanding = context;
   uint32_t index = function_named(expanding->program, name);
   const Function *callee = index == NONE ? NULL : function_at(expanding->program, index);
-  return callee && callee->reading.ir && ir_stands_for_calls(callee->reading.ir) && !callee->analysis.is_recursive
+  return callee && callee->reading.ir && ir_stands_for_calls(callee->reading.ir) &&
+                 !callee->analysis.is_recursive
              ? body_of(expanding, index)
              : NULL;
 }
 
-static bool is_never_written(void *context, Str name) { return program_never_writes(((Expanding *)context)->program, name); }
+static bool is_never_written(void *context, Str name) {
+  return program_never_writes(((Expanding *)context)->program, name);
+}
 
 bool rests_on_variables(const Program *program, const IrFunction *function) {
   for (ValueId id = function->instruction_end; id < function->values.count; id++) {
@@ -49,7 +54,8 @@ bool rests_on_variables(const Program *program, const IrFunction *function) {
   return false;
 }
 
-static const IrFunction *expanded(Program *program, uint32_t index, const PremiseOptions *options, Arena *arena) {
+static const IrFunction *expanded(Program *program, uint32_t index, const PremiseOptions *options,
+                                  Arena *arena) {
   Expanding expanding = {program, options};
   ExpansionOptions expansion = {.find_callee = find_inlinable,
                                 .is_never_written = is_never_written,
@@ -71,9 +77,10 @@ Facts program_premises(Program *program, uint32_t index, PremiseOptions options,
   const IrFunction *ir = expanded(program, index, &options, arena);
   const Facts **callees = NEW_RAW(arena, const Facts *, ir->callees.count);
   for (uint32_t i = 0; i < ir->callees.count; i++)
-    callees[i] = usable_facts(program, function,
-                              i < function->analysis.callees.count ? function->analysis.callees.data[i]
-                                                                   : function_named(program, ir->callees.data[i]));
+    callees[i] =
+        usable_facts(program, function,
+                     i < function->analysis.callees.count ? function->analysis.callees.data[i]
+                                                          : function_named(program, ir->callees.data[i]));
   return (Facts){.function = ir,
                  .callees = callees,
                  .assumed = program_bounds(program, index, ir, options.assumptions, arena)};

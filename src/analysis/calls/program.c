@@ -54,7 +54,8 @@ RunWorld program_run_world(Program *program) {
 
 // Julia names the outermost place in a comment above the definition.
 static Str comments_before(const Program *program, const Item *item) {
-  const char *first = program->paste.text.data, *start = program->paste.source.items.data[item->index].text.data;
+  const char *first = program->paste.text.data,
+             *start = program->paste.source.items.data[item->index].text.data;
   const char *end = start > first && start <= str_end(program->paste.text) ? start - 1 : first;
   const char *line = end > first ? memrchr(first, '\n', (size_t)(end - first)) : NULL;
   return str_between(line ? line + 1 : first, end);
@@ -65,7 +66,8 @@ SourceLines program_source_lines(const Program *program, uint32_t function, Valu
   const IrValue *value = ir_value(function_at(program, function)->reading.ir, id);
   if (value->block == NONE || (value->flags & FLAG_SYNTHETIC))
     return (SourceLines){0};
-  Str rest = str_skip(item.text, MIN(value->offset, item.text.length)), before = str_between(item.text.data, rest.data);
+  Str rest = str_skip(item.text, MIN(value->offset, item.text.length)),
+      before = str_between(item.text.data, rest.data);
   SourceLines lines = attached_lines(&program->paste.source, str_split(&rest, '\n'), arena);
   return lines.count ? lines : commented_lines(comments_before(program, &item), before, arena);
 }

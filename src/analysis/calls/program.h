@@ -36,7 +36,7 @@ typedef struct {
 typedef struct {
   const Facts *facts;
   uint32_t value_count;
-  Bounds bounds; // of the expanded function
+  Bounds bounds;           // of the expanded function
   uint64_t variables_hash; // 0 unless the facts rest on which variables are written
 } Kept;
 
@@ -180,7 +180,8 @@ bool rests_on_variables(const Program *program, const IrFunction *function);
 
 // kept_facts.c
 // `arguments` may be NULL for any. The callees must have their general facts.
-const Facts *program_analyse(Program *program, uint32_t function, bool takes_assumptions, const Fact *arguments);
+const Facts *program_analyse(Program *program, uint32_t function, bool takes_assumptions,
+                             const Fact *arguments);
 // Every kept fact must now be checked before it is used.
 void program_note_edit(Program *program);
 void program_drop_facts_of(Program *program, Function *function);

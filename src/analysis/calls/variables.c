@@ -1,5 +1,5 @@
-// Finds the internal variables that nothing writes. Their address must go only into loads, and the IR must account
-// for each time that the text names them.
+// Finds the internal variables that nothing writes. Their address must go only into loads, and the IR must
+// account for each time that the text names them.
 #include "analysis/calls/program.h"
 #include "ir/places.h"
 
@@ -10,15 +10,19 @@ static uint32_t variable_named(const Program *program, Str name) {
   return index != NONE && module->tables.data[index].is_variable ? index : NONE;
 }
 
-static uint32_t variable_behind(const Program *program, const IrFunction *function, ValueId id, bool only_constants) {
+static uint32_t variable_behind(const Program *program, const IrFunction *function, ValueId id,
+                                bool only_constants) {
   const IrValue *pointer = ir_value(function, id);
-  for (uint32_t steps = 0; pointer->op == OP_GEP && (!only_constants || pointer->block == NONE) && steps < function->values.count; steps++)
+  for (uint32_t steps = 0;
+       pointer->op == OP_GEP && (!only_constants || pointer->block == NONE) && steps < function->values.count;
+       steps++)
     pointer = ir_operand(function, pointer, 0);
   return pointer->op == OP_GLOBAL ? variable_named(program, str_from(pointer->symbol)) : NONE;
 }
 
 static bool only_reads(const IrFunction *function, const IrValue *user, uint32_t operand) {
-  return !ir_uses_operands(user) || user->op == OP_GEP || (user->op == OP_LOAD && !(user->flags & FLAG_VOLATILE)) ||
+  return !ir_uses_operands(user) || user->op == OP_GEP ||
+         (user->op == OP_LOAD && !(user->flags & FLAG_VOLATILE)) ||
          (operand == 1 && bulk_kind(function, user) == BULK_COPY);
 }
 
@@ -34,9 +38,11 @@ static void find_writes(Program *program, const Function *function, uint32_t *un
   for (ValueId id = 0; ir && names_any && id < ir->values.count; id++) {
     const IrValue *user = ir_value(ir, id);
     for (uint32_t i = 0; user->block != NONE && i < user->operand_count; i++) {
-      if (id < ir->instruction_end && (variable = variable_behind(program, ir, ir_written_operands(ir, id)[i], true)) != NONE)
+      if (id < ir->instruction_end &&
+          (variable = variable_behind(program, ir, ir_written_operands(ir, id)[i], true)) != NONE)
         unexplained[variable] -= unexplained[variable] > 0;
-      if (!only_reads(ir, user, i) && (variable = variable_behind(program, ir, user->operands[i], false)) != NONE)
+      if (!only_reads(ir, user, i) &&
+          (variable = variable_behind(program, ir, user->operands[i], false)) != NONE)
         writers[variable] = function->item;
     }
   }
@@ -64,7 +70,8 @@ const Variables *program_variables(Program *program) {
   }
   variables->hash = variables->are_known ? 3 : 1;
   for (uint32_t i = 0; i < count; i++)
-    variables->hash = (variables->hash * UINT64_C(0x9e3779b97f4a7c15) + (variables->writers[i] == NONE ? 2 : 4)) | 1;
+    variables->hash =
+        (variables->hash * UINT64_C(0x9e3779b97f4a7c15) + (variables->writers[i] == NONE ? 2 : 4)) | 1;
   return variables;
 }
 

@@ -89,7 +89,9 @@ const char *explain_value(const Findings *findings, const char *name, uint32_t l
                            : function_at(findings->program, findings->index)->analysis.assumes_callers
                                ? "is given nothing else by the function's callers"
                                : "is assumed to be so"};
-  Facts premises = program_premises(findings->program, findings->index, (PremiseOptions){.assumptions = program_assumptions(findings->program, findings->index)}, arena);
+  Facts premises = program_premises(
+      findings->program, findings->index,
+      (PremiseOptions){.assumptions = program_assumptions(findings->program, findings->index)}, arena);
   premises.arguments = findings->facts->arguments;
   reasoner.naming = &naming;
   reasoner.definition = &findings->item;

@@ -208,7 +208,8 @@ static void add_assumption_notes(const Findings *findings, Arena *arena, Diagnos
     // One about all functions is bound to miss some.
     if (str_is(assumption->function, "*"))
       continue;
-    if (assumed->problem)
+    // It says outright that a check must not take this input to be finite.
+    if (assumed->problem && !(assumed->problem == assumption_says_nothing && str_is(assumption->text, "any")))
       diagnose(arena, notes, SEVERITY_WARNING, findings->item.line,
                "assuming that `%.*s` is %.*s has no effect: %s", STR_ARG(assumption->place),
                STR_ARG(assumption->text), assumed->problem);

@@ -129,7 +129,8 @@ static void weigh_contradiction(Explanation *explanation) {
     excuse(explanation, FC_ALL, STR("The witness follows DXIL's arithmetic, and LLVM follows LangRef's."));
   EACH(witness, &explanation->witnesses) {
     if (witness->trace.unknown_calls.count)
-      excuse(explanation, 1U << witness->class, STR("The witness makes up what a function does, of which LLVM may know more."));
+      excuse(explanation, 1U << witness->class,
+             STR("The witness makes up what a function does, of which LLVM may know more."));
   }
   if (explanation->llvm_classes & FC_NAN)
     excuse(explanation, FC_NAN,

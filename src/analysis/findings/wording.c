@@ -22,8 +22,7 @@ static Str describe_absence(const Facts *facts, ValueId id) {
 static bool calls_unknown_function(const IrFunction *function, const IrValue *call) {
   if (call->op != OP_CALL || (call->flags & (FLAG_DEFINED | FLAG_DX_OP)))
     return false;
-  for (uint32_t i = 0; ir_intrinsic_name(call).length && i < call->operand_count;
-       i++)
+  for (uint32_t i = 0; ir_intrinsic_name(call).length && i < call->operand_count; i++)
     if (!type_is_number(ir_operand(function, call, i)->type))
       return false;
   return true;

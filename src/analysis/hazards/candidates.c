@@ -1,11 +1,12 @@
-// Finds the instructions that the facts do not rule out, and merges the copies that unrolling, vectorising and
-// inlining have made of one place in the source.
+// Finds the instructions that the facts do not rule out, and merges the copies that unrolling, vectorising
+// and inlining have made of one place in the source.
 #include "analysis/hazards/checker.h"
 #include "ir/places.h"
 
-enum { MAX_ROOTS = 16, MAX_HAZARDS = 300, SHAPE_DEPTH = 3 };
+enum { MAX_ROOTS = 16, MAX_HAZARDS = 300, SHAPE_DEPTH = 3, FEWEST_UNROLLED = 8 };
 
-Sources find_sources(const Checker *checker, const Root *root, ValueId start, unsigned classes, bool takes_own) {
+Sources find_sources(const Checker *checker, const Root *root, ValueId start, unsigned classes,
+                     bool takes_own) {
   const IrFunction *function = root->premises.function;
   Sources sources = {.unknown = NONE};
   IndexVec queue = {0};
@@ -20,13 +21,17 @@ Sources find_sources(const Checker *checker, const Root *root, ValueId start, un
       PUSH(checker->arena, &sources.hazards, hazard);
     sources.has_literal |= value->op == OP_CONSTANT;
     sources.has_input |= value->op == OP_ARGUMENT || (counts && is_read && flow_is_assumed(root->flow, id));
-    if (counts && sources.unknown == NONE && (is_read ? !flow_is_assumed(root->flow, id) : value->op == OP_BITCAST || value->op == OP_OTHER))
+    if (counts && sources.unknown == NONE &&
+        (is_read ? !flow_is_assumed(root->flow, id) : value->op == OP_BITCAST || value->op == OP_OTHER))
       sources.unknown = id;
-    uint32_t end = counts && is_read ? 0 : counts && value->op == OP_FDIV && classes == FC_INF ? 1 : value->operand_count;
+    uint32_t end = counts && is_read                                     ? 0
+                   : counts && value->op == OP_FDIV && classes == FC_INF ? 1
+                                                                         : value->operand_count;
     for (uint32_t i = 0; i < end; i++) {
       const IrType *type = ir_operand(function, value, i)->type;
       if (map_get(&is_queued, value->operands[i]) == NONE &&
-          (type->kind == TYPE_AGGREGATE || (type_is_fp(type) && fp_has(&flow_known(root->flow, value->operands[i])->fp, classes)))) {
+          (type->kind == TYPE_AGGREGATE ||
+           (type_is_fp(type) && fp_has(&flow_known(root->flow, value->operands[i])->fp, classes)))) {
         map_put(checker->arena, &is_queued, value->operands[i], 0);
         PUSH(checker->arena, &queue, value->operands[i]);
       }
@@ -36,8 +41,9 @@ Sources find_sources(const Checker *checker, const Root *root, ValueId start, un
 }
 
 static bool is_library_file(Str file, Str outermost) {
-  return !str_equal(file, outermost) && (str_starts(file, "/usr/") || str_find(file, "/include/c++/") || str_find(file, "/lib/") ||
-                                         str_find(file, "/library/") || str_ends(file, ".jl"));
+  return !str_equal(file, outermost) &&
+         (str_starts(file, "/usr/") || str_find(file, "/include/c++/") || str_find(file, "/lib/") ||
+          str_starts(file, "library/") || str_find(file, "/library/") || str_ends(file, ".jl"));
 }
 
 // Through the calls that were inlined here too. Sets `outermost` to the root's own instruction.
@@ -55,18 +61,21 @@ static SourceLines source_of(const Checker *checker, const Root *root, ValueId i
   return lines;
 }
 
-// What copies have in common: their operations, and the arrays and values from outside their loops that they take.
+// What copies have in common: their operations, and the arrays and values from outside their loops that they
+// take.
 static uint64_t shape_of(const IrFunction *function, ValueId id, int depth) {
   const IrValue *value = ir_value(function, id);
   if (value->op == OP_LOAD)
     return place_at(&(Places){.function = function}, value->operands[0], 0).object;
   if (value->op == OP_SHUFFLE || value->op == OP_INSERT_ELEMENT)
-    return shape_of(function, value->operands[value->op == OP_INSERT_ELEMENT], depth && value->op == OP_SHUFFLE ? depth - 1 : 0);
+    return shape_of(function, value->operands[value->op == OP_INSERT_ELEMENT],
+                    depth && value->op == OP_SHUFFLE ? depth - 1 : 0);
   if (value->block == NONE)
     return value->op == OP_CONSTANT ? value->bits : id;
   uint64_t shape = value->op;
   // The terms of an unrolled sum follow one another, and only the first takes a phi.
-  bool is_sum = value->op == OP_FADD || value->op == OP_FSUB || value->op == OP_FMULADD || value->op == OP_PHI;
+  bool is_sum =
+      value->op == OP_FADD || value->op == OP_FSUB || value->op == OP_FMULADD || value->op == OP_PHI;
   if (!op_computes_fp(value->op) || !depth || (is_sum && depth < SHAPE_DEPTH))
     return 0;
   for (uint32_t i = 0; i < value->operand_count; i++)
@@ -74,16 +83,29 @@ static uint64_t shape_of(const IrFunction *function, ValueId id, int depth) {
   return shape;
 }
 
-// Without debug info, copies are looked for only in optimised code that has loops.
+// Sums and products, which go wrong only by growing too large.
+static bool is_plain_arithmetic(Op op) {
+  return op_has(op_family(op) == FAMILY_REDUCTION ? operations[op].parts[0] : op, KEEPS_INFINITY) ||
+         op == OP_DOT || op == OP_VECTOR_DOT;
+}
+
+// The plain arithmetic of one source line is one place. Without debug info, copies are looked for only in
+// optimised code that has loops, or so many instructions of one shape that it must have had some.
 static uint64_t place_key(const Checker *checker, const Root *root, ValueId id, const Hazard *hazard) {
   const IrFunction *function = root->premises.function;
   const IrValue *value = ir_value(function, id);
   uint64_t key = hazard->classes + ((uint64_t)hazard->kind << 16) + ((uint64_t)hazard->function << 32);
   const SourceLine *line = hazard->source.data;
   if (hazard->source.count && line->line)
-    return mixed_bits(str_hash(line->file) + line->line) + mixed_bits(line->column ? line->column : UINT32_MAX - value->op) + (uint32_t)key;
-  bool may_be_copy = function->loops.count && !function_at(checker->program, root->function)->reading.ir->written_operands;
-  return mixed_bits(key) + (may_be_copy ? mixed_bits(shape_of(function, id, SHAPE_DEPTH)) : hazard->id);
+    return mixed_bits(str_hash(line->file) + line->line) +
+           mixed_bits(is_plain_arithmetic(value->op) ? 0
+                      : line->column                 ? line->column
+                                                     : UINT32_MAX - value->op) +
+           (uint32_t)key;
+  uint64_t shape = shape_of(function, id, SHAPE_DEPTH);
+  bool may_be_copy = (function->loops.count || map_get(&root->shape_counts, shape) + 1 >= FEWEST_UNROLLED) &&
+                     !function_at(checker->program, root->function)->reading.ir->written_operands;
+  return mixed_bits(key) + (may_be_copy ? mixed_bits(shape) : hazard->id);
 }
 
 static uint64_t calls_to(const IrFunction *function, ValueId id) {
@@ -98,11 +120,17 @@ Hazard hazard_at(const Checker *checker, uint32_t index, ValueId id, HazardKind 
   const Root *root = &checker->roots.data[index];
   Written written = written_as(checker, root, id);
   ValueId outermost;
-  Hazard hazard = {kind, classes, .function = written.function, .id = written.id,
-                   .line = program_item(checker->program, written.function)->line + written_value(checker, written)->line,
+  Hazard hazard = {kind,
+                   classes,
+                   .function = written.function,
+                   .id = written.id,
+                   .line = program_item(checker->program, written.function)->line +
+                           written_value(checker, written)->line,
                    .source = source_of(checker, root, id, &outermost),
-                   .promise = promise_against(checker, written, classes), .cause = NONE};
-  hazard.own_line = program_item(checker->program, checker->check.function)->line + (index ? 0 : ir_value(root->premises.function, outermost)->line);
+                   .promise = promise_against(checker, written, classes),
+                   .cause = NONE};
+  hazard.own_line = program_item(checker->program, checker->check.function)->line +
+                    (index ? 0 : ir_value(root->premises.function, outermost)->line);
   return hazard;
 }
 
@@ -118,12 +146,17 @@ static void add_copy(Checker *checker, uint32_t index, ValueId id, Hazard hazard
     hazard.what = describe_possible(checker, root, id, &hazard);
     map_put(checker->arena, &checker->hazard_of_place, key, known = checker->check.hazards.count);
     PUSH(checker->arena, &checker->check.hazards, hazard);
-    PUSH(checker->arena, &checker->hunt.goals, (Goal){hazard.classes, hazard.kind != HAZARD_BIRTH, false, false});
+    PUSH(checker->arena, &checker->hunt.goals,
+         (Goal){hazard.classes, hazard.kind != HAZARD_BIRTH,
+                .needs_size = hazard.kind == HAZARD_BIRTH &&
+                              is_plain_arithmetic(ir_value(root->premises.function, id)->op)});
   }
-  checker->hunt.goals.data[known].is_unused |= !users_of(&root->uses, id).count || ir_is_partial(root->premises.function);
+  checker->hunt.goals.data[known].is_unused |=
+      !users_of(&root->uses, id).count || ir_is_partial(root->premises.function);
   if (hazard.kind == HAZARD_BIRTH)
     root->hazards[hazard.classes == FC_INF][id] = known;
-  Site site = {without_promises(checker, hazard.function), hazard.id, index ? 0 : calls_to(root->premises.function, id)};
+  Site site = {without_promises(checker, hazard.function), hazard.id,
+               index ? 0 : calls_to(root->premises.function, id)};
   PUSH(checker->arena, &checker->copies, (Copy){known, index, id});
   PUSH(checker->arena, &checker->hunt.targets, (Target){site, known});
 }
@@ -141,7 +174,8 @@ unsigned classes_born_at(const Root *root, ValueId id) {
 static bool tests_for_nan(const IrFunction *function, const IrValue *value) {
   unsigned ordered = value->predicate & CMP_ORDERED;
   if (value->op == OP_IS_FPCLASS)
-    return ir_is_int_constant(ir_operand(function, value, 1)) && ir_operand(function, value, 1)->bits == FC_NAN;
+    return ir_is_int_constant(ir_operand(function, value, 1)) &&
+           ir_operand(function, value, 1)->bits == FC_NAN;
   if (value->op != OP_FCMP)
     return value->op == OP_IS_NAN;
   bool is_one = value->operands[0] == value->operands[1];
@@ -157,7 +191,8 @@ static void add_broken_promises(Checker *checker, uint32_t index, ValueId id) {
   Written written = written_as(checker, root, id);
   if (tests_for_nan(function, value)) {
     const char *promise = promise_against(checker, written, FC_NAN);
-    promise = promise ? promise : promise_against(checker, written_as(checker, root, value->operands[0]), FC_NAN);
+    promise =
+        promise ? promise : promise_against(checker, written_as(checker, root, value->operands[0]), FC_NAN);
     Hazard hazard = promise ? hazard_at(checker, index, id, HAZARD_DEAD_TEST, FC_NAN) : (Hazard){0};
     if ((hazard.promise = promise))
       add_copy(checker, index, id, hazard);
@@ -168,14 +203,17 @@ static void add_broken_promises(Checker *checker, uint32_t index, ValueId id) {
     bool is_first = false;
     for (uint32_t i = 0; promise_against(checker, written, classes) && i < value->operand_count; i++) {
       const IrValue *operand = ir_operand(function, value, i);
-      is_first |= type_is_fp(operand->type) && fp_has(&flow_known(root->flow, value->operands[i])->fp, classes) &&
-                  !(op_computes_fp(operand->op) && promise_against(checker, written_as(checker, root, value->operands[i]), classes));
+      is_first |= type_is_fp(operand->type) &&
+                  fp_has(&flow_known(root->flow, value->operands[i])->fp, classes) &&
+                  !(op_computes_fp(operand->op) &&
+                    promise_against(checker, written_as(checker, root, value->operands[i]), classes));
     }
     Sources sources = is_first ? find_sources(checker, root, id, classes, false) : (Sources){0};
     if (!sources.has_literal && !sources.has_input)
       continue;
     Hazard hazard = hazard_at(checker, index, id, HAZARD_BROKEN_PROMISE, classes);
-    const OperandPromise *promise = ir_operand_promise(function_at(checker->program, written.function)->reading.ir, written_value(checker, written), 0);
+    const OperandPromise *promise = ir_operand_promise(
+        function_at(checker->program, written.function)->reading.ir, written_value(checker, written), 0);
     hazard.is_undefined = promise && promise->is_noundef && (promise->limits.excluded_classes & classes);
     add_copy(checker, index, id, hazard);
   }
@@ -193,7 +231,7 @@ static uint32_t cause_of(const Checker *checker, const Root *root, ValueId id) {
       flow_suppose(root->flow, value->operands[i], finite);
     }
   }
-  bool needs_infinity = !(flow_notes_of(root->flow, value) & MAKES_NAN);
+  bool needs_infinity = is_plain_arithmetic(value->op) || !(flow_notes_of(root->flow, value) & MAKES_NAN);
   flow_move_before(root->flow, NONE);
   if (!needs_infinity)
     return NONE;
@@ -216,14 +254,25 @@ static void find_causes(Checker *checker, uint32_t index, uint32_t first_copy) {
   }
 }
 
-static void note_callee(Checker *checker, const IrFunction *function, const IrValue *call, IndexVec *callees) {
+static void note_callee(Checker *checker, const IrFunction *function, const IrValue *call,
+                        IndexVec *callees) {
   uint32_t index = function_named(checker->program, function->callees.data[call->index]);
   EACH(known, callees)
     index = *known == index ? NONE : index;
-  if (index != NONE && function_at(checker->program, index)->reading.ir && !is_entry(checker->program, index)) {
+  if (index != NONE && function_at(checker->program, index)->reading.ir &&
+      !is_entry(checker->program, index)) {
     checker->check.is_cut_short |= callees->count == MAX_ROOTS;
     if (callees->count < MAX_ROOTS)
       PUSH(checker->arena, callees, index);
+  }
+}
+
+static void count_shapes(Checker *checker, Root *root) {
+  const IrFunction *function = root->premises.function;
+  for (ValueId id = 0; !function->loops.count && id < function->values.count; id++) {
+    uint64_t shape = op_computes_fp(ir_value(function, id)->op) ? shape_of(function, id, SHAPE_DEPTH) : 0;
+    if (shape)
+      map_put(checker->arena, &root->shape_counts, shape, map_get(&root->shape_counts, shape) + 1);
   }
 }
 
@@ -232,6 +281,7 @@ void find_candidates(Checker *checker) {
   PUSH(checker->arena, &functions, checker->check.function);
   for (uint32_t index = 0; index < functions.count; index++) {
     Root solved = solve_root(checker, functions.data[index], index ? NULL : &checker->assumptions);
+    count_shapes(checker, &solved);
     PUSH(checker->arena, &checker->roots, solved);
     const Root *root = &LAST(&checker->roots);
     const IrFunction *function = root->premises.function;
@@ -239,14 +289,16 @@ void find_candidates(Checker *checker) {
     EACH(block, &function->order)
       EACH(id, &ir_block(function, *block)->instructions) {
         const IrValue *value = ir_value(function, *id);
-        if (!flow_reaches(root->flow, *block) || !written_value(checker, written_as(checker, root, *id)) || (value->flags & FLAG_SYNTHETIC))
+        if (!flow_reaches(root->flow, *block) || !written_value(checker, written_as(checker, root, *id)) ||
+            (value->flags & FLAG_SYNTHETIC))
           continue;
         if (value->op == OP_CALL && (value->flags & FLAG_DEFINED))
           note_callee(checker, function, value, &functions);
         unsigned born = classes_born_at(root, *id);
         for (int kind = 1; kind >= 0; kind--)
           if (born & (kind ? FC_INF : FC_NAN))
-            add_copy(checker, index, *id, hazard_at(checker, index, *id, HAZARD_BIRTH, kind ? FC_INF : FC_NAN));
+            add_copy(checker, index, *id,
+                     hazard_at(checker, index, *id, HAZARD_BIRTH, kind ? FC_INF : FC_NAN));
       }
     EACH(block, &function->order)
       EACH(id, &ir_block(function, *block)->instructions) {

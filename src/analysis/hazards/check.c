@@ -1,20 +1,26 @@
-// Checks a function: the facts name the candidates, a hunt confirms those that it can, and the rest stay open.
+// Checks a function: the facts name the candidates, a hunt confirms those that it can, and the rest stay
+// open.
 #include "analysis/hazards/checker.h"
 
 // A copy of an inline function is there only for the sake of its callers.
 bool is_entry(Program *program, uint32_t index) {
   const Item *item = program_item(program, index);
   Str header = {item->text.data, item->header_length};
-  bool is_copy = str_starts(header, "define linkonce_odr ") || str_starts(header, "define available_externally ");
+  bool is_copy =
+      str_starts(header, "define linkonce_odr ") || str_starts(header, "define available_externally ");
   return !program_has_all_callers(program, index) && !(is_copy && program_is_called(program, index));
 }
 
 static const IrFunction *find_callee(void *context, Str name) {
   Checker *checker = context;
-  return program_definition(checker->program, name) ? without_promises(checker, function_named(checker->program, name)) : NULL;
+  return program_definition(checker->program, name)
+             ? without_promises(checker, function_named(checker->program, name))
+             : NULL;
 }
 
-static bool is_never_written(void *context, Str name) { return program_never_writes(((Checker *)context)->program, name); }
+static bool is_never_written(void *context, Str name) {
+  return program_never_writes(((Checker *)context)->program, name);
+}
 
 static void confirm(Checker *checker, uint32_t index, const Catch *caught, const Naming *naming) {
   Hazard *hazard = &checker->check.hazards.data[index];
@@ -42,7 +48,9 @@ static void take_catches(Checker *checker) {
     if (checker->catches[i].is_found)
       confirm(checker, i, &checker->catches[i], &naming);
   for (uint32_t i = 0; i < checker->check.hazards.count; i++)
-    for (uint32_t other = 0; hazards[i].cause != NONE && !hazards[i].is_confirmed && other < checker->check.hazards.count; other++) {
+    for (uint32_t other = 0;
+         hazards[i].cause != NONE && !hazards[i].is_confirmed && other < checker->check.hazards.count;
+         other++) {
       const Catch *caught = &checker->catches[other];
       if (!caught->is_found || !caught->meetings[i].is_met || hazards[other].classes != FC_INF)
         continue;
@@ -65,7 +73,9 @@ static void sort_by_rank(Check *check, Arena *arena) {
 Check check_function(Program *program, uint32_t index, Arena *arena) {
   Checker checker = {.program = program,
                      .arena = arena,
-                     .check = {.function = index, .name = program_item(program, index)->name, .assumes_finite = !program_assumptions(program, index)->on_rest}};
+                     .check = {.function = index,
+                               .name = program_item(program, index)->name,
+                               .assumes_finite = !program_assumptions(program, index)->on_rest}};
   checker.assumptions = assumptions_with_rest(&checker, "finite", false);
   find_candidates(&checker);
   const Facts *premises = &checker.roots.data->premises;
@@ -103,7 +113,8 @@ IndexVec entries_among(Program *program, IndexVec functions, Arena *arena) {
     uint32_t count = !facts ? 0 : is_entry(program, *index) ? 1 : program_entries(program, *index, callers);
     for (uint32_t i = 0; i < count; i++) {
       uint32_t entry = callers[i] == facts ? *index : function_named(program, callers[i]->function->name);
-      if (entry == NONE || map_get(&is_listed, entry) != NONE || !has_fp(callers[i]->function) || !is_entry(program, entry))
+      if (entry == NONE || map_get(&is_listed, entry) != NONE || !has_fp(callers[i]->function) ||
+          !is_entry(program, entry))
         continue;
       map_put(arena, &is_listed, entry, 0);
       PUSH(arena, &entries, entry);

@@ -13,6 +13,7 @@ typedef struct {
   Flow *flow;
   Uses uses;
   uint32_t *hazards[2]; // of each value: the one for NaN and the one for infinity, or NONE
+  Map shape_counts;     // less one
 } Root;
 
 // One of the instructions that stand for a hazard.

@@ -20,16 +20,21 @@ static Str obstacle_at(const Checker *checker, const Root *root, ValueId id) {
     return STR("lines of this function are missing, so it cannot be run");
   if (value && value->op == OP_LOAD)
     return str_format(checker->arena, "the load on line %u may read anything%s", line,
-                      checker->program->options.assumes_no_alias ? "" : "; if a store to other memory is why, the no-alias option helps");
+                      checker->program->options.assumes_no_alias
+                          ? ""
+                          : "; if a store to other memory is why, the no-alias option helps");
   if (value)
     return str_format(checker->arena, "nothing is known of the value on line %u", line);
   if (function->rewriting_flags & (FLAG_REASSOC | FLAG_ARCP))
     return STR("no input was found for the formula as it is written, but fast-math flags allow others");
-  return follows_from_loop(function, id, LOOP_DEPTH) ? STR("no input was found, but the bounds on what a loop builds up allow it")
-                                                     : STR("no input was found, but the operands' ranges allow it");
+  return follows_from_loop(function, id, LOOP_DEPTH)
+             ? STR("no input was found, but the bounds on what a loop builds up allow it")
+             : STR("no input was found, but the operands' ranges allow it");
 }
 
-static bool is_open(const Hazard *hazard) { return !hazard->is_confirmed && hazard->cause == NONE && !hazard->assumption.length; }
+static bool is_open(const Hazard *hazard) {
+  return !hazard->is_confirmed && hazard->cause == NONE && !hazard->assumption.length;
+}
 
 static void try_on_all_inputs(Checker *checker, const char *set) {
   bool *is_left = NEW(checker->arena, bool, checker->check.hazards.count), has_open = false;
@@ -41,16 +46,19 @@ static void try_on_all_inputs(Checker *checker, const char *set) {
   Root root = solve_root(checker, checker->check.function, &narrower);
   EACH(copy, &checker->copies) {
     const Hazard *hazard = &checker->check.hazards.data[copy->hazard];
-    is_left[copy->hazard] |= !is_open(hazard) || hazard->kind != HAZARD_BIRTH || copy->root || (classes_born_at(&root, copy->id) & hazard->classes);
+    is_left[copy->hazard] |= !is_open(hazard) || hazard->kind != HAZARD_BIRTH || copy->root ||
+                             (classes_born_at(&root, copy->id) & hazard->classes);
   }
   for (uint32_t i = 0; i < checker->check.hazards.count; i++)
     if (!is_left[i])
-      checker->check.hazards.data[i].assumption = str_format(checker->arena, "%.*s:*=%s", STR_ARG(checker->check.name), set);
+      checker->check.hazards.data[i].assumption =
+          str_format(checker->arena, "%.*s:*=%s", STR_ARG(checker->check.name), set);
 }
 
 // For a hazard that has one copy, in the function's own lines.
 static Str assumption_on_operand(const Checker *checker, ValueId id, const Hazard *hazard) {
-  static const char *const sets[] = {">=0", ">0", "[-1,1]", "finite and nonzero", "[1e-6,1e6]", "[-1e6,1e6]", "[-10,10]"};
+  static const char *const sets[] = {">=0",        ">0",         "[-1,1]",  "finite and nonzero",
+                                     "[1e-6,1e6]", "[-1e6,1e6]", "[-10,10]"};
   const Root *root = checker->roots.data;
   const IrFunction *function = root->premises.function;
   const IrValue *value = ir_value(function, id);
@@ -60,7 +68,8 @@ static Str assumption_on_operand(const Checker *checker, ValueId id, const Hazar
       if (!type_is_fp(operand->type) || !operand->name || value->operands[i] >= function->instruction_end)
         continue;
       Assumption assumption;
-      Str text = str_format(checker->arena, "%.*s:%s=%s", STR_ARG(checker->check.name), operand->name, sets[set]);
+      Str text =
+          str_format(checker->arena, "%.*s:%s=%s", STR_ARG(checker->check.name), operand->name, sets[set]);
       flow_move_before(root->flow, id);
       Fact fact = *flow_known(root->flow, value->operands[i]);
       if (parse_assumption(text, &assumption))
@@ -85,8 +94,9 @@ void explain_open_hazards(Checker *checker) {
     Hazard *hazard = &checker->check.hazards.data[copy->hazard];
     if (hazard->is_confirmed || hazard->cause != NONE || hazard->obstacle.length)
       continue;
-    hazard->obstacle = hazard->kind == HAZARD_DEAD_TEST ? STR("no input was found that brings a NaN here")
-                                                        : obstacle_at(checker, &checker->roots.data[copy->root], copy->id);
+    hazard->obstacle = hazard->kind == HAZARD_DEAD_TEST
+                           ? STR("no input was found that brings a NaN here")
+                           : obstacle_at(checker, &checker->roots.data[copy->root], copy->id);
     if (is_open(hazard) && hazard->kind == HAZARD_BIRTH && !copy->root && counts[copy->hazard] == 1)
       hazard->assumption = assumption_on_operand(checker, copy->id, hazard);
   }

@@ -1,5 +1,5 @@
-// What a check starts from. A promise turns the very values that it looks for into poison, so both the dataflow and
-// the runs get functions that make none.
+// What a check starts from. A promise turns the very values that it looks for into poison, so both the
+// dataflow and the runs get functions that make none.
 #include "analysis/hazards/checker.h"
 
 Assumptions assumptions_with_rest(const Checker *checker, const char *set, bool replaces) {
@@ -20,7 +20,8 @@ Assumptions assumptions_with_rest(const Checker *checker, const char *set, bool 
 }
 
 static Promise bare_promise(Promise promise, Arena *arena) {
-  OperandPromise *operands = promise.operands ? arena_copy(arena, promise.operands, promise.operand_count * sizeof *operands) : NULL;
+  OperandPromise *operands =
+      promise.operands ? arena_copy(arena, promise.operands, promise.operand_count * sizeof *operands) : NULL;
   for (uint32_t i = 0; operands && i < promise.operand_count; i++)
     operands[i].limits.excluded_classes = 0;
   promise.operands = operands;
@@ -41,9 +42,11 @@ const IrFunction *without_promises(void *context, uint32_t index) {
     bare->promises.data[i] = bare_promise(function->promises.data[i], arena);
   EACH(value, &bare->values) {
     const Promise *promise = ir_promise(bare, value);
-    checker->has_promises |= classes_poisoned_by(value->flags, function->env.fp) || ir_promise(function, value)->limits.excluded_classes;
+    checker->has_promises |= classes_poisoned_by(value->flags, function->env.fp) ||
+                             ir_promise(function, value)->limits.excluded_classes;
     value->flags &= ~(uint32_t)(FLAG_NNAN | FLAG_NINF);
-    value->promise = has_limits(&promise->limits) || promise->ulps > 0 || promise->operands ? value->promise : 0;
+    value->promise =
+        has_limits(&promise->limits) || promise->ulps > 0 || promise->operands ? value->promise : 0;
   }
   map_put(arena, &checker->bare_indices, index, checker->bare.count);
   PUSH(arena, &checker->bare, bare);
@@ -56,8 +59,11 @@ Root solve_root(Checker *checker, uint32_t index, const Assumptions *assumptions
   Arena *arena = checker->arena;
   const Facts *reported = program_facts(program, index);
   Root root = {.function = index,
-               .premises = program_premises(program, index, (PremiseOptions){assumptions, true, without_promises, checker}, arena)};
-  root.premises.arguments = index == checker->check.function ? assumed_arguments(program, index, assumptions, NULL, arena) : reported->arguments;
+               .premises = program_premises(
+                   program, index, (PremiseOptions){assumptions, true, without_promises, checker}, arena)};
+  root.premises.arguments = index == checker->check.function
+                                ? assumed_arguments(program, index, assumptions, NULL, arena)
+                                : reported->arguments;
   FlowWorld world = program_world(program);
   world.pool = NEW(arena, FactPool, 1);
   PUSH(arena, &checker->pools, world.pool);
@@ -70,7 +76,8 @@ Root solve_root(Checker *checker, uint32_t index, const Assumptions *assumptions
 
 Written written_as(const Checker *checker, const Root *root, ValueId id) {
   const InlinedCall *call = ir_inlined_call(root->premises.function, id);
-  return call ? (Written){function_named(checker->program, call->callee->name), id - call->first} : (Written){root->function, id};
+  return call ? (Written){function_named(checker->program, call->callee->name), id - call->first}
+              : (Written){root->function, id};
 }
 
 const IrValue *written_value(const Checker *checker, Written written) {
@@ -82,8 +89,8 @@ const char *promise_against(const Checker *checker, Written written, unsigned cl
   const IrFunction *function = function_at(checker->program, written.function)->reading.ir;
   const IrValue *value = written_value(checker, written);
   unsigned flagged = value ? classes & classes_poisoned_by(value->flags, function->env.fp) : 0;
-  return flagged & FC_NAN                                                                ? "nnan"
-         : flagged                                                                       ? "ninf"
+  return flagged & FC_NAN                                                            ? "nnan"
+         : flagged                                                                   ? "ninf"
          : value && (ir_promise(function, value)->limits.excluded_classes & classes) ? "nofpclass"
-                                                                                         : NULL;
+                                                                                     : NULL;
 }

@@ -1,5 +1,5 @@
-// A module that shows a hazard when it is run: `main` lays the witness out in memory and calls the function, and a
-// few lines after the hazard print its value if that is not finite.
+// A module that shows a hazard when it is run: `main` lays the witness out in memory and calls the function,
+// and a few lines after the hazard print its value if that is not finite.
 #include "analysis/calls/program.h"
 #include "analysis/findings/excerpt.h"
 #include "analysis/hazards/hazards.h"
@@ -22,8 +22,9 @@ static const char show_function[] =
 
 static bool can_run_on_host(const Program *program, const IrFunction *entry, const Trace *trace) {
   Str triple = program->outside.module.triple;
-  bool can = (!triple.length || str_among(str_split(&triple, '-'), "x86_64 aarch64 arm64")) && !trace->unknown_calls.count &&
-             trace->end == RUN_RETURNED && !ir_is_partial(entry) && !entry->is_vararg && !str_is(entry->name, "main");
+  bool can = (!triple.length || str_among(str_split(&triple, '-'), "x86_64 aarch64 arm64")) &&
+             !trace->unknown_calls.count && trace->end == RUN_RETURNED && !ir_is_partial(entry) &&
+             !entry->is_vararg && !str_is(entry->name, "main");
   for (ValueId id = 0; id < entry->argument_count; id++)
     can &= ir_value(entry, id)->type->kind != TYPE_AGGREGATE && datum_can_hold(ir_value(entry, id)->type);
   for (uint32_t i = 0; i < trace->slot_count; i++)
@@ -38,8 +39,10 @@ static Str operand_for(Arena *arena, const Trace *trace, uint32_t index) {
     return str_format(arena, "ptr @\"%s\"", slot->symbol);
   if (slot->type->kind == TYPE_POINTER)
     return str_format(arena, "ptr %%input.%u", index);
-  return type_is_int(slot->type) ? str_format(arena, "i%u %llu", slot->type->bits, bits)
-                                 : str_format(arena, "%.*s bitcast (i%u %llu to %.*s)", STR_ARG(slot->type->text), slot->type->bits, bits, STR_ARG(slot->type->text));
+  return type_is_int(slot->type)
+             ? str_format(arena, "i%u %llu", slot->type->bits, bits)
+             : str_format(arena, "%.*s bitcast (i%u %llu to %.*s)", STR_ARG(slot->type->text),
+                          slot->type->bits, bits, STR_ARG(slot->type->text));
 }
 
 // The attributes that say how an argument is passed, such as `byval`, come from the definition.
@@ -50,7 +53,7 @@ static Str passing_of(Arena *arena, const Item *item, const IrValue *argument) {
     const char *close = memchr(token.text.data, ')', (size_t)(str_end(header) - token.text.data));
     if (str_among(token.text, "byval sret") && close)
       kept = str_format(arena, "%.*s ", STR_ARG(str_between(token.text.data, close + 1)));
-    else if (token.kind == TOKEN_LOCAL && (*lex_peek(lexer).text.data == ',' ))
+    else if (token.kind == TOKEN_LOCAL && (*lex_peek(lexer).text.data == ','))
       kept = STR("");
   }
   return kept;
@@ -63,22 +66,30 @@ static void add_main(Text *text, const Item *item, const IrFunction *entry, cons
   for (uint32_t i = 0; i < trace->slot_count; i++) {
     const InputSlot *slot = &trace->slots[i];
     if (slot->type->kind == TYPE_POINTER && slot->kind != INPUT_GLOBAL)
-      text_format(text, "  %%region.%u = alloca [%d x i8], align 64\n  %%input.%u = getelementptr i8, ptr %%region.%u, i32 %d\n", i, BYTES_OF_A_REGION, i, i, REGION_START);
+      text_format(text,
+                  "  %%region.%u = alloca [%d x i8], align 64\n  %%input.%u = getelementptr i8, ptr "
+                  "%%region.%u, i32 %d\n",
+                  i, BYTES_OF_A_REGION, i, i, REGION_START);
     if (slot->kind == INPUT_MEMORY)
-      text_format(text, "  %%at.%u = getelementptr i8, %.*s, i32 %lld\n  store %.*s, ptr %%at.%u, align 1\n", i,
-                  STR_ARG(operand_for(arena, trace, slot->pointer)), (long long)slot->offset, STR_ARG(operand_for(arena, trace, i)), i);
+      text_format(text, "  %%at.%u = getelementptr i8, %.*s, i32 %lld\n  store %.*s, ptr %%at.%u, align 1\n",
+                  i, STR_ARG(operand_for(arena, trace, slot->pointer)), (long long)slot->offset,
+                  STR_ARG(operand_for(arena, trace, i)), i);
   }
   for (uint32_t id = 0, next = 0; id < entry->argument_count; id++) {
     const IrValue *argument = ir_value(entry, id);
     Text lanes = {.arena = arena};
     for (uint32_t lane = 0; lane < datum_lanes(argument->type); lane++)
       text_join(&lanes, ", ", operand_for(arena, trace, next++));
-    text_join(&arguments, ", ",
-              argument->type->lanes ? str_format(arena, "%.*s <%.*s>", STR_ARG(argument->type->text), STR_ARG(text_str(&lanes)))
-              : argument->type->kind == TYPE_POINTER ? str_format(arena, "ptr %.*s%%input.%u", STR_ARG(passing_of(arena, item, argument)), next - 1)
-                                                     : text_str(&lanes));
+    text_join(
+        &arguments, ", ",
+        argument->type->lanes
+            ? str_format(arena, "%.*s <%.*s>", STR_ARG(argument->type->text), STR_ARG(text_str(&lanes)))
+        : argument->type->kind == TYPE_POINTER
+            ? str_format(arena, "ptr %.*s%%input.%u", STR_ARG(passing_of(arena, item, argument)), next - 1)
+            : text_str(&lanes));
   }
-  text_format(text, "  call %.*s @\"%.*s\"(%.*s)\n  ret i32 0\n}\n", STR_ARG(entry->return_type->text), STR_ARG(entry->name), STR_ARG(text_str(&arguments)));
+  text_format(text, "  call %.*s @\"%.*s\"(%.*s)\n  ret i32 0\n}\n", STR_ARG(entry->return_type->text),
+              STR_ARG(entry->name), STR_ARG(text_str(&arguments)));
 }
 
 static Str lines_that_show(Arena *arena, const IrValue *value, uint32_t line) {
@@ -87,11 +98,15 @@ static Str lines_that_show(Arena *arena, const IrValue *value, uint32_t line) {
   for (uint32_t lane = 0; lane < datum_lanes(value->type); lane++) {
     Str shown = str_from(value->name);
     if (value->type->lanes) {
-      text_format(&text, "  %%irlens.lane.%u = extractelement %.*s %s, i32 %u\n", lane, STR_ARG(value->type->text), value->name, lane);
+      text_format(&text, "  %%irlens.lane.%u = extractelement %.*s %s, i32 %u\n", lane,
+                  STR_ARG(value->type->text), value->name, lane);
       shown = str_format(arena, "%%irlens.lane.%u", lane);
     }
-    text_format(&text, "  %%irlens.shown.%u = %s %.*s %.*s to double\n  call void @irlens.show(i32 %u, double %%irlens.shown.%u)\n", lane,
-                scalar->kind == TYPE_DOUBLE ? "bitcast" : "fpext", STR_ARG(scalar->text), STR_ARG(shown), line, lane);
+    text_format(&text,
+                "  %%irlens.shown.%u = %s %.*s %.*s to double\n  call void @irlens.show(i32 %u, double "
+                "%%irlens.shown.%u)\n",
+                lane, scalar->kind == TYPE_DOUBLE ? "bitcast" : "fpext", STR_ARG(scalar->text),
+                STR_ARG(shown), line, lane);
   }
   return text_str(&text);
 }
@@ -102,7 +117,8 @@ static void add_without_promises(Text *text, Str module) {
   const char *copied = module.data;
   for (Token token; (token = lex(&lexer)).kind != TOKEN_END;) {
     bool is_attribute = is_word(token, "nofpclass");
-    if (!is_attribute && !(token.kind == TOKEN_WORD && str_among(token.text, "nnan ninf nsz arcp contract afn reassoc fast")) )
+    if (!is_attribute &&
+        !(token.kind == TOKEN_WORD && str_among(token.text, "nnan ninf nsz arcp contract afn reassoc fast")))
       continue;
     text_add(text, str_between(copied, token.text.data));
     while (is_attribute && token.kind != TOKEN_END && !is_mark(token, ')'))
@@ -113,12 +129,16 @@ static void add_without_promises(Text *text, Str module) {
 }
 
 Str reproduce_hazard(Program *program, const Check *check, const Hazard *hazard, Arena *arena) {
-  const IrFunction *entry = function_at(program, check->function)->reading.ir, *holder = function_at(program, hazard->function)->reading.ir;
+  const IrFunction *entry = function_at(program, check->function)->reading.ir,
+                   *holder = function_at(program, hazard->function)->reading.ir;
   const IrValue *value = ir_value(holder, hazard->id), *place = ir_place_after(holder, hazard->id);
-  if (!hazard->is_confirmed || hazard->kind != HAZARD_BIRTH || !place || !value->name || !can_run_on_host(program, entry, &hazard->trace))
+  if (!hazard->is_confirmed || hazard->kind != HAZARD_BIRTH || !place || !value->name ||
+      !can_run_on_host(program, entry, &hazard->trace))
     return (Str){0};
-  Needs needs = find_needs(program, (IndexVec){(uint32_t[]){hazard->function, check->function}, 2, 2}, false, arena);
-  Str module = excerpt_as_read(program, &needs, place, lines_that_show(arena, value, hazard->line + 1), arena);
+  Needs needs =
+      find_needs(program, (IndexVec){(uint32_t[]){hazard->function, check->function}, 2, 2}, false, arena);
+  Str module =
+      excerpt_as_read(program, &needs, place, lines_that_show(arena, value, hazard->line + 1), arena);
   if (!module.length || str_find(module, "@main("))
     return (Str){0};
   Text text = {.arena = arena};

@@ -9,7 +9,9 @@ Str name_of_value(const Reasoner *reasoner, ValueId id) {
   const InlinedCall *inlined = ir_inlined_call(flow_function(reasoner->flow), id);
   if (value->name && inlined)
     return str_format(reasoner->arena, "`%.*s` of `@%.*s`", STR_ARG(name), STR_ARG(inlined->callee->name));
-  Str in_source = id < reasoner->naming->function->instruction_end ? name_in_source(reasoner->naming, reasoner->definition, id) : (Str){0};
+  Str in_source = id < reasoner->naming->function->instruction_end
+                      ? name_in_source(reasoner->naming, reasoner->definition, id)
+                      : (Str){0};
   if (value->name && in_source.length && !str_equal(in_source, str_skip(name, 1)))
     return str_format(reasoner->arena, "`%.*s` (`%.*s`)", STR_ARG(name), STR_ARG(in_source));
   return value->name ? str_format(reasoner->arena, "`%.*s`", STR_ARG(name)) : name;

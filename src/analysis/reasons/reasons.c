@@ -173,7 +173,7 @@ static Str phrase_relation(const Chain *chain, const IrValue *value) {
                       : order == (NOT_ABOVE | NOT_BELOW) ? "equals"
                       : relation & NOT_ABOVE             ? "is never above"
                       : relation & NOT_BELOW             ? "is never below"
-                      : relation >> DOUBLINGS_SHIFT ? "is within a fixed multiple of"
+                      : relation >> DOUBLINGS_SHIFT      ? "is within a fixed multiple of"
                       : relation & NOT_LARGER            ? "is never larger in size than"
                       : relation & NOT_SMALLER           ? "is never smaller in size than"
                       : relation & NOT_EQUAL             ? "differs from"

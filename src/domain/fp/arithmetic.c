@@ -273,7 +273,9 @@ void rule_divide(FpResults *results, const FpStep *step) {
     inverse |= with_sign((with_sign(b->classes, sign) & FC_ZERO ? FC_INF : 0) |
                              (with_sign(b->classes, sign) & FC_INF ? FC_ZERO : 0),
                          sign);
-  double most = step->relation & NOT_LARGER ? power_of_two((int)(step->relation >> DOUBLINGS_SHIFT)) : INFINITY, least = step->relation & NOT_SMALLER ? 1 : 0;
+  double most =
+             step->relation & NOT_LARGER ? power_of_two((int)(step->relation >> DOUBLINGS_SHIFT)) : INFINITY,
+         least = step->relation & NOT_SMALLER ? 1 : 0;
   unsigned possible = FC_ALL & ~(isinf(most) ? 0 : FC_INF) & ~(least > 0 ? FC_ZERO : 0);
   results_add_classes(results, special_products(results, a->classes, inverse, false) & possible);
   results->notes |= fp_has(a, FC_SIZED) && fp_has(b, FC_ZERO) && isinf(most) ? HAS_POLE : 0;

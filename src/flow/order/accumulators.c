@@ -1,6 +1,6 @@
 // Proves that a running maximum, or a sum of terms that are not negative, bounds an element that a later loop
-// loads again. If the earlier loops have been over that element, then in one of their iterations some load gave
-// just that value, or some store wrote it. From there on, the accumulator has only grown.
+// loads again. If the earlier loops have been over that element, then in one of their iterations some load
+// gave just that value, or some store wrote it. From there on, the accumulator has only grown.
 #include "flow/order/search.h"
 #include "ir/counter.h"
 
@@ -22,7 +22,8 @@ static bool find_range(void *context, ValueId id, Wide range[2]) {
   const ValueFact *fact = flow->facts[id];
   for (uint32_t i = flow->undo.count; i-- > 0;)
     fact = flow->undo.data[i].value == id ? flow->undo.data[i].fact : fact;
-  bool is_settled = value->block == NONE || ir_block(flow->function, value->block)->position < flow->settled_before;
+  bool is_settled =
+      value->block == NONE || ir_block(flow->function, value->block)->position < flow->settled_before;
   if (!is_settled || !fact || value_is_empty(fact) || (fact->whole.taint & MAY_BE_UNDEF))
     return false;
   range[0] = int_least(&fact->whole.integer, value->type->bits, true);
@@ -54,7 +55,8 @@ bool is_unwritten_since(Flow *flow, uint32_t region, ValueId load, IndexVec acce
     first = MIN(first, ir_start_within(flow->function, ir_value(flow->function, *access)->block, region));
   IndexVec hits = {0};
   return !accesses.count ||
-         (sweeps_find_hits(flow_sweeps(flow, region, load), region, load, first, &hits, flow->arena) && !hits.count);
+         (sweeps_find_hits(flow_sweeps(flow, region, load), region, load, first, &hits, flow->arena) &&
+          !hits.count);
 }
 
 static const IrLoop *loop_at(const Chain *chain, BlockId block) {
@@ -72,10 +74,13 @@ static void mark_followers(Chain *chain) {
   chain->follows[function->order.data[first]] = true;
   for (uint32_t position = first; position < last; position++)
     EACH(next, &ir_block(function, function->order.data[position])->successors)
-      chain->follows[*next] |= chain->follows[function->order.data[position]] && ir_block(function, *next)->position > position;
+      chain->follows[*next] |=
+          chain->follows[function->order.data[position]] && ir_block(function, *next)->position > position;
 }
 
-static bool is_below(const Chain *chain, Term a, Term b) { return !prove(chain->search, excess_in_value, a, b); }
+static bool is_below(const Chain *chain, Term a, Term b) {
+  return !prove(chain->search, excess_in_value, a, b);
+}
 
 static bool bounds(const Chain *chain, Term term) {
   return (chain->proof == excess_in_value || is_not_negative(term)) &&
@@ -108,7 +113,8 @@ static bool bounds_through_loop(Chain *chain, Term term, const IrLoop *loop) {
   const Search *search = &chain->search;
   const IrFunction *function = search->flow->function;
   BlockId block = ir_value(function, chain->instruction)->block;
-  for (const ValueId *id = ir_block(function, loop->header)->instructions.data; ir_value(function, *id)->op == OP_PHI; id++) {
+  for (const ValueId *id = ir_block(function, loop->header)->instructions.data;
+       ir_value(function, *id)->op == OP_PHI; id++) {
     ValueId next_id = phi_next(function, loop, ir_value(function, *id));
     if (ir_value(function, *id)->type != value_of_term(search, term)->type || next_id == NONE)
       continue;
@@ -127,7 +133,8 @@ static bool bounds_through_operands(Chain *chain, Term term, BlockId end) {
   const Search *search = &chain->search;
   const IrValue *value = value_of_term(search, term);
   Extreme parts = extreme_of(search, term);
-  for (uint32_t i = parts.count ? value->operand_count : 0; op_computes_fp(value->op) && i < value->operand_count; i++)
+  for (uint32_t i = parts.count ? value->operand_count : 0;
+       op_computes_fp(value->op) && i < value->operand_count; i++)
     parts.operands[parts.count++] = operand_of(search, term, i);
   for (uint32_t i = 0; i < parts.count; i++)
     if (is_number(search, parts.operands[i]) && is_below(chain, parts.operands[i], term) &&
@@ -147,7 +154,8 @@ static bool bounds_by(Chain *chain, Term term, BlockId end) {
     return bounds(chain, term);
   const IrLoop *loop = loop_at(chain, value->block);
   if (loop)
-    return loop->parent == chain->region && can_pass_loop(&chain->search, loop) && bounds_through_loop(chain, term, loop);
+    return loop->parent == chain->region && can_pass_loop(&chain->search, loop) &&
+           bounds_through_loop(chain, term, loop);
   if (!loop_at(chain, block) && bounds(chain, term))
     return true;
   return (value->op == OP_PHI && value->block != block && bounds_on_edges(chain, term, NULL)) ||
@@ -157,7 +165,8 @@ static bool bounds_by(Chain *chain, Term term, BlockId end) {
 bool bounds_each_time(Search search, Proof *proof, Term a, Term b, ValueId instruction, uint32_t region) {
   Flow *flow = search.flow;
   Arena arena = {0};
-  Chain chain = {search, proof, a, instruction, region, NEW(&arena, bool, flow->function->blocks.count), MAX_LINKS};
+  Chain chain = {search,   proof, a, instruction, region, NEW(&arena, bool, flow->function->blocks.count),
+                 MAX_LINKS};
   mark_followers(&chain);
   bool holds = bounds_by(&chain, b, ir_value(flow->function, search.place)->block);
   flow->steps += flow->function->blocks.count / 16;
@@ -179,7 +188,8 @@ static void read_formula(const Search *search, Term term, uint32_t since, int de
   const IrFunction *function = search->flow->function;
   const IrValue *value = value_of_term(search, term);
   uint32_t position = value->block == NONE ? 0 : ir_block(function, value->block)->position + 1;
-  if (position > since && is_element(value) && (formula->element.id == NONE || is_same_term(formula->element, term)))
+  if (position > since && is_element(value) &&
+      (formula->element.id == NONE || is_same_term(formula->element, term)))
     formula->element = term;
   else if (position > since && depth < MAX_FORMULA_DEPTH && op_computes_fp(value->op))
     for (uint32_t i = 0; i < value->operand_count; i++)
@@ -189,8 +199,8 @@ static void read_formula(const Search *search, Term term, uint32_t since, int de
 }
 
 // Whether `b` bounds `a` with its element taken for any lane of what `instruction` gives.
-static bool bounds_each_lane(Search search, Proof *proof, Term a, Term b, const Formula *formula, ValueId instruction,
-                             uint32_t region) {
+static bool bounds_each_lane(Search search, Proof *proof, Term a, Term b, const Formula *formula,
+                             ValueId instruction, uint32_t region) {
   const IrFunction *function = search.flow->function;
   const IrValue *value = ir_value(function, instruction);
   if (value->type->lanes > MAX_PARTS || value->type->is_scalable ||
@@ -235,13 +245,15 @@ static bool bounds_loaded(Search search, Proof *proof, Term a, Term b, const For
   ValueId object = place_of_access(places, load).object;
   IndexVec earlier = {(ValueId[MAX_ACCESSES]){0}, 0, MAX_ACCESSES};
   uint32_t region = UNSET_REGION, scanned = 0;
-  for (uint32_t position = ir_block(function, load->block)->position; position-- > 0 && scanned < MAX_SCANNED;)
+  for (uint32_t position = ir_block(function, load->block)->position;
+       position-- > 0 && scanned < MAX_SCANNED;)
     EACH(other, &ir_block(function, function->order.data[position])->instructions) {
       const IrValue *value = ir_value(function, *other);
       uint32_t own = region;
       if (++scanned < MAX_SCANNED && earlier.count < MAX_ACCESSES && value->op == OP_LOAD &&
           value->type->scalar == load->type->scalar && place_of_access(places, value).object == object &&
-          can_be_asked_about(&search, *other, &own) && bounds_each_lane(search, proof, a, b, formula, *other, own)) {
+          can_be_asked_about(&search, *other, &own) &&
+          bounds_each_lane(search, proof, a, b, formula, *other, own)) {
         earlier.data[earlier.count++] = *other;
         region = own;
       }
@@ -252,7 +264,8 @@ static bool bounds_loaded(Search search, Proof *proof, Term a, Term b, const For
   uint64_t question = sweep_question(id, earlier);
   if (map_get(&flow->sweep_answers, question) == NONE)
     map_put(flow->arena, &flow->sweep_answers, question,
-            sweeps_cover(flow_sweeps(flow, region, id), region, id, earlier) && is_unwritten_since(flow, region, id, earlier));
+            sweeps_cover(flow_sweeps(flow, region, id), region, id, earlier) &&
+                is_unwritten_since(flow, region, id, earlier));
   return map_get(&flow->sweep_answers, question);
 }
 
@@ -264,13 +277,15 @@ bool is_bounded_by_sweep(Search search, Proof *proof, Term a, Term b) {
   if (!function->loops.count || flow->is_active || flow->narrows_by_lane || bound->block == NONE)
     return false;
   read_formula(&search, a, ir_block(function, bound->block)->position, 0, &formula);
-  if (formula.element.id == NONE || ir_block(function, value_of_term(&search, formula.element)->block)->loop !=
-                                        ir_block(function, ir_value(function, search.place)->block)->loop)
+  if (formula.element.id == NONE ||
+      ir_block(function, value_of_term(&search, formula.element)->block)->loop !=
+          ir_block(function, ir_value(function, search.place)->block)->loop)
     return false;
   uint32_t mark = flow->undo.count;
   forget_last_iterations(&search);
   b = term_of(&search, b.id, b.lane);
-  bool holds = (value_of_term(&search, formula.element)->op == OP_LOAD ? bounds_loaded : bounds_stored)(search, proof, a, b, &formula);
+  bool holds = (value_of_term(&search, formula.element)->op == OP_LOAD ? bounds_loaded : bounds_stored)(
+      search, proof, a, b, &formula);
   flow_undo(flow, mark);
   return holds;
 }

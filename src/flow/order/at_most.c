@@ -3,8 +3,9 @@
 
 static bool holds_by_facts(const Search *search, Term a, Term b) {
   const IrType *type = value_of_term(search, a)->type;
-  unsigned outcomes = type_is_fp(type) ? fp_compare(&a.fact->fp, &b.fact->fp, format_of(type))
-                                       : int_compare(&a.fact->integer, &b.fact->integer, type->bits, search->is_signed);
+  unsigned outcomes = type_is_fp(type)
+                          ? fp_compare(&a.fact->fp, &b.fact->fp, format_of(type))
+                          : int_compare(&a.fact->integer, &b.fact->integer, type->bits, search->is_signed);
   return !(outcomes & CMP_GREATER);
 }
 
@@ -16,7 +17,8 @@ static bool holds_by_compares(Search search, Term a, Term b) {
       unsigned outcomes = outcomes_given(&search, premise, side ? b : a, &between);
       if (outcomes & (side ? CMP_LESS : CMP_GREATER))
         continue;
-      bool is_ordered = !(outcomes & CMP_UNORDERED) || is_number(&search, between) || is_same_term(between, side ? a : b);
+      bool is_ordered =
+          !(outcomes & CMP_UNORDERED) || is_number(&search, between) || is_same_term(between, side ? a : b);
       Search rest = search;
       rest.depth += 2;
       if (is_ordered && (side ? at_most(rest, a, between) : at_most(rest, between, b)))
@@ -41,7 +43,9 @@ static bool is_beyond_operand(const Search *search, Term term, uint32_t index, b
   case OP_FSUB: return !index && (is_above ? !may_rise : !may_fall);
   case OP_FMA:
   case OP_FMULADD: return index == 2 && is_above && is_product_of_sizes(search, term);
-  case OP_FMUL: return is_size && !may_fall && (is_above ? fp_least(&rest.fact->fp) >= 1 : greatest_size(&rest.fact->fp) <= 1);
+  case OP_FMUL:
+    return is_size && !may_fall &&
+           (is_above ? fp_least(&rest.fact->fp) >= 1 : greatest_size(&rest.fact->fp) <= 1);
   case OP_FDIV: return !index && is_size && !is_above && fp_least(&rest.fact->fp) >= 1;
   case OP_FLOOR: return !is_above;
   case OP_CEIL:
@@ -59,7 +63,8 @@ static bool holds_by_operands(Search search, Term term, Term other, bool is_abov
   }
   for (uint32_t i = 0; i < value->operand_count; i++)
     if (is_beyond_operand(&search, term, i, is_above) &&
-        (is_above ? at_most(search, other, operand_of(&search, term, i)) : at_most(search, operand_of(&search, term, i), other)))
+        (is_above ? at_most(search, other, operand_of(&search, term, i))
+                  : at_most(search, operand_of(&search, term, i), other)))
       return true;
   return false;
 }
@@ -85,8 +90,9 @@ static bool holds_alike(Search search, Term a, Term b) {
   Term y = operand_of(&search, a, 1), v = operand_of(&search, b, 1);
   bool commutes = op == OP_FADD || op == OP_FMUL;
   if (commutes && (is_same_term(x, v) || is_same_term(y, u)))
-    return is_same_term(x, v) ? (op == OP_FADD || is_not_negative(x) || is_same_term(y, u)) && at_most(search, y, u)
-                              : (op == OP_FADD || is_not_negative(y)) && at_most(search, x, v);
+    return is_same_term(x, v)
+               ? (op == OP_FADD || is_not_negative(x) || is_same_term(y, u)) && at_most(search, y, u)
+               : (op == OP_FADD || is_not_negative(y)) && at_most(search, x, v);
   if (op == OP_FADD || op == OP_FSUB)
     return at_most(search, x, u) && (op == OP_FADD ? at_most(search, y, v) : at_most(search, v, y));
   if (is_same_term(x, u))
@@ -103,7 +109,8 @@ static bool holds_by_structure(Search search, Term a, Term b) {
     if (extremes[side].count && extremes[side].is_maximum != side)
       return !prove_of_extreme(search, excess_in_value, &extremes[side], side ? a : b, side);
   for (int side = 1; side >= 0; side--)
-    if (extremes[side].count && !prove_of_extreme(search, excess_in_value, &extremes[side], side ? a : b, side))
+    if (extremes[side].count &&
+        !prove_of_extreme(search, excess_in_value, &extremes[side], side ? a : b, side))
       return true;
   bool is_plain[] = {is_plain_fp(&search, a), is_plain_fp(&search, b)};
   return (is_plain[0] && is_plain[1] && holds_alike(search, a, b)) ||

@@ -1,5 +1,5 @@
-// Proves that one value is no larger in size than another, times a power of two. Rounding keeps that, since such
-// a multiple of a value is one too, as long as nothing overflows.
+// Proves that one value is no larger in size than another, times a power of two. Rounding keeps that, since
+// such a multiple of a value is one too, as long as nothing overflows.
 #include "flow/order/search.h"
 
 enum { MAX_SIGN_CHANGES = 4, MAX_EXCESS = 120 };
@@ -12,7 +12,8 @@ static Term without_sign(const Search *search, Term term) {
 
 static bool is_square_of(const Search *search, Term product, Term root) {
   Term factor = operand_of(search, product, 0);
-  return is_same_term(without_sign(search, factor), root) && is_same_term(factor, operand_of(search, product, 1));
+  return is_same_term(without_sign(search, factor), root) &&
+         is_same_term(factor, operand_of(search, product, 1));
 }
 
 // Whether a sum of terms that are not negative has the square of `root` among them, fused or rounded.
@@ -44,8 +45,8 @@ static bool holds_square(Search search, Term term, Term root) {
 static bool is_component(Search search, Term component, Term length) {
   const IrValue *root = value_of_term(&search, length);
   const FpSet *sizes = &length.fact->fp;
-  return root->op == OP_SQRT && flow_is_plain(search.flow, root) && !fp_has(sizes, FC_ZERO) && fp_has_side(sizes, 0) &&
-         sizes->side[0].low >= 2 * sqrt(format_of(root->type)->least_normal) &&
+  return root->op == OP_SQRT && flow_is_plain(search.flow, root) && !fp_has(sizes, FC_ZERO) &&
+         fp_has_side(sizes, 0) && sizes->side[0].low >= 2 * sqrt(format_of(root->type)->least_normal) &&
          holds_square(search, operand_of(&search, length, 0), component);
 }
 
@@ -68,9 +69,11 @@ static int excess_of_sum(Search search, Term a, Term b) {
   int best = NOT_PROVED;
   for (uint32_t i = 0; i < 2 && best == NOT_PROVED && (is_fused || op == OP_FADD || op == OP_FSUB); i++) {
     Term own = operand_of(&search, b, i);
-    int first = is_fused ? excess_of_product(search, a, own) : excess_in_size(search, operand_of(&search, a, 0), own);
+    int first =
+        is_fused ? excess_of_product(search, a, own) : excess_in_size(search, operand_of(&search, a, 0), own);
     if (first < NOT_PROVED)
-      best = MAX(first, excess_in_size(search, operand_of(&search, a, is_fused ? 2 : 1), operand_of(&search, b, !i)));
+      best = MAX(first, excess_in_size(search, operand_of(&search, a, is_fused ? 2 : 1),
+                                       operand_of(&search, b, !i)));
   }
   return best;
 }
@@ -139,8 +142,8 @@ int excess_in_size(Search search, Term a, Term b) {
   if (!descend(&search, &a, &b))
     return NOT_PROVED;
   Term bare_a = without_sign(&search, a), bare_b = without_sign(&search, b);
-  if (is_same_term(bare_a, bare_b) || !fp_has(&a.fact->fp, FC_SIZED | FC_INF) || is_component(search, bare_a, b) ||
-      holds_by_compares(search, bare_a, b))
+  if (is_same_term(bare_a, bare_b) || !fp_has(&a.fact->fp, FC_SIZED | FC_INF) ||
+      is_component(search, bare_a, b) || holds_by_compares(search, bare_a, b))
     return 0;
   int best = excess_by_extremes(search, bare_a, bare_b);
   best = best == NOT_PROVED ? excess_by_operation(search, bare_a, bare_b) : best;

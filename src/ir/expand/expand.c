@@ -86,9 +86,14 @@ void settle_changes(Expander *expander) {
 // Nothing runs an expanded function, so it may load lanes that the mask leaves out.
 static void spell_out_masked_load(Expander *expander, ValueId id) {
   IrValue call = *value_at(expander, id);
-  ValueId load = insert_value(
-      expander,
-      (IrValue){.op = OP_LOAD, .type = call.type, .name = call.name, .operands = call.operands, .operand_count = 1, .flags = FLAG_EFFECTS}, id);
+  ValueId load = insert_value(expander,
+                              (IrValue){.op = OP_LOAD,
+                                        .type = call.type,
+                                        .name = call.name,
+                                        .operands = call.operands,
+                                        .operand_count = 1,
+                                        .flags = FLAG_EFFECTS},
+                              id);
   ValueId operands[] = {call.operands[call.operand_count - 2], load, call.operands[call.operand_count - 1]};
   IrValue *select = value_at(expander, id);
   memcpy(select->operands, operands, sizeof operands);
@@ -114,7 +119,8 @@ static void spell_out_loads(Expander *expander) {
 static bool may_gain(const IrFunction *function) {
   bool has_load = false;
   for (ValueId id = function->argument_count; id < function->instruction_end && !has_load; id++)
-    has_load = ir_value(function, id)->op == OP_LOAD || ir_is_masked_load(function, ir_value(function, id)) || bulk_kind(function, ir_value(function, id));
+    has_load = ir_value(function, id)->op == OP_LOAD || ir_is_masked_load(function, ir_value(function, id)) ||
+               bulk_kind(function, ir_value(function, id));
   return has_load || function->callees.count || function->written_operands;
 }
 

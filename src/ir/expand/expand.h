@@ -19,4 +19,6 @@ typedef struct {
 const IrFunction *ir_expand(const IrFunction *function, const ExpansionOptions *options, Arena *arena);
 
 // What an inlined call passes is copied to these values.
-static inline ValueId inlined_argument(const InlinedCall *call, uint32_t index) { return call->first + index; }
+static inline ValueId inlined_argument(const InlinedCall *call, uint32_t index) {
+  return call->first + index;
+}

@@ -1,5 +1,5 @@
-// Copies a function with the bodies of its callees. A callee's first block goes on from the call, and its only
-// `ret` goes on with what follows the call, so a callee without branches adds no block.
+// Copies a function with the bodies of its callees. A callee's first block goes on from the call, and its
+// only `ret` goes on with what follows the call, so a callee without branches adds no block.
 #include "ir/expand/expander.h"
 
 // In instructions, without those that promotion has made idle.
@@ -100,7 +100,8 @@ static Body copy_values(Inliner *inliner, const IrFunction *source, uint32_t lin
   VEC_RESERVE(expander->arena, &function->values, body.first + source->values.count);
   EACH(original, &source->values) {
     bool is_left_out = line != NONE && original->block != NONE && is_idle(source, original);
-    ValueId id = add_value(expander, is_left_out ? (IrValue){.type = original->type, .block = NONE} : *original);
+    ValueId id =
+        add_value(expander, is_left_out ? (IrValue){.type = original->type, .block = NONE} : *original);
     IrValue *value = value_at(expander, id);
     for (uint32_t i = 0; i < value->operand_count; i++)
       value->operands[i] += body.first;
@@ -138,10 +139,12 @@ static void hoist_alloca(Inliner *inliner, BlockId block, ValueId id) {
   value_at(inliner->expander, id)->block = 0;
   PUSH(inliner->expander->arena, &inliner->allocas, id);
   append(inliner, block,
-         add_beside(inliner, id, (IrValue){.op = OP_LIFETIME, .type = &nothing, .operands = &id, .operand_count = 1}));
+         add_beside(inliner, id,
+                    (IrValue){.op = OP_LIFETIME, .type = &nothing, .operands = &id, .operand_count = 1}));
 }
 
-static ValueId copy_by_value(Inliner *inliner, BlockId block, ValueId pointer, ValueId argument, uint32_t size) {
+static ValueId copy_by_value(Inliner *inliner, BlockId block, ValueId pointer, ValueId argument,
+                             uint32_t size) {
   uint32_t known_size = size <= INT32_MAX ? size : 0;
   ValueId copy = add_beside(inliner, argument, (IrValue){.op = OP_ALLOCA, .index = known_size});
   hoist_alloca(inliner, block, copy);
@@ -190,7 +193,8 @@ static void link_block(Inliner *inliner, const Body *body, BlockId id) {
   Expander *expander = inliner->expander;
   const IrBlock *source = ir_block(body->source, id);
   EACH(successor, &source->successors)
-    PUSH(expander->arena, &expander->function->blocks.data[body->ends[id]].successors, body->starts[*successor]);
+    PUSH(expander->arena, &expander->function->blocks.data[body->ends[id]].successors,
+         body->starts[*successor]);
   for (const ValueId *at = source->instructions.data; ir_value(body->source, *at)->op == OP_PHI; at++) {
     const IrValue *original = ir_value(body->source, *at);
     IrValue *phi = value_at(expander, body->first + *at);
@@ -244,7 +248,8 @@ static BlockId join_returns(Inliner *inliner, const Body *body, ValueId call, Va
   if (has_result) {
     *result = add_beside(
         inliner, call,
-        (IrValue){.op = OP_PHI, .operands = results.data, .operand_count = results.count, .incoming = ends.data});
+        (IrValue){
+            .op = OP_PHI, .operands = results.data, .operand_count = results.count, .incoming = ends.data});
     append(inliner, join, *result);
   }
   return join;

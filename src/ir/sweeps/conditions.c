@@ -40,7 +40,9 @@ static Compares compares_of_edge(const Path *path, BlockId from, BlockId to) {
   return compares;
 }
 
-static Reading reading_of(Compare compare) { return compare.predicate & CMP_SIGNED ? READ_SIGNED : READ_UNSIGNED; }
+static Reading reading_of(Compare compare) {
+  return compare.predicate & CMP_SIGNED ? READ_SIGNED : READ_UNSIGNED;
+}
 
 static bool is_equality(Compare compare) {
   return !(compare.predicate & CMP_LESS) == !(compare.predicate & CMP_GREATER);
@@ -50,8 +52,8 @@ static bool is_equality(Compare compare) {
 static Linear difference_of(Path *path, Compare compare) {
   const IrType *type = ir_value(path->function, compare.left)->type;
   if (is_equality(compare) || type->kind == TYPE_POINTER) {
-    Linear difference =
-        linear_minus(path_form(path, compare.left, READ_WRAPPED), path_form(path, compare.right, READ_WRAPPED));
+    Linear difference = linear_minus(path_form(path, compare.left, READ_WRAPPED),
+                                     path_form(path, compare.right, READ_WRAPPED));
     if (type->bits && path_fits(path, difference, type->bits, READ_SIGNED) && is_equality(compare))
       return difference;
     if (type->kind == TYPE_POINTER)
@@ -94,7 +96,8 @@ bool path_take_edge(Path *path, BlockId from, BlockId to) {
 // A difference that starts on one side of zero, and cannot step over it, stays there until the loop ends.
 static void keep_to_side(Path *path, Compare compare, uint32_t loop) {
   Linear iteration = linear_unknown(path->iterations[loop]);
-  Linear gap = linear_minus(path_form(path, compare.left, READ_WRAPPED), path_form(path, compare.right, READ_WRAPPED));
+  Linear gap =
+      linear_minus(path_form(path, compare.left, READ_WRAPPED), path_form(path, compare.right, READ_WRAPPED));
   int64_t step = linear_factor(&gap, path->iterations[loop]);
   gap = linear_times(gap, step > 0 ? -1 : 1);
   step = MAX(step, -step);
@@ -108,7 +111,8 @@ static void keep_to_side(Path *path, Compare compare, uint32_t loop) {
 static Linear room_of_counter(Path *path, Compare compare, uint32_t loop) {
   const IrType *type = ir_value(path->function, compare.left)->type;
   Reading reading = reading_of(compare);
-  Linear counter = path_form(path, compare.left, READ_WRAPPED), iteration = linear_unknown(path->iterations[loop]);
+  Linear counter = path_form(path, compare.left, READ_WRAPPED),
+         iteration = linear_unknown(path->iterations[loop]);
   int64_t step = linear_factor(&counter, path->iterations[loop]);
   int sign = compare.predicate & CMP_LESS ? 1 : -1, strictness = !(compare.predicate & CMP_EQUAL);
   if (step * sign <= 0 || type->kind == TYPE_POINTER)
@@ -133,7 +137,8 @@ static Linear learn_from_test(Path *path, Compare compare, uint32_t loop) {
     return (Linear){.is_lost = true};
   Linear room = room_of_counter(path, compare, loop), iteration = linear_unknown(path->iterations[loop]);
   if (room.is_lost)
-    room = room_of_counter(path, (Compare){compare.right, compare.left, predicate_swapped(compare.predicate)}, loop);
+    room = room_of_counter(path, (Compare){compare.right, compare.left, predicate_swapped(compare.predicate)},
+                           loop);
   int64_t step = linear_factor(&room, path->iterations[loop]);
   Linear before = linear_plus(room, -step);
   if (proves_not_negative(&path->known, linear_add(&before, -step, &iteration)))
@@ -145,7 +150,8 @@ Linear path_enter_loop(Path *path, uint32_t index) {
   const IrFunction *function = path->function;
   const IrLoop *loop = &function->loops.data[index];
   Linear passed = {.is_lost = true};
-  path->iterations[index] = path_new_count(path, linear_constant((Wide)1 << ITERATION_BITS)).summands[0].unknown;
+  path->iterations[index] =
+      path_new_count(path, linear_constant((Wide)1 << ITERATION_BITS)).summands[0].unknown;
   for (uint32_t position = loop->first_position; position <= loop->last_position; position++) {
     BlockId block = function->order.data[position];
     const IndexVec *targets = &ir_block(function, block)->successors;

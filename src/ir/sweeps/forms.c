@@ -1,5 +1,6 @@
-// Turns integers and pointers into linear forms. Only values that decide a branch or make an address are asked
-// for, and poison in those is undefined behaviour, so `nsw`, `nuw` and `inbounds` can be taken at their word.
+// Turns integers and pointers into linear forms. Only values that decide a branch or make an address are
+// asked for, and poison in those is undefined behaviour, so `nsw`, `nuw` and `inbounds` can be taken at their
+// word.
 #include "ir/counter.h"
 #include "ir/sweeps/path.h"
 
@@ -37,7 +38,9 @@ Linear path_new_count(Path *path, Linear most) {
   return count;
 }
 
-static Wide least_of(uint32_t bits, Reading reading) { return reading == READ_SIGNED ? -(Wide)sign_bit(bits) : 0; }
+static Wide least_of(uint32_t bits, Reading reading) {
+  return reading == READ_SIGNED ? -(Wide)sign_bit(bits) : 0;
+}
 
 bool path_fits(Path *path, Linear form, uint32_t bits, Reading reading) {
   Wide least = least_of(bits, reading);
@@ -58,7 +61,8 @@ int path_truth(const Path *path, ValueId condition) {
   Wide range[2];
   if (value->op == OP_CONSTANT)
     return value->bits != 0;
-  return path->oracle.find && path->oracle.find(path->oracle.context, condition, range) && range[0] == range[1]
+  return path->oracle.find && path->oracle.find(path->oracle.context, condition, range) &&
+                 range[0] == range[1]
              ? range[0] != 0
              : -1;
 }
@@ -79,7 +83,8 @@ static Linear quotient_of(Path *path, const IrValue *user, Linear dividend, uint
 }
 
 static Linear masked(Path *path, const IrValue *value, uint64_t mask) {
-  uint32_t low = mask ? (uint32_t)__builtin_ctzll(mask) : 0, high = low + (uint32_t)__builtin_popcountll(mask);
+  uint32_t low = mask ? (uint32_t)__builtin_ctzll(mask) : 0,
+           high = low + (uint32_t)__builtin_popcountll(mask);
   if (!mask || mask != (bit_mask(high) & ~bit_mask(low)))
     return lost;
   Linear whole = path_form(path, value->operands[0], READ_WRAPPED);
@@ -93,7 +98,8 @@ static Linear masked(Path *path, const IrValue *value, uint64_t mask) {
 static Linear extreme(Path *path, const IrValue *value) {
   Reading reading = op_has(value->op, IS_SIGNED) ? READ_SIGNED : READ_UNSIGNED;
   int sign = value->op == OP_SMAX || value->op == OP_UMAX ? 1 : -1;
-  Linear forms[] = {path_form(path, value->operands[0], reading), path_form(path, value->operands[1], reading)};
+  Linear forms[] = {path_form(path, value->operands[0], reading),
+                    path_form(path, value->operands[1], reading)};
   for (int i = 0; i < 2; i++)
     if (proves_not_negative(&path->known, linear_times(linear_minus(forms[i], forms[!i]), sign)))
       return forms[i];
@@ -124,7 +130,8 @@ static Wide constant_as(const IrValue *constant, Reading reading) {
 }
 
 // What each iteration adds to a header's phi.
-static bool find_step(const IrFunction *function, const IrLoop *loop, ValueId phi, Reading reading, Wide *step) {
+static bool find_step(const IrFunction *function, const IrLoop *loop, ValueId phi, Reading reading,
+                      Wide *step) {
   ValueId id = phi_next(function, loop, ir_value(function, phi));
   *step = 0;
   for (int i = 0; id != phi && id != NONE && i < MAX_STEPS_OF_COUNTER; i++) {
@@ -145,14 +152,16 @@ static Linear form_of_phi(Path *path, ValueId id, Reading reading) {
   const IrFunction *function = path->function;
   const IrValue *phi = ir_value(function, id);
   uint32_t index = ir_block(function, phi->block)->loop;
-  const IrLoop *loop = index != NONE && function->loops.data[index].header == phi->block ? &function->loops.data[index] : NULL;
+  const IrLoop *loop =
+      index != NONE && function->loops.data[index].header == phi->block ? &function->loops.data[index] : NULL;
   ValueId start = loop ? phi_start(function, loop, phi) : NONE;
   for (uint32_t i = 0; i < phi->operand_count; i++)
     start = phi->incoming[i] == path->came_from[phi->block] ? phi->operands[i] : start;
   Wide step = 0;
   if (start == NONE || (loop && !find_step(function, loop, id, reading, &step)))
     return lost;
-  Linear form = path_form(path, start, reading), iteration = linear_unknown(loop ? path->iterations[index] : 0);
+  Linear form = path_form(path, start, reading),
+         iteration = linear_unknown(loop ? path->iterations[index] : 0);
   return loop ? linear_add(&form, step, &iteration) : form;
 }
 
@@ -180,7 +189,8 @@ static Linear wrapped_form(Path *path, const IrValue *value) {
   case OP_AND: return has_constant ? masked(path, value, right->bits) : lost;
   case OP_LSHR:
     return has_constant && right->bits < value->type->bits
-               ? quotient_of(path, value, path_form(path, value->operands[0], READ_UNSIGNED), (uint32_t)right->bits)
+               ? quotient_of(path, value, path_form(path, value->operands[0], READ_UNSIGNED),
+                             (uint32_t)right->bits)
                : lost;
   case OP_SMIN:
   case OP_SMAX:
@@ -202,7 +212,8 @@ static Linear form_by_operation(Path *path, ValueId id, Reading reading) {
   case OP_SHL:
   case OP_OR: return form_of_arithmetic(path, value, reading);
   case OP_SEXT: return reading == READ_UNSIGNED ? lost : path_form(path, value->operands[0], READ_SIGNED);
-  case OP_ZEXT: return path_form(path, value->operands[0], value->flags & FLAG_NNEG ? READ_SIGNED : READ_UNSIGNED);
+  case OP_ZEXT:
+    return path_form(path, value->operands[0], value->flags & FLAG_NNEG ? READ_SIGNED : READ_UNSIGNED);
   case OP_SELECT:
     truth = path_truth(path, value->operands[0]);
     return truth < 0 ? lost : path_form(path, value->operands[truth ? 1 : 2], reading);
@@ -223,7 +234,8 @@ bool path_form_by_flags(Path *path, ValueId id, Reading reading, Linear *form) {
 // An unknown that only stands for some bits may be any of the numbers that have them, until one is chosen.
 static Linear read_as(Path *path, const IrValue *value, Linear form, Reading reading) {
   uint32_t bits = value->type->bits;
-  Unknown *unknown = form.count == 1 && form.summands[0].factor == 1 ? &path->unknowns.data[form.summands[0].unknown] : NULL;
+  Unknown *unknown =
+      form.count == 1 && form.summands[0].factor == 1 ? &path->unknowns.data[form.summands[0].unknown] : NULL;
   if (unknown && unknown->bits == bits && unknown->fixed_by == NONE)
     unknown->fixed_by = path->known.rows.count;
   else if (path_fits(path, form, bits, reading))
@@ -239,7 +251,8 @@ static Linear form_of_opaque(Path *path, ValueId id) {
   Wide range[2];
   bool has_range = value->op == OP_ARGUMENT && type_is_int(value->type) && path->oracle.find &&
                    path->oracle.find(path->oracle.context, id, range) && range[0] >= 0;
-  Linear form = new_unknown(path, value->block, has_range || !type_is_int(value->type) ? 0 : value->type->bits);
+  Linear form =
+      new_unknown(path, value->block, has_range || !type_is_int(value->type) ? 0 : value->type->bits);
   if (has_range)
     assume_between(path, form, range[0], range[1]);
   return form;
@@ -256,7 +269,8 @@ Linear path_form(Path *path, ValueId id, Reading reading) {
   }
   Linear form;
   if (!path_form_by_flags(path, id, reading, &form))
-    form = reading ? read_as(path, value, path_form(path, id, READ_WRAPPED), reading) : form_of_opaque(path, id);
+    form =
+        reading ? read_as(path, value, path_form(path, id, READ_WRAPPED), reading) : form_of_opaque(path, id);
   PUSH(path->known.arena, &path->forms, (KnownForm){id, reading, form});
   return form;
 }

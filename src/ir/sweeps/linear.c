@@ -1,5 +1,5 @@
-// A proof refutes the opposite by Fourier and Motzkin's elimination, rounding each row as whole numbers allow.
-// Leaving a row out only ever makes a refutation fail.
+// A proof refutes the opposite by Fourier and Motzkin's elimination, rounding each row as whole numbers
+// allow. Leaving a row out only ever makes a refutation fail.
 #include "ir/sweeps/linear.h"
 
 // The limits keep every product within a Wide.
@@ -15,7 +15,8 @@ static Linear combined(Wide left, const Linear *a, Wide right, const Linear *b) 
   sum.count = 0;
   sum.is_lost = !fits(sum.constant, CONSTANT_BITS);
   for (uint32_t i = 0, j = 0; (i < a->count || j < b->count) && !sum.is_lost;) {
-    uint32_t unknown = MIN(i < a->count ? a->summands[i].unknown : NONE, j < b->count ? b->summands[j].unknown : NONE);
+    uint32_t unknown =
+        MIN(i < a->count ? a->summands[i].unknown : NONE, j < b->count ? b->summands[j].unknown : NONE);
     Wide factor = 0;
     if (i < a->count && a->summands[i].unknown == unknown)
       factor += left * a->summands[i++].factor;
@@ -68,7 +69,8 @@ static int likeness(const Linear *a, const Linear *b) {
     return 0;
   int sign = a->summands[0].factor == b->summands[0].factor ? 1 : -1;
   for (uint32_t i = 0; i < a->count; i++)
-    if (a->summands[i].unknown != b->summands[i].unknown || a->summands[i].factor != sign * b->summands[i].factor)
+    if (a->summands[i].unknown != b->summands[i].unknown ||
+        a->summands[i].factor != sign * b->summands[i].factor)
       return 0;
   return sign;
 }

@@ -20,7 +20,9 @@ typedef struct {
 } Linear;
 
 static inline Linear linear_constant(Wide constant) { return (Linear){.constant = constant}; }
-static inline Linear linear_unknown(uint32_t unknown) { return (Linear){.summands = {{1, unknown}}, .count = 1}; }
+static inline Linear linear_unknown(uint32_t unknown) {
+  return (Linear){.summands = {{1, unknown}}, .count = 1};
+}
 
 static inline Linear linear_plus(Linear form, Wide constant) {
   form.constant += constant;
@@ -31,7 +33,9 @@ static inline Linear linear_plus(Linear form, Wide constant) {
 Linear linear_add(const Linear *a, Wide factor, const Linear *b);
 
 static inline Linear linear_minus(Linear a, Linear b) { return linear_add(&a, -1, &b); }
-static inline Linear linear_times(Linear form, Wide factor) { return linear_add(&(Linear){0}, factor, &form); }
+static inline Linear linear_times(Linear form, Wide factor) {
+  return linear_add(&(Linear){0}, factor, &form);
+}
 
 int64_t linear_factor(const Linear *form, uint32_t unknown);
 bool linear_is_multiple(const Linear *form, int64_t divisor);

@@ -1,5 +1,5 @@
-// One path through a function, with its integers and addresses as linear forms. A loop on the path is taken in
-// its last iteration, whose number is an unknown. Only the files of this folder see it.
+// One path through a function, with its integers and addresses as linear forms. A loop on the path is taken
+// in its last iteration, whose number is an unknown. Only the files of this folder see it.
 #pragma once
 
 #include "ir/sweeps/linear.h"

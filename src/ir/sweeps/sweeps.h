@@ -1,7 +1,8 @@
-// Tells which elements of an array a function's loops have been over, however they were unrolled or vectorised.
+// Tells which elements of an array a function's loops have been over, however they were unrolled or
+// vectorised.
 //
-// Each question is about one iteration of a `region`: a loop that holds the instruction asked about, or NONE for
-// the whole function. The other accesses must lie in the region itself, or in a loop just inside it.
+// Each question is about one iteration of a `region`: a loop that holds the instruction asked about, or NONE
+// for the whole function. The other accesses must lie in the region itself, or in a loop just inside it.
 #pragma once
 
 #include "ir/places.h"
@@ -28,9 +29,10 @@ bool sweeps_region(const IrFunction *function, ValueId access, ValueId instructi
 // Leaves only those stores that may have written some of what the load reads, before it does.
 void sweeps_keep_hits(Sweeps *sweeps, uint32_t region, ValueId load, IndexVec *stores);
 // The same for all that may write from a position on. False if that is not only stores.
-bool sweeps_find_hits(Sweeps *sweeps, uint32_t region, ValueId load, uint32_t first_position, IndexVec *stores,
-                      Arena *arena);
+bool sweeps_find_hits(Sweeps *sweeps, uint32_t region, ValueId load, uint32_t first_position,
+                      IndexVec *stores, Arena *arena);
 // Whether one of the accesses has been at each element that the load reads.
 bool sweeps_cover(Sweeps *sweeps, uint32_t region, ValueId load, IndexVec accesses);
-// Whether by an instruction, the `later` accesses have been at some element, and at all that the `earlier` have.
+// Whether by an instruction, the `later` accesses have been at some element, and at all that the `earlier`
+// have.
 bool sweeps_repeat(Sweeps *sweeps, uint32_t region, ValueId instruction, IndexVec earlier, IndexVec later);

@@ -53,20 +53,23 @@ static bool fill_table(Importer *importer, LLVMValueRef initializer, uint64_t mo
 static bool has_final_initializer(LLVMValueRef global) {
   LLVMLinkage linkage = LLVMGetLinkage(global);
   const char *section = LLVMGetSection(global);
-  bool is_hidden = (linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage) && !(section && *section);
-  return (LLVMIsGlobalConstant(global) || is_hidden) && LLVMGetInitializer(global) && !LLVMIsExternallyInitialized(global) &&
-         linkage != LLVMWeakAnyLinkage && linkage != LLVMLinkOnceAnyLinkage &&
-         linkage != LLVMAppendingLinkage;
+  bool is_hidden =
+      (linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage) && !(section && *section);
+  return (LLVMIsGlobalConstant(global) || is_hidden) && LLVMGetInitializer(global) &&
+         !LLVMIsExternallyInitialized(global) && linkage != LLVMWeakAnyLinkage &&
+         linkage != LLVMLinkOnceAnyLinkage && linkage != LLVMAppendingLinkage;
 }
 
 // A GPU's shared memory holds only what other threads have put there.
 static void note_input(Importer *importer, Arena *arena, IrModule *module, LLVMValueRef global) {
   enum { SHARED_MEMORY = 3 };
   LLVMTypeRef type = LLVMGlobalGetValueType(global);
-  if ((LLVMIsGlobalConstant(global) && LLVMGetInitializer(global)) || LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == SHARED_MEMORY)
+  if ((LLVMIsGlobalConstant(global) && LLVMGetInitializer(global)) ||
+      LLVMGetPointerAddressSpace(LLVMTypeOf(global)) == SHARED_MEMORY)
     return;
   uint64_t size = LLVMTypeIsSized(type) ? shim_type_size(importer->module, type) : 0;
-  names_put(arena, &module->input_sizes, str_copy(arena, llvm_name(global)), size < NONE ? (uint32_t)size : 0);
+  names_put(arena, &module->input_sizes, str_copy(arena, llvm_name(global)),
+            size < NONE ? (uint32_t)size : 0);
 }
 
 static void import_tables(Importer *importer, Arena *arena, IrModule *module) {
@@ -90,7 +93,8 @@ static void import_tables(Importer *importer, Arena *arena, IrModule *module) {
       continue;
     names_put(arena, &module->table_names, str_copy(arena, llvm_name(global)), module->tables.count);
     PUSH(arena, &module->tables,
-         (ConstantTable){arena_copy(arena, bytes.data, bytes.count), bytes.count, (uint32_t)size, !LLVMIsGlobalConstant(global)});
+         (ConstantTable){arena_copy(arena, bytes.data, bytes.count), bytes.count, (uint32_t)size,
+                         !LLVMIsGlobalConstant(global)});
   }
 }
 

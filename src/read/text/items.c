@@ -365,7 +365,8 @@ bool item_is_internal(const Item *item) {
   lex(&lexer);
   if (item->kind == ITEM_GLOBAL)
     lex(&lexer);
-  if ((item->kind != ITEM_DEFINE && item->kind != ITEM_GLOBAL) || !str_among(lex(&lexer).text, "internal private"))
+  if ((item->kind != ITEM_DEFINE && item->kind != ITEM_GLOBAL) ||
+      !str_among(lex(&lexer).text, "internal private"))
     return false;
   return item->kind == ITEM_DEFINE || str_is(keyword_of_global(lexer), "global");
 }
@@ -390,4 +391,6 @@ bool item_has_attribute(const Source *source, const Item *function, const char *
   return false;
 }
 
-bool item_is_alias(const Item *global) { return str_among(keyword_of_global(lexer_over(global->text)), "alias ifunc"); }
+bool item_is_alias(const Item *global) {
+  return str_among(keyword_of_global(lexer_over(global->text)), "alias ifunc");
+}

@@ -1,5 +1,5 @@
-// Looks for inputs under which given instructions make a NaN or an infinity, and shrinks them to what a person
-// would have written. It is bounded and deterministic.
+// Looks for inputs under which given instructions make a NaN or an infinity, and shrinks them to what a
+// person would have written. It is bounded and deterministic.
 #pragma once
 
 #include "run/search.h"
@@ -13,7 +13,8 @@ typedef struct {
 typedef struct {
   unsigned classes; // FC_NAN or FC_INF
   bool is_taken;    // an operand has the class already, so that it is no birth
-  bool is_unused; // nothing takes its value, so a run need not
+  bool is_unused;   // nothing takes its value, so a run need not
+  bool needs_size;  // ordinary numbers seldom reach it
   bool is_passive;  // it is only noted when it happens beside another
 } Goal;
 

@@ -39,6 +39,8 @@ typedef struct {
   uint64_t random;
   bool is_extreme; // inputs may be of any size
 
+  bool shuns_negatives; // as arguments, of which many are lengths, weights or tolerances
+  bool seeks_edge;      // an operand right on the edge of its domain counts as nearest
   // Of the run in hand.
   const Choice *given;
   Choice taken;
@@ -51,11 +53,14 @@ typedef struct {
 } Hunter;
 
 static inline uint64_t below(uint64_t *random, uint64_t limit) { return random_bits(random) % limit; }
-static inline const Knob *knob_of(const Hunter *hunter, Setting setting) { return &hunter->knobs.data[setting.knob]; }
+static inline const Knob *knob_of(const Hunter *hunter, Setting setting) {
+  return &hunter->knobs.data[setting.knob];
+}
 
 static inline double number_of(const Hunter *hunter, Setting setting) {
   const IrType *type = knob_of(hunter, setting)->type;
-  return type_is_fp(type) ? format_value(format_of(type), setting.bits) : (double)sign_extend(setting.bits, MAX(type->bits, 2));
+  return type_is_fp(type) ? format_value(format_of(type), setting.bits)
+                          : (double)sign_extend(setting.bits, MAX(type->bits, 2));
 }
 
 // runs.c

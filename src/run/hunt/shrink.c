@@ -1,5 +1,5 @@
-// Makes a witness plainer for as long as it stays one: fewer elements, then rounder numbers. Inputs of one size are
-// changed together first, since a hazard often rests on their being equal.
+// Makes a witness plainer for as long as it stays one: fewer elements, then rounder numbers. Inputs of one
+// size are changed together first, since a hazard often rests on their being equal.
 #include "run/hunt/hunter.h"
 
 typedef struct {
@@ -13,7 +13,8 @@ typedef struct {
 
 bool all_are_ordinary(const Hunter *hunter, const Choice *choice) {
   for (uint32_t i = 0; i < choice->count; i++)
-    if (type_is_fp(knob_of(hunter, choice->settings[i])->type) && !is_ordinary(number_of(hunter, choice->settings[i])))
+    if (type_is_fp(knob_of(hunter, choice->settings[i])->type) &&
+        !is_ordinary(number_of(hunter, choice->settings[i])))
       return false;
   return true;
 }
@@ -36,7 +37,8 @@ static bool adopt(Shrinker *shrinker, Choice *tried) {
   bool holds_either_way = meets_either_way(hunter, *tried, shrinker->goal);
   if (holds_either_way < shrinker->holds_either_way)
     return false;
-  *shrinker = (Shrinker){hunter, shrinker->best, shrinker->goal, shrinker->limit, is_whole, is_first, holds_either_way};
+  *shrinker = (Shrinker){hunter,   shrinker->best, shrinker->goal,  shrinker->limit,
+                         is_whole, is_first,       holds_either_way};
   *shrinker->best = *tried;
   return true;
 }
@@ -47,15 +49,42 @@ static bool try_number(Shrinker *shrinker, uint32_t index, double number, bool t
   Choice tried = *shrinker->best;
   Setting model = tried.settings[index];
   double old = number_of(hunter, model);
-  if (hunter->machine.steps > shrinker->limit || (is_ordinary(old) && !is_ordinary(number)))
+  if (hunter->machine.steps > shrinker->limit || (is_ordinary(old) && !is_ordinary(number)) ||
+      (old >= 0 && number < 0))
     return false;
   for (uint32_t i = 0; i < tried.count; i++) {
     double own = number_of(hunter, tried.settings[i]);
-    bool is_peer = takes_peers && fabs(own) == fabs(old) && knob_of(hunter, tried.settings[i])->type == knob_of(hunter, model)->type;
-    if ((i == index || is_peer) && !set_number(hunter, &tried.settings[i], own == -old && old != 0 ? -number : number))
+    bool is_peer = takes_peers && fabs(own) == fabs(old) &&
+                   knob_of(hunter, tried.settings[i])->type == knob_of(hunter, model)->type;
+    if ((i == index || is_peer) &&
+        !set_number(hunter, &tried.settings[i], own == -old && old != 0 ? -number : number))
       return false;
   }
   return tried.settings[index].bits == model.bits || adopt(shrinker, &tried);
+}
+
+// Takes the integer for a length, and lets the last element of each array stand in for an earlier one.
+static void drop_element(Shrinker *shrinker, uint32_t index, int64_t dropped) {
+  Hunter *hunter = shrinker->hunter;
+  Choice tried = *shrinker->best;
+  int64_t last = (int64_t)number_of(hunter, tried.settings[index]) - 1;
+  for (Setting *early = tried.settings; early < tried.settings + tried.count; early++) {
+    const Knob *knob = knob_of(hunter, *early);
+    int64_t size = (int64_t)type_store_size(knob->type);
+    for (const Setting *late = tried.settings;
+         knob->offset == dropped * size && late < tried.settings + tried.count; late++)
+      if (knob_of(hunter, *late)->group == knob->group && knob_of(hunter, *late)->offset == last * size)
+        set_number(hunter, early, number_of(hunter, *late));
+  }
+  if (hunter->machine.steps <= shrinker->limit && set_number(hunter, &tried.settings[index], (double)last))
+    adopt(shrinker, &tried);
+}
+
+static void shorten_arrays(Shrinker *shrinker, uint32_t index) {
+  enum { LONGEST = 16 };
+  double length = number_of(shrinker->hunter, shrinker->best->settings[index]);
+  for (int64_t i = length > 1 && length <= LONGEST ? (int64_t)length : 0; i-- > 0;)
+    drop_element(shrinker, index, i);
 }
 
 static void shrink_integer(Shrinker *shrinker, uint32_t index) {
@@ -100,6 +129,10 @@ void shrink(Hunter *hunter, Choice *choice, uint32_t goal, uint64_t steps) {
     for (uint32_t i = 0; i < choice->count; i++)
       if (!type_is_fp(knob_of(hunter, choice->settings[i])->type))
         shrink_integer(&shrinker, i);
+    for (uint32_t i = 0; i < choice->count; i++)
+      if (!type_is_fp(knob_of(hunter, choice->settings[i])->type) &&
+          knob_of(hunter, choice->settings[i])->group == INPUT_ARGUMENT)
+        shorten_arrays(&shrinker, i);
     for (uint32_t i = 0; i < choice->count; i++) {
       if (!type_is_fp(knob_of(hunter, choice->settings[i])->type))
         continue;

@@ -1,7 +1,7 @@
 // Draws a report over the text. Until the next one comes, the last one moves along with the edits.
 import { type Range, RangeSet, StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, EditorView, GutterMarker, gutter, WidgetType } from "@codemirror/view";
-import type { Report, Trace } from "irlens";
+import type { Check, Report, Trace } from "irlens";
 import { render } from "preact";
 import { LineNotes } from "./LineNotes.tsx";
 import type { Layer } from "./layers.ts";
@@ -14,6 +14,7 @@ export interface Shown {
   report: Report;
   layers: Layer[];
   trace?: Trace;
+  check: Check;
   isHidden(line: number): boolean;
   reveal(line: number): void;
 }
@@ -64,9 +65,9 @@ class LoopBars extends GutterMarker {
   }
 }
 
-function decorate(doc: Text, { report, layers, trace, isHidden, reveal }: Shown) {
+function decorate(doc: Text, { report, layers, trace, check, isHidden, reveal }: Shown) {
   const ranges: Range<Decoration>[] = [];
-  for (const [line, notes] of notesByLine(report, layers, trace)) {
+  for (const [line, notes] of notesByLine(report, layers, trace, check)) {
     if (line > doc.lines) continue;
     const widget = new NotesWidget(notes, isHidden(line) ? line : undefined, reveal);
     ranges.push(Decoration.widget({ widget, side: 1 }).range(doc.line(line).to));

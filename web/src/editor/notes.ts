@@ -1,16 +1,16 @@
 // Sorts the engine's notes onto their lines. The words are all the engine's.
-import type { Note as EngineNote, Report, Trace } from "irlens";
+import type { Check, Note as EngineNote, Report, Trace } from "irlens";
 
 /** Without its place, so that a note that only moves is not drawn again. */
 export interface Note extends Pick<EngineNote, "layer" | "text" | "quiet" | "classes" | "range"> {
-  kind: EngineNote["kind"] | "trace";
+  kind: EngineNote["kind"] | "trace" | "born" | "born-at-extremes" | "promised";
   tint?: number;
   /** What is said of these classes, on the same row. */
   remarks?: Note[];
 }
 
 const TINTS = 4;
-const REMARKS: Note["kind"][] = ["makes", "sharper", "llvm"];
+const REMARKS: Note["kind"][] = ["makes", "sharper", "llvm", "promised"];
 
 export const notesOf = (report: Report): EngineNote[] =>
   [...report.functions, report.shaderFlags].flatMap((holder) => holder?.notes ?? []);
@@ -23,7 +23,28 @@ export function tintsOf(report: Report): Map<{ line: number; chain: number[] }, 
   );
 }
 
-export function notesByLine(report: Report, layers: readonly string[], trace: Trace | undefined): Map<number, Note[]> {
+/** The weightiest confirmed finding of each line, and the facts that rest on an unproved promise. */
+function notesOfCheck({ findings, promises }: Check): Map<number, Note[]> {
+  const lines = new Map<number, Note[]>();
+  for (const { line, status } of promises)
+    if (status !== "proved") lines.set(line, [{ kind: "promised", text: "by promise" }]);
+  const confirmed = findings.filter(({ status }) => status === "confirmed");
+  for (const [line, own] of Map.groupBy(confirmed, ({ line }) => line)) {
+    const ordinary = own.find((finding) => finding.ordinary);
+    const note: Note = ordinary
+      ? { kind: "born", text: ordinary.message }
+      : { kind: "born-at-extremes", text: `${own[0]?.kind === "inf" ? "inf" : "NaN"} for extreme inputs` };
+    lines.set(line, [...(lines.get(line) ?? []), note]);
+  }
+  return lines;
+}
+
+export function notesByLine(
+  report: Report,
+  layers: readonly string[],
+  trace: Trace | undefined,
+  check: Check,
+): Map<number, Note[]> {
   const lines = new Map<number, Note[]>();
   function add(line: number, note: Note): void {
     const notes = lines.get(line) ?? [];
@@ -37,5 +58,8 @@ export function notesByLine(report: Report, layers: readonly string[], trace: Tr
   for (const { line, group, chain: _chain, ...note } of notesOf(report))
     if (!note.layer || layers.includes(note.layer))
       add(line, { ...note, tint: group === undefined ? undefined : group % TINTS });
+  for (const [line, notes] of layers.includes("classes") ? notesOfCheck(check) : [])
+    for (const note of notes)
+      if (note.kind !== "promised" || lines.get(line)?.some(({ classes }) => classes)) add(line, note);
   return lines;
 }

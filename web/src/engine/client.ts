@@ -109,6 +109,9 @@ export function sendEdit(before: Text, changes: ChangeSet, after: Text): void {
     });
 }
 
+/** For another engine, which has only irlens's own analyses. */
+export const currentInput = () => ({ text: encode(text?.toString() ?? ""), options: { ...options, llvm: false } });
+
 function takeChanges(): Changes {
   const changes = {
     text: unsent.text && text ? encode(text.toString()) : undefined,

@@ -2,6 +2,7 @@
 import { expose } from "comlink";
 import {
   type Excerpt,
+  type Finding,
   type Irlens,
   type IrlensDocument,
   IrlensError,
@@ -95,6 +96,8 @@ const questions = {
   survey: (firstLine: number, lineCount: number) => surveyFrom(document, firstLine, lineCount),
   explain: (subject: Subject) => document.explain(subject),
   run: (place: Place, inputs: string) => document.run(place, inputs),
+  check: (firstLine: number, lastLine: number) => document.check(firstLine, lastLine),
+  finding: (finding: Finding, baseUrl: string) => document.finding(finding, baseUrl),
   outline: (place: Place) => document.outline(place),
   wordAt: (line: number, column: number) => document.wordAt(line, column),
   compare: () => document.compare(),

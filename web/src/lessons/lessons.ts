@@ -40,6 +40,13 @@ export const LESSONS = [
       focus: "%spread =",
     },
     {
+      id: "from-c",
+      title: "From C to the line with the NaN",
+      says: "This is the C in the comment after `clang -O1 -g -gembed-source -S -emit-llvm`, tidied. The variance is never negative on paper, but rounding makes it so: Findings has the source line and an input. Change `sqrt`'s operand from `%var` to `%safe`, and the finding goes.",
+      focus: "%root =",
+      options: { view: { tab: "findings" } },
+    },
+    {
       id: "nnan",
       title: "What nnan really promises",
       says: "`nnan` prevents nothing: it makes a NaN poison. So the test for NaN after it is always false, `%bad` is always poison, and freezing that can give anything, NaN included.",

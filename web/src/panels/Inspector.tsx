@@ -8,6 +8,7 @@ import { useAnswer } from "../engine/use-answer.ts";
 import { currentFunction, reportAtCursor } from "../state/focus.ts";
 import { Section } from "../ui/controls.tsx";
 import { Prose } from "../ui/Prose.tsx";
+import { FindingsOnLine } from "./Findings.tsx";
 import { LibcallDetails } from "./LibcallDetails.tsx";
 import { Overview, OverviewOf } from "./Overview.tsx";
 import { Quizzed } from "./Quizzed.tsx";
@@ -68,6 +69,7 @@ function InFunction({ holder, rows }: { holder: FunctionReport; rows: Value[] })
           <p class="muted">Nothing to say about this line. Try one with a note beside it, or an operand.</p>
         </>
       )}
+      <FindingsOnLine line={line} />
       {recurrences.map((recurrence) => (
         <RecurrenceDetails
           recurrence={recurrence}

@@ -25,7 +25,7 @@ function FunctionEntry({ summary: { name, line, endLine, skipped, found } }: { s
         lines {line}–{endLine}
       </small>
       <p>
-        {skipped && <span class="chip makes">has an error</span>}
+        {skipped && <span class="chip failed">has an error</span>}
         {kinds.slice(0, MAX_KINDS_FOUND).map(([text, [first, ...others]]) => (
           <button type="button" class={`chip ${first?.kind}`} onClick={() => goTo(first?.line ?? line)}>
             {text}

@@ -2,9 +2,11 @@ import { computed } from "@preact/signals";
 import type { FunctionComponent } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { cursor } from "../editor/editor.ts";
+import { checks } from "../engine/checks.ts";
 import { problems } from "../engine/survey.ts";
-import { type Tab, tab } from "../state/view.ts";
+import { isQuiz, type Tab, tab } from "../state/view.ts";
 import { Compare } from "./Compare.tsx";
+import { Findings } from "./Findings.tsx";
 import { Graph } from "./graph/Graph.tsx";
 import { Inspector } from "./Inspector.tsx";
 import { Problems } from "./Problems.tsx";
@@ -13,6 +15,7 @@ import { Splitter } from "./Splitter.tsx";
 
 const PANELS: Record<Tab, [label: string, panel: FunctionComponent]> = {
   inspector: ["Inspector", Inspector],
+  findings: ["Findings", Findings],
   graph: ["Graph", Graph],
   shader: ["Shader", Shader],
   compare: ["Compare", Compare],
@@ -20,7 +23,12 @@ const PANELS: Record<Tab, [label: string, panel: FunctionComponent]> = {
 };
 const TABS = Object.keys(PANELS) as Tab[];
 
-const problemCount = computed(() => problems.value.length);
+const counts = computed(
+  (): Partial<Record<Tab, number>> => ({
+    problems: problems.value.length,
+    findings: isQuiz.value ? 0 : checks.value.findings.filter(({ status }) => status === "confirmed").length,
+  }),
+);
 /** The panel starts from its top whenever this changes. */
 const subject = computed(() => (tab.value === "inspector" ? cursor.value.line : tab.value));
 
@@ -51,7 +59,7 @@ export function SidePanel() {
             }}
           >
             {PANELS[name][0]}
-            {name === "problems" && problemCount.value > 0 && <span class="count">{problemCount.value}</span>}
+            {Boolean(counts.value[name]) && <span class="count">{counts.value[name]}</span>}
           </button>
         ))}
       </div>

@@ -4,10 +4,12 @@ import { llvmStatus } from "../engine/client.ts";
 import { CLASSES, wordsFor } from "../help/classes.ts";
 import { analysisOptions, changeOptions } from "../state/options.ts";
 import { runRequest } from "../state/run.ts";
+import { baseName } from "../state/sources.ts";
 import { CopyButton, Section } from "../ui/controls.tsx";
 import { NumberLine } from "../ui/NumberLine.tsx";
 import { Prose } from "../ui/Prose.tsx";
 import { LineLink } from "./LineLink.tsx";
+import { SourceText } from "./SourceText.tsx";
 
 function Steps({ steps }: { steps: Step[] }) {
   return (
@@ -66,7 +68,7 @@ function ClassGrid({ classes, witnessed }: { classes: FpClass[]; witnessed: FpCl
 }
 
 function Witness({ of, witness }: { of: Explanation; witness: Explanation["witnesses"][number] }) {
-  const inputs = witness.inputs.map(({ name, value }) => `${name} = ${value}`).join(", ");
+  const inputs = witness.inputs.map(({ name, sourceName, value }) => `${sourceName ?? name} = ${value}`).join(", ");
   const words = wordsFor([witness.class]);
   return (
     <li>
@@ -165,11 +167,12 @@ function Source({ of: { variable, source = [] } }: { of: Explanation }) {
           <code>{variable}</code> in the source
         </li>
       )}
-      {source.map(({ file, line, function: holder }, index) => (
-        <li title={file}>
-          {index ? "inlined at" : "from"} {file.split("/").at(-1)}
-          {line && `:${line}`}
-          {holder && `, in ${holder}`}
+      {source.map((place, index) => (
+        <li title={place.file}>
+          {index ? "inlined at" : "from"} {baseName(place.file)}
+          {place.line && `:${place.line}`}
+          {place.function && `, in ${place.function}`}
+          <SourceText of={place} />
         </li>
       ))}
     </ul>

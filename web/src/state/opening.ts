@@ -6,6 +6,7 @@ import { thisTabsDraft } from "./drafts/holds.ts";
 import { listDrafts, readDraft } from "./drafts/store.ts";
 import { dismiss, notify } from "./notices.ts";
 import { rememberViewOnLeaving, viewBeforeReload } from "./reloading.ts";
+import { isSourceOfText, keepSource } from "./sources.ts";
 import { isEmbedded } from "./view.ts";
 
 const MAX_FILE_BYTES = 64 << 20;
@@ -52,6 +53,15 @@ export async function openFile(file: File): Promise<void> {
   try {
     if (file.size > MAX_FILE_BYTES) throw new Error("it is larger than the 64 MiB that irlens reads");
     const text = await ask("decodeFile", new Uint8Array(await file.arrayBuffer()));
+    if (isSourceOfText(file.name)) {
+      keepSource(file.name, text);
+      notify({
+        topic: "source",
+        kind: "info",
+        text: `The lines of ${file.name} now show in the inspector and the findings.`,
+      });
+      return;
+    }
     show({ text, title: file.name, options: {} });
     keepAsDraft();
   } catch (error) {

@@ -11,7 +11,7 @@ export const isLoopback = (url: string) =>
   /^(?:(?:.*\.)?localhost|127\.[\d.]+|\[::1\]|0\.0\.0\.0)$/.test(URL.parse(url)?.hostname ?? "");
 
 /** This page's own address, unless that is private and the build names a public one. */
-async function publicAddress(): Promise<string> {
+export async function publicAddress(): Promise<string> {
   const [own, built] = [location.origin + location.pathname, (await ask("about")).baseUrl];
   return isLoopback(own) && !isLoopback(built) ? built : own;
 }

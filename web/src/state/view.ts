@@ -10,7 +10,7 @@ const ALL_LAYERS = Object.keys(LAYERS) as Layer[];
 /** Advice fits most lines, and would drown their facts. */
 const USUAL_LAYERS: Layer[] = ALL_LAYERS.filter((layer) => layer !== "advice");
 
-const TABS = ["inspector", "graph", "shader", "compare", "problems"] as const;
+const TABS = ["inspector", "findings", "graph", "shader", "compare", "problems"] as const;
 export type Tab = (typeof TABS)[number];
 
 export const isEmbedded = new URLSearchParams(location.search).has("embed");

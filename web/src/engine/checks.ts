@@ -1,0 +1,127 @@
+// Looks for findings once the facts are shown. The search has a worker of its own, so that no keystroke waits for it.
+import { computed, effect, signal } from "@preact/signals";
+import { type Remote, transfer, wrap } from "comlink";
+import type { Check, Finding, FindingTexts } from "irlens";
+import { currentInput, lineCount } from "./client.ts";
+import { progress, revision, view } from "./refresh.ts";
+import type { Service } from "./worker.ts";
+
+const LINES_AT_A_TIME = 300;
+/** Of a longer text only what is in view is checked, unless the list of findings is on show. */
+const SHORT_TEXT_LINES = 2000;
+/** A longer text is too much to copy after each edit, so it is checked only for that list. */
+const LONG_TEXT_LINES = 20_000;
+const PAUSE_MILLISECONDS = 250;
+
+interface Search extends Check {
+  revision: number;
+  /** Of the text's stretches, which are counted from 0. */
+  done: Set<number>;
+  problem?: string;
+}
+
+const nothingYet = (revision: number): Search => ({
+  revision,
+  done: new Set(),
+  findings: [],
+  promises: [],
+  checked: [],
+});
+
+let searcher: { worker: Worker; service: Remote<Service>; ready: Promise<void>; revision?: number } | undefined;
+let queue: Promise<unknown> = Promise.resolve();
+const latest = signal(nothingYet(-1));
+const listsOnShow = signal(0);
+
+const stretchOf = (line: number) => Math.floor((line - 1) / LINES_AT_A_TIME);
+const stretchesBetween = (first: number, last: number) =>
+  Array.from({ length: stretchOf(last) - stretchOf(first) + 1 }, (_, index) => stretchOf(first) + index);
+
+/** What has been found in the text as it is now. */
+export const checks = computed(() => {
+  const found = latest.value.revision === revision.value ? latest.value : nothingYet(revision.value);
+  return { ...found, isWhole: found.done.size > stretchOf(lineCount()) };
+});
+
+/** For a list to call when it appears. Returns what it must call when it goes. */
+export function wantAllChecks(): () => void {
+  listsOnShow.value++;
+  return () => listsOnShow.value--;
+}
+
+function startSearcher() {
+  const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
+  const service = wrap<Service>(worker);
+  const ready = new Promise<void>((resolve, reject) => {
+    worker.addEventListener("error", (event) => reject(new Error(event.message)));
+    service.start().then(resolve, reject);
+  });
+  return { worker, service, ready };
+}
+
+async function exchange(name: "check" | "finding", values: unknown[]): Promise<unknown> {
+  searcher ??= startSearcher();
+  try {
+    await searcher.ready;
+    const input = searcher.revision === revision.peek() ? undefined : currentInput();
+    searcher.revision = revision.peek();
+    const changes = transfer({ ...input, edits: [] }, input ? [input.text.buffer] : []);
+    return (await searcher.service.ask(changes, name, values)).answer;
+  } catch (error) {
+    searcher.worker.terminate();
+    searcher = undefined;
+    throw error;
+  }
+}
+
+function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
+  const started = queue.then(work);
+  queue = started.catch(() => {});
+  return started;
+}
+
+export const textsOf = (finding: Finding, baseUrl: string) =>
+  inTurn(() => exchange("finding", [finding, baseUrl]) as Promise<FindingTexts>);
+
+/** A function may be checked for several stretches: for each of its own, and for those of its callees. */
+function joined(found: Search, stretch: number, more: Check): Search {
+  const known = new Set(found.checked.map(({ line }) => line));
+  const promised = new Set(found.promises.map(({ line }) => line));
+  return {
+    ...found,
+    done: new Set([...found.done, stretch]),
+    findings: found.findings.concat(more.findings.filter(({ functionLine }) => !known.has(functionLine))),
+    promises: found.promises.concat(more.promises.filter(({ line }) => !promised.has(line))),
+    checked: found.checked.concat(more.checked.filter(({ line }) => !known.has(line))),
+  };
+}
+
+async function search(stretches: number[], isWanted: () => boolean): Promise<void> {
+  for (const stretch of stretches)
+    await inTurn(async () => {
+      const found = checks.peek();
+      if (!isWanted() || found.done.has(stretch) || found.problem) return;
+      const first = stretch * LINES_AT_A_TIME + 1;
+      latest.value = await exchange("check", [first, first + LINES_AT_A_TIME - 1]).then(
+        (more) => joined(found, stretch, more as Check),
+        (error: Error) => ({ ...found, problem: error.message }),
+      );
+    });
+}
+
+export function keepChecking(): void {
+  effect(() => {
+    if (progress.value !== "done" || view.value?.revision !== revision.value) return;
+    const { first, last } = view.value.lines;
+    const wantsAll = lineCount() <= SHORT_TEXT_LINES || listsOnShow.value > 0;
+    if (!wantsAll && lineCount() > LONG_TEXT_LINES) return;
+    const inView = stretchesBetween(Math.min(first, lineCount()), Math.min(last, lineCount()));
+    const stretches = wantsAll ? inView.concat(stretchesBetween(1, lineCount())) : inView;
+    let isWanted = true;
+    const timer = setTimeout(() => search(stretches, () => isWanted), PAUSE_MILLISECONDS);
+    return () => {
+      isWanted = false;
+      clearTimeout(timer);
+    };
+  });
+}
