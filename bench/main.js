@@ -5,6 +5,7 @@ import { serveSite } from "../tests/browser/site.js";
 import { launch } from "../tests/browser/user.js";
 import { firstDownload } from "../tests/support/download.js";
 import { engineRows, verifyTime } from "./engine.js";
+import { findingsLine } from "./findings.js";
 import { pageRows } from "./page.js";
 
 /** After the opcode of the FP instruction in the middle of the file, and before its function's result type. */
@@ -35,10 +36,12 @@ for (const file of process.argv.slice(2)) {
     ...(await pageRows(browser, site.url, input, await verifyTime(input))),
   });
 }
+const findings = await findingsLine(browser, site.url);
 await browser.close();
 
 const [head, ...rows] = Object.keys(columns[0]).map(
   (name) => `| ${[name, ...columns.map((column) => column[name])].join(" | ")} |`,
 );
 console.log([head, `|${"---|".repeat(columns.length + 1)}`, ...rows].join("\n"));
+console.log(`\n${findings}`);
 console.log(`\nDownload before the first facts: ${(firstDownload() / 1e6).toFixed(2)} MB with brotli`);

@@ -23,7 +23,11 @@ static bool follow(Sum *sum, ValueId id);
 static bool follow_addition(Sum *sum, const IrValue *step) {
   const IrFunction *function = sum->flow->function;
   bool is_fused = step->op == OP_FMA || step->op == OP_FMULADD;
-  if (step->rounding != ROUND_NEAREST || ir_promise(function, step)->ulps > 0)
+  // Direct3D may also truncate a plain sum, which only makes it smaller, but it grants other sums a whole
+  // ulp.
+  bool may_round_away =
+      function->env.fp.arithmetic == ARITHMETIC_DXIL && (is_fused || step->type->kind == TYPE_HALF);
+  if (step->rounding != ROUND_NEAREST || may_round_away || ir_promise(function, step)->ulps > 0)
     return false;
   for (uint32_t own = is_fused ? 2 : 0; own < step->operand_count; own++) {
     Sum tried = *sum;
@@ -76,8 +80,8 @@ void flow_bound_sum(const Flow *flow, const IrLoop *loop, ValueId id, const FpSe
   ValueId next = phi_next(function, loop, phi);
   Sum sum = {.flow = flow, .loop = loop, .phi = id, .budget = MAX_STEPS_FOLLOWED};
   if (next == NONE || format->is_wide || phi->type->kind == TYPE_BFLOAT ||
-      function->env.fp.arithmetic == ARITHMETIC_DXIL || (ir_is_partial(function) && !trips) ||
-      function->irreducible_entry != NONE || fp_has(start, FC_INF) || !follow(&sum, next))
+      (ir_is_partial(function) && !trips) || function->irreducible_entry != NONE || fp_has(start, FC_INF) ||
+      !follow(&sum, next))
     return;
   double first = greatest_in_any_form(start), term = sum.terms.size + sum.terms.count * format->least;
   double limit = trips ? first + 2 * (double)trips * term : INFINITY;

@@ -195,6 +195,8 @@ static Str value_for(Typed *typed, const Trace *trace, uint32_t index, Str name)
     return listed;
   if (!single && element.opener == '{')
     single = given_as_either(typed, element.name, element.source_name, "[*]");
+  if (!single && next && trace->slots[index].is_rest)
+    refuse(typed, "a run follows at most %d inputs", MAX_SINGLE_INPUTS);
   single = single ? single : next ? next : given_as(typed, STR("*"));
   if (!single) {
     refuse(typed, "%s`%.*s` has no value; *=0 gives one to all that lack it",

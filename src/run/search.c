@@ -94,7 +94,7 @@ static unsigned try_inputs(Search *search, const Inputs *inputs) {
   return search->seen;
 }
 
-static uint64_t next_random(Search *search) { return random_bits(&search->random); }
+static uint64_t next_random(Search *search) { return advance_random(&search->random); }
 static uint64_t random_below(Search *search, uint64_t limit) { return next_random(search) % limit; }
 
 enum { PLAIN_CHOICES = 18 };

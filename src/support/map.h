@@ -22,7 +22,7 @@ static inline uint64_t mixed_bits(uint64_t bits) {
   return bits ^ bits >> 31;
 }
 
-static inline uint64_t random_bits(uint64_t *state) {
+static inline uint64_t advance_random(uint64_t *state) {
   return mixed_bits(*state += UINT64_C(0x9e3779b97f4a7c15));
 }
 

@@ -22,6 +22,7 @@ for (const colorScheme of ["light", "dark"])
         ["fma-zero", "LLVM bug"],
         ["flags-through-calls", "SFI0"],
         ["before-after", "Lost"],
+        ["from-c", "gives NaN"],
         ["sincos", "Apply"],
       ];
       for (const [lesson, ready] of views) {
@@ -77,7 +78,7 @@ pageTest("the keyboard reaches a lesson, the editor, the tabs and a fix", async 
   await user.sees(user.panel, "Add reassoc");
   for (const label of ["LLVM IR", "Inspector"]) await tabTo(label);
   await keyboard.press("ArrowRight");
-  await user.sees(user.page.getByRole("tab", { selected: true }), "Graph");
+  await user.sees(user.page.getByRole("tab", { selected: true }), "Findings");
   await keyboard.press("ArrowLeft");
   await tabTo("Add reassoc");
   await keyboard.press("Enter");

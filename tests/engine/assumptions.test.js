@@ -40,7 +40,15 @@ const CASES = {
   "a global": [`@g = global float 0.0\n${withPointers("%r = load float, ptr @g")}`, "f:@g=[1,2]", "1,2"],
   "a result": [withPointers("%r = call float @unknown()") + UNKNOWN, "f:%r=[1,2]", "1,2"],
   "what a callee loads": [withPointers(GET) + GETTER, "f:%p[*]=[1,2]", "1,2"],
-  "the same if it also gets other memory": [withPointers(`call float @get(ptr %q)\n${GET}`) + GETTER, "f:%p[*]=[1,2]"],
+  "the same if it also gets other memory": [
+    withPointers(`call float @get(ptr %q)\n${GET}`) + GETTER,
+    "f:%p[*]=[1,2]",
+    "1,2",
+  ],
+  "what it loads from that other memory": [
+    withPointers(`call float @get(ptr %p)\n%r = call float @get(ptr %q)`) + GETTER,
+    "f:%p[*]=[1,2]",
+  ],
   "all inputs, for an argument": [withPointers("%r = fneg float %x"), "*:*=finite", FINITE],
   "all inputs, for a load": [withPointers(INDEXED), "*:*=[1,2]", "1,2"],
   "all inputs, for an unknown call": [withPointers("%r = call float @unknown()") + UNKNOWN, "*:*=[1,2]", "1,2"],

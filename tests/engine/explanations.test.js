@@ -111,3 +111,19 @@ test("an infinity is made where it arises, and not again by the freeze that pass
   assert.deepEqual(valueIn(report, "%big").makes, ["inf"]);
   assert.equal(valueIn(report, "%r").makes, undefined);
 });
+
+test("a NaN that only a signalling one can bring about says so", () => {
+  const originsOf = (operation) =>
+    explain(functionOf(`%r = call float @llvm.${operation}.f32(float %x, float 1.0)`))
+      .nanOrigins.map(({ text }) => text)
+      .join();
+  assert.match(originsOf("maxnum"), /only if an operand is a signalling NaN/);
+  assert.doesNotMatch(originsOf("maximum"), /signalling/);
+});
+
+test("a variable that is taken to be never written gets a note", () => {
+  const module = (more) =>
+    `@g = internal global float 2.0\ndefine float @f() {\n  %r = load float, ptr @g\n${more}  ret float %r\n}\n`;
+  assert.match(irlens(module("")).stderr, /note: nothing here writes `@g`/);
+  assert.equal(irlens(module("  store float 1.0, ptr @g\n")).stderr, "");
+});

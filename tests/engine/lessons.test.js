@@ -40,6 +40,7 @@ const CLAIMS = {
       .explain({ function: "brightness", value: "%mean" })
       .witnesses.find((witness) => witness.class === "qnan");
     assert.equal(inputs.find((input) => input.name === "%count").value, "0");
+    assert.equal(value("%total").makes, undefined);
     assert.deepEqual(
       [recurrence("%sum").kind, value("%raw").sets, value("%y").libcall.action],
       ["FAdd", ["LowPrecisionPresent"], "rewrite"],
@@ -55,6 +56,11 @@ const CLAIMS = {
     for (const name of ["%difference", "%product", "%quotient", "%root", "%spread"]) happens(name, "qnan");
     assert.equal(value("%spread").makes, undefined);
     never("%safe", "qnan", "snan");
+  },
+  "from-c"({ document, edited }) {
+    const [finding, ...others] = document.check().findings;
+    assert.deepEqual([finding.status, finding.source.text.trim(), others], ["confirmed", "return sqrtf(var);", []]);
+    assert.deepEqual(edited("sqrt.f32(float %var)", "sqrt.f32(float %safe)").document.check().findings, []);
   },
   nnan({ value }) {
     assert.deepEqual(
@@ -144,7 +150,10 @@ const CLAIMS = {
 for (const file of irFilesIn("web/src/lessons"))
   test(`lesson ${basename(file, ".ll")}`, () => {
     const opened = lesson(readFileSync(file, "utf8"));
-    assert.deepEqual(opened.report.diagnostics, []);
+    assert.deepEqual(
+      opened.report.diagnostics.filter(({ message }) => !message.includes("are assumed to be")),
+      [],
+    );
     assert.ok(
       readFileSync(join(ROOT, "web/src/lessons/lessons.ts"), "utf8").includes(`id: "${basename(file, ".ll")}"`),
     );

@@ -15,12 +15,14 @@ for (const { key, name, form, choices, group } of OPTIONS.filter((row) => row.fo
     assert.ok(readFileSync(join(ROOT, "docs/cli.md"), "utf8").includes(`\`--${name}`));
     for (const value of form === "flag" ? [true] : choices.length ? choices : [EXAMPLES[key]]) {
       const options = { [key]: form === "list" ? [value] : value };
-      const { stdout } = irlens(
+      const { status, stdout } = irlens(
         "define void @f() {\n  ret void\n}\n",
         "--link",
         form === "flag" ? `--${name}` : `--${name}=${value}`,
       );
-      assert.deepEqual(engine.readLink(stdout).options, group === "Output" ? {} : options);
+      // To the command it is a kind of output, of which there can be only one.
+      if (key === "check") assert.equal(status, 2);
+      else assert.deepEqual(engine.readLink(stdout).options, group === "Output" ? {} : options);
       engine.open("", options).close();
       assert.throws(() => engine.open("", { [key]: 1 }), { name: "IrlensError" });
     }

@@ -24,7 +24,7 @@ export function run(program, args, options) {
 /** Runs the command on some input. A crash, or a sanitizer's finding, fails the test. */
 export function irlens(input, ...args) {
   const result = spawn(NATIVE, [...args, "-"], { input });
-  if (result.status === null || result.status > 2 || /Sanitizer|runtime error:|irlens crashed on/.test(result.stderr))
+  if (result.status === null || result.status > 3 || /Sanitizer|runtime error:|irlens crashed on/.test(result.stderr))
     throw new Error(`irlens crashed: ${result.signal ?? result.status}\n${result.stderr}`);
   return result;
 }

@@ -231,11 +231,24 @@ static void add_assumption_notes(const Findings *findings, Arena *arena, Diagnos
   }
 }
 
+static void add_variable_notes(const Findings *findings, Arena *arena, Diagnostics *notes) {
+  EACH(value, &findings->ir->values) {
+    if (value->op != OP_GLOBAL || !findings->facts->world.is_deep || !program_never_writes(findings->program, str_from(value->symbol)))
+      continue;
+    diagnose(arena, notes, SEVERITY_NOTE, findings->item.line,
+             "nothing here writes `@%s`, so it keeps its first value; that assumes that the paste is a whole "
+             "module",
+             value->symbol);
+  }
+}
+
 void add_analysis_notes(const Findings *findings, Arena *arena, Diagnostics *notes) {
   EACH(note, &findings->libcalls.diagnostics)
     diagnose(arena, notes, note->severity, note->line, "%.*s", STR_ARG(note->message));
-  if (findings->ir)
+  if (findings->ir) {
     add_assumption_notes(findings, arena, notes);
+    add_variable_notes(findings, arena, notes);
+  }
   if (!findings->ir)
     diagnose(arena, notes, SEVERITY_NOTE, findings->item.line,
              "this function has an error, so it is not analysed");

@@ -143,7 +143,14 @@ Str reproduce_hazard(Program *program, const Check *check, const Hazard *hazard,
     return (Str){0};
   Text text = {.arena = arena};
   text_add(&text, STR("; Run this with lli, or build it with clang -lm. It has no fast-math flags.\n"));
-  add_without_promises(&text, module);
+  // The excerpt has made up a stand-in for the function that shows the value.
+  for (Str rest = module; rest.length;) {
+    Str line = str_split(&rest, '\n');
+    if (str_starts(line, "@irlens.show ="))
+      continue;
+    add_without_promises(&text, line);
+    text_add_char(&text, '\n');
+  }
   text_add(&text, str_from(show_function));
   text_add(&text, str_find(module, "@printf(") ? STR("") : STR("\ndeclare i32 @printf(ptr, ...)\n"));
   Item item = function_item(program, function_at(program, check->function));

@@ -78,6 +78,26 @@ static const char *how_it_enters(const Flow *flow, const IrValue *value) {
   }
 }
 
+// As with a minimum or a maximum, which passes over a quiet NaN.
+static bool needs_signalling_nan(Flow *flow, const IrValue *value) {
+  const IrFunction *function = flow_function(flow);
+  if (!op_computes_fp(value->op) || !ir_is_lanewise(function, value))
+    return false;
+  uint32_t mark = flow_mark(flow);
+  for (uint32_t i = 0; i < value->operand_count; i++) {
+    const IrType *type = ir_operand(function, value, i)->type;
+    Fact quiet = *flow_known(flow, value->operands[i]);
+    if (type_is_fp(type) && fp_has(&quiet.fp, FC_QNAN)) {
+      fp_keep(&quiet.fp, format_of(type), ~(unsigned)FC_SNAN);
+      flow_suppose(flow, value->operands[i], quiet);
+    }
+  }
+  Fact result = flow_result_of(flow, value);
+  flow_take_back(flow, mark);
+  Fact as_it_is = flow_result_of(flow, value);
+  return !fp_has(&result.fp, FC_NAN) && fp_has(&as_it_is.fp, FC_NAN);
+}
+
 typedef struct {
   ValueId value;
   uint32_t line; // of the user, for a constant
@@ -102,6 +122,8 @@ ReasonSteps find_origins(Reasoner *reasoner, ValueId start, unsigned classes) {
     bool passes_on = !how;
     if (notes & (classes == FC_NAN ? MAKES_NAN : MAKES_INFINITY))
       how = classes == FC_NAN ? how_nan_arises(flow, value) : how_infinity_arises(value, notes);
+    else if (passes_on && classes == FC_NAN && needs_signalling_nan(flow, value))
+      how = "only if an operand is a signalling NaN";
     if (how)
       PUSH(reasoner->arena, &origins,
            (ReasonStep){line, 0,

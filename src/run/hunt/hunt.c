@@ -94,7 +94,7 @@ static void search(Hunter *hunter, Progress *progress, uint64_t steps) {
     if ((goal == NONE && (hunter->is_extreme || run >= FEWEST_RUNS)) || (run && !hunter->knobs.count))
       return;
     Choice choice;
-    choice.seed = random_bits(&hunter->random);
+    choice.seed = advance_random(&hunter->random);
     choice.count = 0;
     if (goal != NONE && progress[goal].distance < INFINITY && progress[goal].nearest->count && run % 2) {
       kept(hunter, &choice, progress[goal].nearest);

@@ -52,7 +52,7 @@ typedef struct {
   uint16_t *seen;    // NULL unless wanted
 } Hunter;
 
-static inline uint64_t below(uint64_t *random, uint64_t limit) { return random_bits(random) % limit; }
+static inline uint64_t below(uint64_t *random, uint64_t limit) { return advance_random(random) % limit; }
 static inline const Knob *knob_of(const Hunter *hunter, Setting setting) {
   return &hunter->knobs.data[setting.knob];
 }

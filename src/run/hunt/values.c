@@ -31,7 +31,7 @@ bool set_number(const Hunter *hunter, Setting *setting, double number) {
   return true;
 }
 
-static double fraction(uint64_t *random) { return (double)(random_bits(random) >> 11) * 0x1p-53; }
+static double fraction(uint64_t *random) { return (double)(advance_random(random) >> 11) * 0x1p-53; }
 static double either_sign(uint64_t *random, double size) { return below(random, 2) ? size : -size; }
 
 static double power_of_ten(int exponent) {

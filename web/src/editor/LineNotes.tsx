@@ -24,8 +24,6 @@ const SPOKEN: Partial<Record<Note["kind"], string>> = {
   flags: "shader flag",
   libcall: "library call",
   advice: "advice",
-  born: "finding",
-  "born-at-extremes": "finding",
 };
 
 function Chip({ note: { kind, text, tint, quiet } }: { note: Note }) {

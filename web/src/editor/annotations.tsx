@@ -1,11 +1,11 @@
 // Draws a report over the text. Until the next one comes, the last one moves along with the edits.
 import { type Range, RangeSet, StateEffect, StateField, type Text } from "@codemirror/state";
 import { Decoration, EditorView, GutterMarker, gutter, WidgetType } from "@codemirror/view";
-import type { Check, Report, Trace } from "irlens";
+import type { Report, Trace } from "irlens";
 import { render } from "preact";
 import { LineNotes } from "./LineNotes.tsx";
 import type { Layer } from "./layers.ts";
-import { type Note, notesByLine, tintsOf } from "./notes.ts";
+import { type Note, notesByLine, type ShownCheck, tintsOf } from "./notes.ts";
 
 const MAX_LOOP_BARS = 4;
 const LINES_BEYOND_VIEW = 200;
@@ -14,7 +14,7 @@ export interface Shown {
   report: Report;
   layers: Layer[];
   trace?: Trace;
-  check: Check;
+  check?: ShownCheck;
   isHidden(line: number): boolean;
   reveal(line: number): void;
 }

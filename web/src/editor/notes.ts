@@ -9,6 +9,9 @@ export interface Note extends Pick<EngineNote, "layer" | "text" | "quiet" | "cla
   remarks?: Note[];
 }
 
+/** A stale one is about the text as it was before the last edit. */
+export type ShownCheck = Check & { isStale?: boolean };
+
 const TINTS = 4;
 const REMARKS: Note["kind"][] = ["makes", "sharper", "llvm", "promised"];
 
@@ -24,7 +27,7 @@ export function tintsOf(report: Report): Map<{ line: number; chain: number[] }, 
 }
 
 /** The weightiest confirmed finding of each line, and the facts that rest on an unproved promise. */
-function notesOfCheck({ findings, promises }: Check): Map<number, Note[]> {
+function notesOfCheck({ findings, promises, isStale }: ShownCheck): Map<number, Note[]> {
   const lines = new Map<number, Note[]>();
   for (const { line, status } of promises)
     if (status !== "proved") lines.set(line, [{ kind: "promised", text: "by promise" }]);
@@ -32,9 +35,9 @@ function notesOfCheck({ findings, promises }: Check): Map<number, Note[]> {
   for (const [line, own] of Map.groupBy(confirmed, ({ line }) => line)) {
     const ordinary = own.find((finding) => finding.ordinary);
     const note: Note = ordinary
-      ? { kind: "born", text: ordinary.message }
+      ? { kind: "born", text: ordinary.message.replaceAll("`", "") }
       : { kind: "born-at-extremes", text: `${own[0]?.kind === "inf" ? "inf" : "NaN"} for extreme inputs` };
-    lines.set(line, [...(lines.get(line) ?? []), note]);
+    lines.set(line, [...(lines.get(line) ?? []), { ...note, quiet: isStale || undefined }]);
   }
   return lines;
 }
@@ -43,7 +46,7 @@ export function notesByLine(
   report: Report,
   layers: readonly string[],
   trace: Trace | undefined,
-  check: Check,
+  check?: ShownCheck,
 ): Map<number, Note[]> {
   const lines = new Map<number, Note[]>();
   function add(line: number, note: Note): void {
@@ -58,7 +61,7 @@ export function notesByLine(
   for (const { line, group, chain: _chain, ...note } of notesOf(report))
     if (!note.layer || layers.includes(note.layer))
       add(line, { ...note, tint: group === undefined ? undefined : group % TINTS });
-  for (const [line, notes] of layers.includes("classes") ? notesOfCheck(check) : [])
+  for (const [line, notes] of check && layers.includes("classes") ? notesOfCheck(check) : [])
     for (const note of notes)
       if (note.kind !== "promised" || lines.get(line)?.some(({ classes }) => classes)) add(line, note);
   return lines;

@@ -15,6 +15,7 @@ const PAUSE_MILLISECONDS = 250;
 
 interface Search extends Check {
   revision: number;
+  lineCount: number;
   /** Of the text's stretches, which are counted from 0. */
   done: Set<number>;
   problem?: string;
@@ -22,6 +23,7 @@ interface Search extends Check {
 
 const nothingYet = (revision: number): Search => ({
   revision,
+  lineCount: lineCount(),
   done: new Set(),
   findings: [],
   promises: [],
@@ -41,6 +43,12 @@ const stretchesBetween = (first: number, last: number) =>
 export const checks = computed(() => {
   const found = latest.value.revision === revision.value ? latest.value : nothingYet(revision.value);
   return { ...found, isWhole: found.done.size > stretchOf(lineCount()) };
+});
+
+/** The last search stands in for the next for as long as no line has moved, so that lines keep their height. */
+export const checksOnLines = computed(() => {
+  const isStale = latest.value.revision !== revision.value;
+  return isStale && latest.value.lineCount === lineCount() ? { ...latest.value, isStale } : checks.value;
 });
 
 /** For a list to call when it appears. Returns what it must call when it goes. */

@@ -2,7 +2,7 @@
 import { computed, effect, untracked } from "@preact/signals";
 import type { Report } from "irlens";
 import { draw } from "../editor/editor.ts";
-import { checks, keepChecking } from "../engine/checks.ts";
+import { checksOnLines, keepChecking } from "../engine/checks.ts";
 import { fault, llvmStatus, sendOptions } from "../engine/client.ts";
 import { invalidate, revision, view } from "../engine/refresh.ts";
 import { keepSurveying } from "../engine/survey.ts";
@@ -27,7 +27,13 @@ export function startAnalysis(): void {
     const report = fault.value ? NOTHING : view.value?.report;
     const [quiz, given] = [isQuiz.value, revealed.value];
     const isHidden = (line: number) => quiz && !given.has(line);
-    const shown = { layers: layers.value, trace: trace.value, check: checks.value, isHidden, reveal };
+    const shown = {
+      layers: layers.value,
+      trace: trace.value,
+      check: fault.value ? undefined : checksOnLines.value,
+      isHidden,
+      reveal,
+    };
     if (report && (fault.value || view.value?.revision === revision.peek()))
       untracked(() => draw({ ...shown, report }));
   });
