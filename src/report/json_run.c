@@ -48,9 +48,11 @@ void write_trace(const Report *report, const Findings *findings, const Trace *tr
     json_line(json, "line", line_of(findings, id));
     json_string(json, "name", str_from(value->name ? value->name : "ret"));
     Str shown = describe_datum(report->arena, type, &trace->values[id]);
+    bool is_poison = !(~(uint64_t)trace->values[id].poison & bit_mask(datum_lanes(type)));
     json_string(json, "value", shown);
     json_integer(json, "times", trace->times[id]);
-    json_string(json, "label", describe_traced(report->arena, shown, trace->times[id]));
+    json_string(json, "label",
+                describe_traced(report->arena, is_poison ? STR("poison") : shown, trace->times[id]));
     json_end_object(json);
   }
   json_end_array(json);

@@ -16,20 +16,49 @@ static void compute_address(const Frame *frame, const IrValue *gep, Datum *resul
   set_lane(result, 0, address);
 }
 
-// A vector inside an aggregate has one place for all its lanes, so it stays open.
-static void copy_members(Datum *into, uint32_t first, const Datum *from, uint32_t from_first,
-                         const IrType *type) {
+static bool fits_one_lane(const IrType *vector) {
+  return type_is_number(vector) && !vector->is_scalable && vector->lanes <= MAX_PARTS &&
+         (uint64_t)vector->lanes * vector->bits <= 64;
+}
+
+// A vector inside an aggregate has one place for all its lanes, and stays open if they do not fit.
+static Lane packed(const Datum *vector, const IrType *type) {
+  uint64_t lanes = bit_mask(MIN(type->lanes, MAX_PARTS));
+  Lane member = {.is_open = !fits_one_lane(type) || (vector->open & lanes),
+                 .is_loose_nan = vector->loose_nan & lanes,
+                 .is_marked = vector->marked & lanes};
+  for (uint32_t i = 0; !member.is_open && i < type->lanes; i++)
+    member.bits |= (vector->bits[i] & bit_mask(type->bits)) << i * type->bits;
+  return member;
+}
+
+static void unpack(Lane member, const IrType *type, Datum *vector) {
+  for (uint32_t i = 0; !member.is_open && i < type->lanes; i++) {
+    uint64_t bits = member.bits >> i * type->bits & bit_mask(type->bits);
+    bool is_nan = type_is_fp(type) && (class_of_bits(type, bits) & FC_NAN);
+    set_lane(
+        vector, i,
+        (Lane){.bits = bits, .is_loose_nan = member.is_loose_nan && is_nan, .is_marked = member.is_marked});
+  }
+}
+
+static void insert_member(Datum *aggregate, uint32_t first, const Datum *member, const IrType *type) {
   for (uint32_t i = 0; i < (type->lanes ? 1 : datum_lanes(type)); i++)
-    set_lane(into, first + i,
-             type->lanes ? (Lane){.is_open = true, .is_marked = from->marked}
-                         : lane_of(from, from_first + i));
+    set_lane(aggregate, first + i, type->lanes ? packed(member, type) : lane_of(member, i));
+}
+
+static void extract_member(const Datum *aggregate, uint32_t first, Datum *member, const IrType *type) {
+  if (type->lanes)
+    unpack(lane_of(aggregate, first), type, member);
+  for (uint32_t i = 0; !type->lanes && i < datum_lanes(type); i++)
+    set_lane(member, i, lane_of(aggregate, first + i));
 }
 
 void evaluate_constant(Frame *frame, const IrValue *value, Datum *result) {
   for (uint32_t i = 0; value->op == OP_CONSTANT && i < datum_lanes(value->type); i++)
     set_lane(result, i, (Lane){.bits = value->bits});
   for (uint32_t i = 0, next = 0; value->op == OP_COMPOSITE && i < value->operand_count; i++) {
-    copy_members(result, next, operand(frame, value, i), 0, operand_type(frame, value, i));
+    insert_member(result, next, operand(frame, value, i), operand_type(frame, value, i));
     next += operand_type(frame, value, i)->lanes ? 1 : datum_lanes(operand_type(frame, value, i));
   }
   result->poison |= value->op == OP_POISON ? ALL_OPEN : 0;
@@ -63,10 +92,10 @@ static void move_parts(const Frame *frame, const IrValue *value, Datum *result) 
     *result = *source;
     set_lane(result, (uint32_t)index.bits, lane_of(operand(frame, value, 1), 0));
   } else if (value->op == OP_EXTRACT_VALUE) {
-    copy_members(result, 0, source, value->index, value->type);
+    extract_member(source, value->index, result, value->type);
   } else if (value->op == OP_INSERT_VALUE) {
     *result = *source;
-    copy_members(result, value->index, operand(frame, value, 1), 0, operand_type(frame, value, 1));
+    insert_member(result, value->index, operand(frame, value, 1), operand_type(frame, value, 1));
   }
   for (uint32_t i = 0; value->op == OP_SHUFFLE && i < value->type->lanes; i++)
     if (value->mask[i] >= 0)
@@ -92,14 +121,35 @@ static void access_memory(Frame *frame, Lane address, const IrType *type, Datum 
   }
 }
 
+// x86-64 passes a small structure as two members, the second of which is eight bytes on.
+static bool is_register_pair(const Frame *frame, const IrType *type) {
+  bool is_pair = type->kind == TYPE_AGGREGATE && type->member_count == 2 && str_starts(type->text, "{ ") &&
+                 !str_find(type->text, "<{") && str_starts(frame->machine->world.module->triple, "x86_64");
+  for (uint32_t i = 0; is_pair && i < 2; i++)
+    is_pair = datum_can_hold(type->members[i]) &&
+              (i ? type_store_size(type->members[i]) <= 8 : type_store_size(type->members[i]) == 8);
+  return is_pair;
+}
+
+static void access_pair(Frame *frame, Lane address, const IrType *type, Datum *pair, bool is_store) {
+  for (uint32_t i = 0; i < 2; i++, address.bits += 8) {
+    Datum member = {.open = ALL_OPEN};
+    if (is_store)
+      extract_member(pair, i, &member, type->members[i]);
+    access_memory(frame, address, type->members[i], &member, is_store);
+    insert_member(pair, i, &member, type->members[i]);
+  }
+}
+
 static void load_or_store(Frame *frame, const IrValue *access, Datum *result) {
   bool is_store = access->op == OP_STORE;
   Lane address = lane_of(operand(frame, access, is_store), 0);
   Datum stored = *operand(frame, access, 0);
   if (!address.is_open && !can_be_aligned(address.bits, access->index))
     end_frame(frame, RUN_STOPPED);
-  access_memory(frame, address, is_store ? operand_type(frame, access, 0) : access->type,
-                is_store ? &stored : result, is_store);
+  const IrType *type = is_store ? operand_type(frame, access, 0) : access->type;
+  (is_register_pair(frame, type) ? access_pair : access_memory)(frame, address, type,
+                                                                is_store ? &stored : result, is_store);
 }
 
 Lane run_lane(Frame *frame, LaneWork *work) {

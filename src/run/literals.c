@@ -27,7 +27,7 @@ Str describe_datum(Arena *arena, const IrType *type, const Datum *datum) {
   for (uint32_t i = 0; i < datum_lanes(type); i++) {
     const IrType *lane_type = part_type(type, i);
     text_join(&text, ", ",
-              datum->open >> i & 1 || !datum_can_hold(lane_type)
+              datum->open >> i & 1 || lane_type->lanes || !datum_can_hold(lane_type)
                   ? STR("?")
                   : describe_lane(arena, lane_type, datum->bits[i], datum->loose_nan >> i & 1));
   }

@@ -10,7 +10,9 @@ static void keep_promise(Frame *frame, Datum *datum, const IrType *type, const L
   if (!datum_can_hold(type))
     return;
   for (uint32_t i = 0; has_limits(limits) && i < datum_lanes(type); i++)
-    if (datum_can_hold(part_type(type, i)))
+    if (part_type(type, i)->lanes)
+      set_lane(datum, i, (Lane){.is_open = true, .is_marked = lane_of(datum, i).is_marked});
+    else if (datum_can_hold(part_type(type, i)))
       set_lane(datum, i, check_limits(limits, part_type(type, i), lane_of(datum, i)));
   if (is_noundef && ((datum->poison | datum->undef) & bit_mask(datum_lanes(type))))
     end_frame(frame, RUN_UNDEFINED);

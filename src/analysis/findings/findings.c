@@ -233,7 +233,8 @@ static void add_assumption_notes(const Findings *findings, Arena *arena, Diagnos
 
 static void add_variable_notes(const Findings *findings, Arena *arena, Diagnostics *notes) {
   EACH(value, &findings->ir->values) {
-    if (value->op != OP_GLOBAL || !findings->facts->world.is_deep || !program_never_writes(findings->program, str_from(value->symbol)))
+    if (value->op != OP_GLOBAL || !findings->facts->world.is_deep ||
+        !program_never_writes(findings->program, str_from(value->symbol)))
       continue;
     diagnose(arena, notes, SEVERITY_NOTE, findings->item.line,
              "nothing here writes `@%s`, so it keeps its first value; that assumes that the paste is a whole "

@@ -3,7 +3,14 @@
 #include "analysis/hazards/checker.h"
 #include "ir/places.h"
 
-enum { MAX_ROOTS = 16, MAX_HAZARDS = 300, SHAPE_DEPTH = 3, FEWEST_UNROLLED = 8 };
+enum {
+  MAX_ROOTS = 16,
+  MAX_HAZARDS = 300,
+  MAX_COPIES = 1500,
+  MAX_VALUES_FOLLOWED = 200,
+  SHAPE_DEPTH = 3,
+  FEWEST_UNROLLED = 8
+};
 
 Sources find_sources(const Checker *checker, const Root *root, ValueId start, unsigned classes,
                      bool takes_own) {
@@ -12,7 +19,7 @@ Sources find_sources(const Checker *checker, const Root *root, ValueId start, un
   IndexVec queue = {0};
   Map is_queued = {0};
   PUSH(checker->arena, &queue, start);
-  for (uint32_t next = 0; next < queue.count; next++) {
+  for (uint32_t next = 0; next < MIN(queue.count, MAX_VALUES_FOLLOWED); next++) {
     ValueId id = queue.data[next];
     const IrValue *value = ir_value(function, id);
     uint32_t hazard = root->hazards[classes == FC_INF][id];
@@ -276,6 +283,20 @@ static void count_shapes(Checker *checker, Root *root) {
   }
 }
 
+static bool is_worth_a_look(Checker *checker, const Root *root, BlockId block, ValueId id) {
+  checker->check.is_cut_short |= checker->copies.count >= MAX_COPIES;
+  return checker->copies.count < MAX_COPIES && flow_reaches(root->flow, block) &&
+         written_value(checker, written_as(checker, root, id));
+}
+
+static void add_births(Checker *checker, uint32_t index, ValueId id) {
+  unsigned born = classes_born_at(&checker->roots.data[index], id);
+  if (born & FC_INF)
+    add_copy(checker, index, id, hazard_at(checker, index, id, HAZARD_BIRTH, FC_INF));
+  if (born & FC_NAN)
+    add_copy(checker, index, id, hazard_at(checker, index, id, HAZARD_BIRTH, FC_NAN));
+}
+
 void find_candidates(Checker *checker) {
   IndexVec functions = {0};
   PUSH(checker->arena, &functions, checker->check.function);
@@ -289,20 +310,15 @@ void find_candidates(Checker *checker) {
     EACH(block, &function->order)
       EACH(id, &ir_block(function, *block)->instructions) {
         const IrValue *value = ir_value(function, *id);
-        if (!flow_reaches(root->flow, *block) || !written_value(checker, written_as(checker, root, *id)) ||
-            (value->flags & FLAG_SYNTHETIC))
+        if (!is_worth_a_look(checker, root, *block, *id) || (value->flags & FLAG_SYNTHETIC))
           continue;
         if (value->op == OP_CALL && (value->flags & FLAG_DEFINED))
           note_callee(checker, function, value, &functions);
-        unsigned born = classes_born_at(root, *id);
-        for (int kind = 1; kind >= 0; kind--)
-          if (born & (kind ? FC_INF : FC_NAN))
-            add_copy(checker, index, *id,
-                     hazard_at(checker, index, *id, HAZARD_BIRTH, kind ? FC_INF : FC_NAN));
+        add_births(checker, index, *id);
       }
     EACH(block, &function->order)
       EACH(id, &ir_block(function, *block)->instructions) {
-        if (flow_reaches(root->flow, *block) && written_value(checker, written_as(checker, root, *id)))
+        if (is_worth_a_look(checker, root, *block, *id))
           add_broken_promises(checker, index, *id);
       }
     find_causes(checker, index, first_copy);

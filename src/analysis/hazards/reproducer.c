@@ -59,10 +59,11 @@ static Str passing_of(Arena *arena, const Item *item, const IrValue *argument) {
   return kept;
 }
 
-static void add_main(Text *text, const Item *item, const IrFunction *entry, const Trace *trace) {
+static void add_main(Text *text, const Item *item, const IrFunction *entry, const Trace *trace,
+                     Str features) {
   Arena *arena = text->arena;
   Text arguments = {.arena = arena};
-  text_add(text, STR("\ndefine i32 @main() {\n"));
+  text_format(text, "\ndefine i32 @main() %.*s{\n", STR_ARG(features));
   for (uint32_t i = 0; i < trace->slot_count; i++) {
     const InputSlot *slot = &trace->slots[i];
     if (slot->type->kind == TYPE_POINTER && slot->kind != INPUT_GLOBAL)
@@ -128,6 +129,53 @@ static void add_without_promises(Text *text, Str module) {
   text_add(text, str_between(copied, str_end(module)));
 }
 
+static bool is_an_input(const Trace *trace, Str global) {
+  for (uint32_t i = 0; i < trace->slot_count; i++)
+    if (trace->slots[i].kind == INPUT_GLOBAL && str_is(global, trace->slots[i].symbol))
+      return true;
+  return false;
+}
+
+// What is only declared, and off the witness's path, becomes weak so that it need not be there. False for
+// what a host cannot be expected to have.
+static bool add_line(Text *text, Str line, const Trace *trace, bool has_features) {
+  Lexer lexer = lexer_over(line);
+  Token token = lex(&lexer);
+  bool is_function = is_word(token, "declare");
+  while (is_function && token.kind != TOKEN_GLOBAL && token.kind != TOKEN_END)
+    token = lex(&lexer);
+  Str name = token.kind == TOKEN_GLOBAL ? token_name(text->arena, token) : (Str){0};
+  const char *linkage = !name.length  ? NULL
+                        : is_function ? line.data + STR("declare").length
+                                      : str_find(line, " external ");
+  bool is_math = is_function && operation_named(name).op != OP_CALL, is_intrinsic = str_starts(name, "llvm.");
+  if (str_starts(name, "j_") || (is_math && str_starts(name, "_")) ||
+      (str_starts(name, "llvm.x86.") && !has_features) ||
+      (linkage && !is_function && is_an_input(trace, name)))
+    return false;
+  // The excerpt has made up a stand-in for the function that shows the value.
+  if (str_is(name, "irlens.show"))
+    return true;
+  if (linkage && !is_math && !is_intrinsic && !str_is(name, "printf") && !str_find(line, " extern_weak ")) {
+    text_format(text, "%.*s extern_weak", STR_ARG(str_between(line.data, linkage)));
+    line = str_between(linkage, str_end(line));
+    str_consume(&line, " external");
+    str_consume(&line, " dso_local");
+  }
+  add_without_promises(text, line);
+  text_add_char(text, '\n');
+  return true;
+}
+
+// They decide how vectors are passed, so `main` needs them too.
+static Str features_in(Str module, Arena *arena) {
+  Str key = STR("\"target-features\"=");
+  const char *start = str_find(module, key.data);
+  return start ? str_format(arena, "%.*s ",
+                            STR_ARG(str_between(start, lex_string_end(start + key.length, str_end(module)))))
+               : STR("");
+}
+
 Str reproduce_hazard(Program *program, const Check *check, const Hazard *hazard, Arena *arena) {
   const IrFunction *entry = function_at(program, check->function)->reading.ir,
                    *holder = function_at(program, hazard->function)->reading.ir;
@@ -142,18 +190,14 @@ Str reproduce_hazard(Program *program, const Check *check, const Hazard *hazard,
   if (!module.length || str_find(module, "@main("))
     return (Str){0};
   Text text = {.arena = arena};
+  Str features = features_in(module, arena);
   text_add(&text, STR("; Run this with lli, or build it with clang -lm. It has no fast-math flags.\n"));
-  // The excerpt has made up a stand-in for the function that shows the value.
-  for (Str rest = module; rest.length;) {
-    Str line = str_split(&rest, '\n');
-    if (str_starts(line, "@irlens.show ="))
-      continue;
-    add_without_promises(&text, line);
-    text_add_char(&text, '\n');
-  }
+  for (Str rest = module; rest.length;)
+    if (!add_line(&text, str_split(&rest, '\n'), &hazard->trace, features.length))
+      return (Str){0};
   text_add(&text, str_from(show_function));
   text_add(&text, str_find(module, "@printf(") ? STR("") : STR("\ndeclare i32 @printf(ptr, ...)\n"));
   Item item = function_item(program, function_at(program, check->function));
-  add_main(&text, &item, entry, &hazard->trace);
+  add_main(&text, &item, entry, &hazard->trace, features);
   return text_str(&text);
 }

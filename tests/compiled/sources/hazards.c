@@ -65,3 +65,10 @@ float good_decay(float years) { return __builtin_expf(-__builtin_fabsf(gain * ye
 double bad_odds(double chance) {
   return chance / (1 - chance); // BORN
 }
+
+static Point between(Point from, Point to) { return (Point){to.x - from.x, to.y - from.y, to.z - from.z}; }
+
+float bad_slope(Point from, Point to) {
+  Point step = between(from, to);
+  return step.y / step.x; // BORN
+}

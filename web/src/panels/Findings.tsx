@@ -163,6 +163,7 @@ export function Findings() {
         {!problem && !isWhole && "Searching… "}
         {isWhole &&
           !findings.length &&
+          !cut.length &&
           (checked.length ? "No NaN or infinity can be born here. " : "There is no function to check. ")}
         {checked.some(({ assumesFinite }) => assumesFinite) &&
           "Inputs are taken to be finite unless assumed otherwise. "}
