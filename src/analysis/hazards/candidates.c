@@ -126,7 +126,7 @@ static uint64_t calls_to(const IrFunction *function, ValueId id) {
 Hazard hazard_at(const Checker *checker, uint32_t index, ValueId id, HazardKind kind, unsigned classes) {
   const Root *root = &checker->roots.data[index];
   Written written = written_as(checker, root, id);
-  ValueId outermost;
+  ValueId outermost = id;
   Hazard hazard = {kind,
                    classes,
                    .function = written.function,

@@ -57,6 +57,19 @@ static DenormalMode denormal_handling(const FpStep *step) {
   return (DenormalMode){step->output_denormals | also, step->input_denormals | also};
 }
 
+// A result just below the least normal may be flushed, although it rounds up to it. The rules compute in
+// doubles, so for that type they see only the rounded one. Sums of that size are exact.
+static unsigned hidden_subnormals(const FpStep *step, const FpSet *set) {
+  if (step->format != &fp_formats[TYPE_DOUBLE] || step->op == OP_FADD || step->op == OP_FSUB ||
+      step->op == OP_CANONICALIZE)
+    return 0;
+  unsigned classes = 0;
+  for (int sign = 0; sign < 2; sign++)
+    if (fp_has(set, with_sign(FC_NORM, sign)) && set->side[sign].low == step->format->least_normal)
+      classes |= with_sign(FC_SUB, sign);
+  return classes;
+}
+
 static FpOutcome run_arithmetic(const FpStep *given) {
   DenormalMode denormals = denormal_handling(given);
   FpStep step = *given;
@@ -78,7 +91,7 @@ static FpOutcome run_arithmetic(const FpStep *given) {
   fp_tidy(&results.set, step.format);
   if (denormals.output != DENORMAL_KEPT) {
     FpSet tiny = results.set;
-    tiny.classes |= results.nearly_subnormal;
+    tiny.classes |= (uint16_t)(results.nearly_subnormal | hidden_subnormals(&step, &results.set));
     unsigned zeros = fp_flushed(&tiny, step.format, denormals.output).classes & FC_ZERO;
     results.set = fp_flushed(&results.set, step.format, denormals.output);
     results.set.classes |= (uint16_t)zeros;
