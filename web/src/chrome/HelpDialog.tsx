@@ -10,8 +10,9 @@ export function HelpDialog() {
     <>
       <Section title="The number line">
         <p>
-          Each floating-point value gets ten cells. An empty cell is proven impossible; a filled one is not.{" "}
-          <span class="makes">▲</span> marks a line where NaN or an infinity can first arise.
+          Each floating-point value gets ten cells. An empty cell is proven impossible; a filled one is not. △ marks a
+          line where NaN or an infinity may first arise, and a red note one where an input shows that it does. A dashed
+          outline means that the fact holds only by a fast-math promise.
         </p>
         <ul class="plain legend">
           {CLASSES.map(({ name, help }) => (
