@@ -81,7 +81,10 @@ Extreme extreme_of(const Search *search, Term term) {
   const IrValue *value = value_of_term(search, term);
   bool is_reduction = op_family(value->op) == FAMILY_REDUCTION && !op_has(value->op, IS_UNORDERED);
   Op op = is_reduction ? operations[value->op].parts[0] : value->op;
-  if (!op_has(op, CHOOSES) || !flow_is_plain(search->flow, value) ||
+  // A signalling NaN may make a quiet one of itself and another lane, which a later step then passes over.
+  bool may_lose_lane = is_reduction && operations[op].nan_policy == NANS_QUIET_IGNORED &&
+                       fp_has(&flow_fact(search->flow, value->operands[0])->fp, FC_SNAN);
+  if (!op_has(op, CHOOSES) || !flow_is_plain(search->flow, value) || may_lose_lane ||
       (is_reduction && search->flow->narrows_by_lane))
     return extreme_by_compare(search, term);
   Extreme extreme;
