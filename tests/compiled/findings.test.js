@@ -64,3 +64,14 @@ test("the findings of kernels that were not written for this replay too", () => 
   assert.ok(replayAll(document, document.check().findings) >= 10);
   document.close();
 });
+
+test("a reproducer spells names that need escapes", () => {
+  const document = irlens.open(`@"g\\22" = global float 1.0
+define float @"f\\22"() {
+  %x = load float, ptr @"g\\22"
+  %r = fdiv float 1.0, %x
+  ret float %r
+}`);
+  assert.equal(replayAll(document, document.check().findings), 1);
+  document.close();
+});

@@ -36,7 +36,7 @@ static Str operand_for(Arena *arena, const Trace *trace, uint32_t index) {
   const InputSlot *slot = &trace->slots[index];
   unsigned long long bits = trace->inputs.bits[index] & bit_mask(slot->type->bits);
   if (slot->kind == INPUT_GLOBAL)
-    return str_format(arena, "ptr @\"%s\"", slot->symbol);
+    return str_format(arena, "ptr @%.*s", STR_ARG(spell_name(arena, str_from(slot->symbol))));
   if (slot->type->kind == TYPE_POINTER)
     return str_format(arena, "ptr %%input.%u", index);
   return type_is_int(slot->type)
@@ -89,8 +89,8 @@ static void add_main(Text *text, const Item *item, const IrFunction *entry, cons
             ? str_format(arena, "ptr %.*s%%input.%u", STR_ARG(passing_of(arena, item, argument)), next - 1)
             : text_str(&lanes));
   }
-  text_format(text, "  call %.*s @\"%.*s\"(%.*s)\n  ret i32 0\n}\n", STR_ARG(entry->return_type->text),
-              STR_ARG(entry->name), STR_ARG(text_str(&arguments)));
+  text_format(text, "  call %.*s @%.*s(%.*s)\n  ret i32 0\n}\n", STR_ARG(entry->return_type->text),
+              STR_ARG(spell_name(arena, entry->name)), STR_ARG(text_str(&arguments)));
 }
 
 static Str lines_that_show(Arena *arena, const IrValue *value, uint32_t line) {
@@ -122,8 +122,8 @@ static void add_without_promises(Text *text, Str module) {
         !(token.kind == TOKEN_WORD && str_among(token.text, "nnan ninf nsz arcp contract afn reassoc fast")))
       continue;
     text_add(text, str_between(copied, token.text.data));
-    while (is_attribute && token.kind != TOKEN_END && !is_mark(token, ')'))
-      token = lex(&lexer);
+    if (is_attribute)
+      skip_optional_group(&lexer, '(');
     copied = lexer.at + (lexer.at < lexer.end && *lexer.at == ' ');
   }
   text_add(text, str_between(copied, str_end(module)));
