@@ -145,7 +145,8 @@ pageTest(
       [">0", "finite, < 0"],
       ["(0,1]", "[-1, "],
       ["1.5", "= -1.5"],
-      ["not nan", /^\s*finite\s*$/],
+      // Only `nofpclass` now keeps infinities out.
+      ["not nan", /^\s*finite\s+by promise\s*$/],
     ]) {
       await assume(set);
       await user.sees(user.note("%r =", "classes"), words);
