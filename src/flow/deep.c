@@ -377,8 +377,7 @@ static IndexVec find_joint_phis(Deep *deep, BlockId id) {
   Flow *flow = deep->flow;
   const IrBlock *block = ir_block(flow->function, id);
   IndexVec phis = {0};
-  if (ir_is_partial(flow->function) ||
-      (block->loop != NONE && flow->function->loops.data[block->loop].header == id))
+  if (ir_is_partial(flow->function) || ir_loop_headed_by(flow->function, id))
     return phis;
   for (const ValueId *at = block->instructions.data; ir_value(flow->function, *at)->op == OP_PHI; at++) {
     const IrValue *phi = ir_value(flow->function, *at);

@@ -222,7 +222,7 @@ static void follow_edges(Flow *flow, BlockId id, bool reaches_end) {
 static void visit_block(Flow *flow, BlockId id, bool repeats_loop) {
   const IrBlock *block = ir_block(flow->function, id);
   BlockState *state = &flow->blocks[id];
-  bool is_header = block->loop != NONE && flow->function->loops.data[block->loop].header == id;
+  bool is_header = ir_loop_headed_by(flow->function, id);
   state->assumed.count = 0;
   state->is_live = id == 0 || state->live_edges || state->is_irreducible_entry;
   flow_enter_block(flow, id);

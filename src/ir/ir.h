@@ -59,6 +59,11 @@ enum {
   CMP_ORDERED = CMP_EQUAL | CMP_GREATER | CMP_LESS,
 };
 
+// Whether it treats less and greater alike.
+static inline bool predicate_is_equality(unsigned predicate) {
+  return !(predicate & CMP_LESS) == !(predicate & CMP_GREATER);
+}
+
 static inline unsigned predicate_swapped(unsigned predicate) {
   return (predicate & ~(unsigned)(CMP_GREATER | CMP_LESS)) | (predicate & CMP_GREATER) << 1 |
          (predicate & CMP_LESS) >> 1;
@@ -340,23 +345,30 @@ static inline bool ir_runs_in_each_iteration(const IrFunction *function, const I
   return true;
 }
 
-// The position of a block, or of the outermost loop around it that lies within the loop `region`, which may
-// be NONE.
-static inline uint32_t ir_start_within(const IrFunction *function, BlockId block, uint32_t region) {
-  uint32_t position = ir_block(function, block)->position;
-  for (uint32_t loop = ir_block(function, block)->loop; loop != region && loop != NONE;
-       loop = function->loops.data[loop].parent)
-    position = function->loops.data[loop].first_position;
-  return position;
+// NULL unless the block is a loop's header.
+static inline const IrLoop *ir_loop_headed_by(const IrFunction *function, BlockId block) {
+  uint32_t loop = ir_block(function, block)->loop;
+  return loop != NONE && function->loops.data[loop].header == block ? &function->loops.data[loop] : NULL;
 }
 
-// The same for that loop's end.
-static inline uint32_t ir_end_within(const IrFunction *function, BlockId block, uint32_t region) {
-  uint32_t position = ir_block(function, block)->position;
+// The outermost loop around a block that lies within the loop `region`, which may be NONE. NULL if there is
+// none.
+static inline const IrLoop *ir_loop_within(const IrFunction *function, BlockId block, uint32_t region) {
+  const IrLoop *outermost = NULL;
   for (uint32_t loop = ir_block(function, block)->loop; loop != region && loop != NONE;
-       loop = function->loops.data[loop].parent)
-    position = function->loops.data[loop].last_position;
-  return position;
+       loop = outermost->parent)
+    outermost = &function->loops.data[loop];
+  return outermost;
+}
+
+// The positions at which that loop starts and ends, or else the block's own.
+static inline uint32_t ir_start_within(const IrFunction *function, BlockId block, uint32_t region) {
+  const IrLoop *loop = ir_loop_within(function, block, region);
+  return loop ? loop->first_position : ir_block(function, block)->position;
+}
+static inline uint32_t ir_end_within(const IrFunction *function, BlockId block, uint32_t region) {
+  const IrLoop *loop = ir_loop_within(function, block, region);
+  return loop ? loop->last_position : ir_block(function, block)->position;
 }
 
 // Of two instructions in one block.

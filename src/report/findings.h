@@ -15,7 +15,7 @@ typedef VEC(Finding) FindingList;
 FindingList list_findings(const Checks *checks, Arena *arena);
 FindingList followers_of(Finding finding, Arena *arena);
 const char *kind_of_finding(const Hazard *hazard);
-// As in "0 / 0 gives NaN, which `nnan` promises not to happen".
+// As in "0 / 0 gives NaN, which breaks `nnan`".
 Str headline_of(const Hazard *hazard, Arena *arena);
 // Its witness or its obstacle, and all that goes with that, each a sentence without its full stop.
 StrVec details_of(Finding finding, Arena *arena);

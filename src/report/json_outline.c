@@ -59,9 +59,7 @@ static void write_block(const Report *report, const Findings *findings, BlockId 
   }
   json_end_array(json);
   json_begin_array(json, "recurrences");
-  for (uint32_t i = 0; block->loop != NONE && ir->loops.data[block->loop].header == id &&
-                       i < findings->recurrences.entries.count;
-       i++) {
+  for (uint32_t i = 0; ir_loop_headed_by(ir, id) && i < findings->recurrences.entries.count; i++) {
     const Recurrence *recurrence = &findings->recurrences.entries.data[i];
     const char *name = ir_value(ir, recurrence->phi)->name;
     if (recurrence->loop == block->loop)

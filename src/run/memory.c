@@ -89,7 +89,7 @@ Lane address_of_global(Machine *machine, const IrValue *value) {
 
 // A caller can put its own objects in any order, but not the function's.
 Lane compare_addresses(Machine *machine, unsigned predicate, Lane a, Lane b) {
-  bool is_equality = !(predicate & CMP_LESS) == !(predicate & CMP_GREATER);
+  bool is_equality = predicate_is_equality(predicate);
   bool are_outside = is_outside(a.bits) && is_outside(b.bits),
        is_one_region = region_of(a.bits) == region_of(b.bits);
   if (a.is_open || b.is_open || !(is_equality || are_outside || is_one_region))

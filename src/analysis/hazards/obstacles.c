@@ -3,8 +3,7 @@
 
 static bool follows_from_loop(const IrFunction *function, ValueId id, int depth) {
   const IrValue *value = ir_value(function, id);
-  uint32_t loop = value->op == OP_PHI ? ir_block(function, value->block)->loop : NONE;
-  bool follows = loop != NONE && function->loops.data[loop].header == value->block && type_is_fp(value->type);
+  bool follows = value->op == OP_PHI && ir_loop_headed_by(function, value->block) && type_is_fp(value->type);
   for (uint32_t i = 0; depth && !follows && type_is_fp(value->type) && i < MIN(value->operand_count, 3); i++)
     follows = follows_from_loop(function, value->operands[i], depth - 1);
   return follows;

@@ -221,7 +221,7 @@ static void explain_phi(Chain *chain, const Goal *goal) {
   const IrFunction *function = flow_function(flow);
   const IrValue *phi = value_at(flow, goal->value);
   uint32_t loop = ir_block(function, phi->block)->loop;
-  bool is_header = loop != NONE && function->loops.data[loop].header == phi->block, edges_suffice = true;
+  bool is_header = ir_loop_headed_by(function, phi->block), edges_suffice = true;
   Text names = {.arena = chain->arena};
   for (uint32_t i = phi->operand_count; i-- > 0;)
     edges_suffice &= is_within(flow_brought(flow, goal->value, i), &goal->claim, phi->type);

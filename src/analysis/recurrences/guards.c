@@ -198,7 +198,7 @@ static void read_guards(Counting *counting) {
   counting->has_read_guards = true;
   for (uint32_t i = 0; i < counting->guard_count; i++) {
     const Relation *guard = &counting->guards[i];
-    if (!(guard->predicate & CMP_LESS) == !(guard->predicate & CMP_GREATER) ||
+    if (predicate_is_equality(guard->predicate) ||
         (ir_is_int_constant(cycle_value(counting->cycle, guard->right)) &&
          !has_integer_rule(cycle_value(counting->cycle, guard->left))))
       continue;

@@ -234,11 +234,9 @@ static bool is_number(const Cycle *cycle, ValueId id, uint64_t number) {
 // Whether it reads a running value that is 0 or 1 as a truth, as C does. `== 0` gives the opposite one.
 static bool tests_truth(const Cycle *cycle, ValueId id) {
   const IrValue *value = cycle_value(cycle, id);
-  bool is_test = value->op == OP_TRUNC
-                     ? value->type->bits == 1
-                     : value->op == OP_ICMP &&
-                           !(value->predicate & CMP_LESS) == !(value->predicate & CMP_GREATER) &&
-                           is_number(cycle, value->operands[1], 0);
+  bool is_test = value->op == OP_TRUNC ? value->type->bits == 1
+                                       : value->op == OP_ICMP && predicate_is_equality(value->predicate) &&
+                                             is_number(cycle, value->operands[1], 0);
   return is_test && is_zero_or_one(cycle, value->operands[0]);
 }
 

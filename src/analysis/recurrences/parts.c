@@ -233,7 +233,7 @@ void find_loop_parts(const Cycle *cycle, LoopSummary *loops) {
   uint32_t previous = NONE;
   EACH(block, &function->order) {
     uint32_t index = ir_block(function, *block)->loop;
-    if (index == NONE || function->loops.data[index].header != *block || !loops[index].is_innermost)
+    if (!ir_loop_headed_by(function, *block) || !loops[index].is_innermost)
       continue;
     find_body(&parts, index);
     if (previous != NONE)

@@ -320,7 +320,7 @@ Recurrences find_recurrences(const RecurrenceInput *input, Arena *arena) {
       cycle.rank[*id] = rank++;
   for (BlockId id = 0; id < function->blocks.count; id++) {
     uint32_t loop = ir_block(function, id)->loop;
-    if (loop != NONE && function->loops.data[loop].header == id)
+    if (ir_loop_headed_by(function, id))
       classify_loop(&cycle, loop, &found);
   }
   find_loop_parts(&cycle, found.loops);

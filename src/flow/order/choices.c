@@ -8,8 +8,7 @@ unsigned outcomes_given(const Search *search, const Premise *premise, Term term,
     return all;
   unsigned outcomes = (compare->predicate ^ (premise->truth ? 0 : all)) & all;
   Term sides[] = {operand_of(search, premise->condition, 0), operand_of(search, premise->condition, 1)};
-  bool is_first = is_same_term(sides[0], term),
-       is_equality = !(outcomes & CMP_LESS) == !(outcomes & CMP_GREATER);
+  bool is_first = is_same_term(sides[0], term), is_equality = predicate_is_equality(outcomes);
   *other = sides[is_first];
   if (!is_same_term(sides[!is_first], term) || !is_steady(search->flow, other->id) ||
       (compare->op == OP_ICMP && !is_equality && !(compare->predicate & CMP_SIGNED) == search->is_signed))
@@ -47,10 +46,8 @@ static Premise premise_of_arm(const Search *search, Term choice, uint32_t index)
 }
 
 static const IrLoop *loop_headed_by(const Search *search, Term term) {
-  const IrFunction *function = search->flow->function;
   const IrValue *phi = value_of_term(search, term);
-  uint32_t loop = phi->op == OP_PHI ? ir_block(function, phi->block)->loop : NONE;
-  return loop != NONE && function->loops.data[loop].header == phi->block ? &function->loops.data[loop] : NULL;
+  return phi->op == OP_PHI ? ir_loop_headed_by(search->flow->function, phi->block) : NULL;
 }
 
 // A choice between two numbers that is made by comparing them.

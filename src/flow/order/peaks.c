@@ -35,9 +35,8 @@ static IndexVec parts_of(const Search *search, const IrValue *value, bool is_sum
   Op op = op_family(value->op) == FAMILY_REDUCTION && !op_has(value->op, IS_UNORDERED)
               ? operations[value->op].parts[0]
               : value->op;
-  uint32_t loop = op == OP_PHI ? ir_block(function, value->block)->loop : NONE;
-  if (loop != NONE && function->loops.data[loop].header == value->block &&
-      !can_pass_loop(search, &function->loops.data[loop]))
+  const IrLoop *loop = op == OP_PHI ? ir_loop_headed_by(function, value->block) : NULL;
+  if (loop && !can_pass_loop(search, loop))
     return (IndexVec){0};
   if (op == OP_SELECT)
     return (IndexVec){value->operands + 1, 2, 0};

@@ -44,17 +44,14 @@ static Reading reading_of(Compare compare) {
   return compare.predicate & CMP_SIGNED ? READ_SIGNED : READ_UNSIGNED;
 }
 
-static bool is_equality(Compare compare) {
-  return !(compare.predicate & CMP_LESS) == !(compare.predicate & CMP_GREATER);
-}
-
 // Of the two sides as the compare reads them. For equality their bits will do, if they cannot wrap apart.
 static Linear difference_of(Path *path, Compare compare) {
   const IrType *type = ir_value(path->function, compare.left)->type;
-  if (is_equality(compare) || type->kind == TYPE_POINTER) {
+  if (predicate_is_equality(compare.predicate) || type->kind == TYPE_POINTER) {
     Linear difference = linear_minus(path_form(path, compare.left, READ_WRAPPED),
                                      path_form(path, compare.right, READ_WRAPPED));
-    if (type->bits && path_fits(path, difference, type->bits, READ_SIGNED) && is_equality(compare))
+    if (type->bits && path_fits(path, difference, type->bits, READ_SIGNED) &&
+        predicate_is_equality(compare.predicate))
       return difference;
     if (type->kind == TYPE_POINTER)
       return (Linear){.is_lost = true};
@@ -133,7 +130,7 @@ static Linear room_of_counter(Path *path, Compare compare, uint32_t loop) {
 static Linear learn_from_test(Path *path, Compare compare, uint32_t loop) {
   if ((compare.predicate & CMP_ORDERED) == (CMP_LESS | CMP_GREATER))
     keep_to_side(path, compare, loop);
-  if (is_equality(compare))
+  if (predicate_is_equality(compare.predicate))
     return (Linear){.is_lost = true};
   Linear room = room_of_counter(path, compare, loop), iteration = linear_unknown(path->iterations[loop]);
   if (room.is_lost)

@@ -152,8 +152,7 @@ static Linear form_of_phi(Path *path, ValueId id, Reading reading) {
   const IrFunction *function = path->function;
   const IrValue *phi = ir_value(function, id);
   uint32_t index = ir_block(function, phi->block)->loop;
-  const IrLoop *loop =
-      index != NONE && function->loops.data[index].header == phi->block ? &function->loops.data[index] : NULL;
+  const IrLoop *loop = ir_loop_headed_by(function, phi->block);
   ValueId start = loop ? phi_start(function, loop, phi) : NONE;
   for (uint32_t i = 0; i < phi->operand_count; i++)
     start = phi->incoming[i] == path->came_from[phi->block] ? phi->operands[i] : start;

@@ -64,7 +64,7 @@ static bool is_worth_a_fork(const Explorer *explorer, BlockId id) {
   const IrFunction *function = explorer->function;
   const IrBlock *join = ir_block(function, id);
   if (!is_in_region(function, join->instructions.data[0], explorer->region) ||
-      (join->loop != explorer->region && function->loops.data[join->loop].header != id))
+      (join->loop != explorer->region && !ir_loop_headed_by(function, id)))
     return false;
   for (const ValueId *phi = join->instructions.data; ir_value(function, *phi)->op == OP_PHI; phi++)
     if (!type_is_fp(ir_value(function, *phi)->type))
@@ -135,7 +135,7 @@ static bool explore(Explorer *explorer, BlockId id) {
   if (explorer->blocks.count == MAX_PATH_LENGTH || (int64_t)path->known.steps > explorer->sweeps->budget)
     return false;
   PUSH(&explorer->arena, &explorer->blocks, id);
-  if (loop != NONE && explorer->function->loops.data[loop].header == id) {
+  if (ir_loop_headed_by(explorer->function, id)) {
     Linear passed = path_enter_loop(path, loop);
     if (loop != explorer->region)
       add_spans(explorer, id, loop, passed);

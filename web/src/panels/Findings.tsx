@@ -1,5 +1,5 @@
 // Where a NaN or an infinity is born: the list for the whole text, and what it says of one line.
-import type { Consequence, Finding } from "irlens";
+import type { Consequence, Finding, FindingTexts } from "irlens";
 import { useEffect, useState } from "preact/hooks";
 import { goTo } from "../editor/editor.ts";
 import { checks, textsOf, wantAllChecks } from "../engine/checks.ts";
@@ -26,7 +26,7 @@ function Place({ of: { line, source } }: { of: Consequence }) {
 
 /** The texts take a search of their own, so they are made only when they are wanted. */
 function Copies({ finding }: { finding: Finding }) {
-  const [texts, setTexts] = useState<Awaited<ReturnType<typeof textsOf>>>();
+  const [texts, setTexts] = useState<FindingTexts>();
   if (!texts)
     return (
       <button
