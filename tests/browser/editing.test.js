@@ -143,6 +143,12 @@ pageTest("hover help, hex floats, uses and definitions", async (user) => {
   await user.page.keyboard.press("F12");
   await user.sees(user.page.locator(".cm-activeLine"), "float %padded)");
   await user.point("%padded = fadd", "  %padded = fa".length);
-  await user.page.keyboard.press("F1");
+  // The editor is redrawn, here for a key that changes nothing, before the engine has answered.
+  await user.page.evaluate(() => {
+    for (const key of ["F1", "Escape"])
+      document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true, cancelable: true }));
+  });
   await user.sees(user.page.getByRole("tooltip"), "Adds.");
+  await user.page.keyboard.press("Escape");
+  await user.page.getByRole("tooltip").filter({ hasText: "Adds." }).waitFor({ state: "detached" });
 });
