@@ -4,6 +4,7 @@ project(irlens VERSION 0.1.0 LANGUAGES C CXX)
 
 set(IRLENS_MUSL "" CACHE PATH "musl's source tree, as Emscripten ships it")
 set(IRLENS_ZLIB "" CACHE PATH "zlib's source tree")
+set(IRLENS_CADICAL "" CACHE PATH "CaDiCaL's source tree, with its object files")
 set(IRLENS_BASE_URL "http://localhost:8642/" CACHE STRING "Where links lead by default")
 option(IRLENS_TESTS "Build the unit tests" OFF)
 option(IRLENS_SANITIZE "Build with ASan, UBSan and the engine's own checks, and build the fuzzers" OFF)
@@ -26,6 +27,7 @@ endif()
 include(cmake/llvm.cmake)
 include(cmake/musl.cmake)
 include(cmake/zlib.cmake)
+include(cmake/cadical.cmake)
 include(cmake/licenses.cmake)
 
 # What all of our own code is compiled with. LLVM's headers must see the settings that LLVM was built with.
@@ -33,7 +35,7 @@ add_library(irlens_settings INTERFACE)
 target_compile_options(irlens_settings INTERFACE -Wall -Wextra -Werror
                        "$<$<COMPILE_LANGUAGE:CXX>:-fno-rtti;-fno-exceptions;-DNDEBUG>")
 target_include_directories(irlens_settings INTERFACE ${PROJECT_SOURCE_DIR}/src ${PROJECT_BINARY_DIR}/generated)
-target_include_directories(irlens_settings SYSTEM INTERFACE ${llvm_include_dirs} ${IRLENS_ZLIB})
+target_include_directories(irlens_settings SYSTEM INTERFACE ${llvm_include_dirs} ${IRLENS_ZLIB} ${IRLENS_CADICAL}/src)
 target_compile_definitions(irlens_settings INTERFACE ${zlib_definitions})
 
 set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/support/link/dictionary.txt)
@@ -49,22 +51,24 @@ endif()
 
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/*.c src/*.cpp)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-list(FILTER engine_sources EXCLUDE REGEX "/src/(cli|read/llvm/peer)/[^/]*$")
+list(FILTER engine_sources EXCLUDE REGEX "/src/((cli|read/llvm/peer)/[^/]*|prove/solve/cadical.c)$")
 add_library(engine OBJECT ${engine_sources})
 target_link_libraries(engine PRIVATE irlens_settings)
 
-# The other arguments are the sources that stand for LLVM's own analyses.
+# The other arguments are the sources that stand for LLVM's own analyses, and for the solver if it is linked in.
 function(add_engine_library name)
   add_library(${name} STATIC ${ARGN} $<TARGET_OBJECTS:engine> $<TARGET_OBJECTS:musl_math> $<TARGET_OBJECTS:zlib>)
   target_link_libraries(${name} PRIVATE $<BUILD_INTERFACE:irlens_settings> PUBLIC ${llvm_libraries})
 endfunction()
 
-add_engine_library(irlens src/read/llvm/peer/present.cpp src/read/llvm/peer/probe.cpp)
+set(peer_sources src/read/llvm/peer/present.cpp src/read/llvm/peer/probe.cpp)
 
 if(EMSCRIPTEN)
+  add_engine_library(irlens ${peer_sources})
   add_engine_library(irlens_lean src/read/llvm/peer/absent.c)
   add_subdirectory(wasm)
 else()
+  add_engine_library(irlens ${peer_sources} ${solver_sources})
   add_executable(irlens_cli ${cli_sources})
   set_target_properties(irlens_cli PROPERTIES OUTPUT_NAME irlens)
   target_link_libraries(irlens_cli PRIVATE irlens irlens_settings)

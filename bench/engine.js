@@ -22,7 +22,7 @@ export async function engineRows({ file, text, subject }) {
   const sum = ({ parse, analysis }) => parse + analysis;
   irlens.analyse(text);
   const heap = irlens.heapBytes();
-  for (const start = performance.now(); performance.now() - start < WARM_UP_MILLISECONDS; ) irlens.analyse(text);
+  for (const start = performance.now(); performance.now() - start < WARM_UP_MILLISECONDS;) irlens.analyse(text);
   const document = irlens.open(text);
   document.report();
   const feature = async (action, ...args) =>

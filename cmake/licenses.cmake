@@ -1,5 +1,6 @@
 # Gathers our licence and the notices of the code that is built in, as LICENSES.txt in the build folder.
-set(notices "irlens|${PROJECT_SOURCE_DIR}/LICENSE" "musl|${IRLENS_MUSL}/COPYRIGHT" "zlib|${IRLENS_ZLIB}/LICENSE")
+set(notices "irlens|${PROJECT_SOURCE_DIR}/LICENSE" "musl|${IRLENS_MUSL}/COPYRIGHT" "zlib|${IRLENS_ZLIB}/LICENSE"
+            "CaDiCaL|${IRLENS_CADICAL}/LICENSE")
 if(EMSCRIPTEN)
   list(APPEND notices "LLVM, with libc++ and compiler-rt|${IRLENS_LLVM_SOURCE}/llvm/LICENSE.TXT"
        "LLVM's regular expressions|${IRLENS_LLVM_SOURCE}/llvm/lib/Support/COPYRIGHT.regex"

@@ -100,7 +100,20 @@ const char *irlens_write_run(IrlensDocument *document, IrlensSink sink, const Ir
 // A function's arguments and control-flow graph, as JSON.
 const char *irlens_write_outline(IrlensDocument *document, IrlensSink sink, const IrlensSubject *subject);
 
-// The facts gained and lost between each function and its earlier version, as JSON.
+// Rewrites: each function that has an earlier version. With the verify option, the JSON report has their
+// verdicts. Takes the earlier versions from another document, which must outlive this one; NULL undoes that.
+void irlens_set_earlier(IrlensDocument *document, IrlensDocument *earlier);
+size_t irlens_count_rewrites(IrlensDocument *document);
+// The verdicts, as a compiler prints warnings.
+void irlens_write_verdicts(IrlensDocument *document, IrlensSink sink, const char *file_name, bool use_colour);
+// The same for an issue: both functions, the input, both results and a link.
+void irlens_write_verdicts_markdown(IrlensDocument *document, IrlensSink sink, const char *base_url);
+// For editors: one verdict as JSON, counting from 1. Returns NULL, or a static message.
+const char *irlens_write_verdict(IrlensDocument *document, IrlensSink sink, uint32_t number,
+                                 const char *base_url);
+// Whether any of those that were last written is wrong.
+bool irlens_has_wrong_rewrite(const IrlensDocument *document);
+// What changed in each, as JSON: its lines, and the facts that were gained and lost.
 void irlens_write_comparison(IrlensDocument *document, IrlensSink sink);
 
 // A function with all that its facts rest on, as JSON: the text, the options, where the subject's line and
@@ -130,6 +143,8 @@ void irlens_write_view(IrlensDocument *document, IrlensSink sink, uint32_t first
 const char *irlens_write_word(IrlensDocument *document, IrlensSink sink, uint32_t line, uint32_t column);
 // A view first asks for the quick facts and then for the deep ones; both are kept.
 void irlens_set_quick(IrlensDocument *document, bool is_quick);
+// In haste, an explanation does without the solver, and a verdict has little of it, and no mends or Markdown.
+void irlens_set_hasty(IrlensDocument *document, bool is_hasty);
 // Reads some more of the text, for its diagnostics, and returns the share that has been read, up to 1.
 double irlens_read_more(IrlensDocument *document);
 

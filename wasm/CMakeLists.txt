@@ -1,4 +1,4 @@
-# Three programs: the engine, the engine with LLVM's own analyses, and the command for Node.
+# Four programs: the engine, the engine with LLVM's own analyses, the solver, and the command for Node.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/dist)
 set(CMAKE_EXECUTABLE_SUFFIX .js)
 # With the stack first, an overflow traps instead of overwriting data.
@@ -8,20 +8,30 @@ add_link_options(-O2 -sALLOW_MEMORY_GROWTH -sMAXIMUM_MEMORY=2GB -sMEMORY_GROWTH_
 # giants that result, just when the first long paste needs the processor.
 add_link_options(-sBINARYEN_EXTRA_PASSES=--one-caller-inline-max-function-size=40)
 
+set(module_options --no-entry -sMODULARIZE -sEXPORT_ES6 -sFILESYSTEM=0 -sENVIRONMENT=web,worker
+                   -sINCOMING_MODULE_JS_API=wasmBinary,printErr)
+
 function(add_engine_module name library)
   add_executable(${name} exports.c)
   target_link_libraries(${name} PRIVATE ${library} irlens_settings)
-  target_link_options(${name} PRIVATE --no-entry -sMODULARIZE -sEXPORT_ES6 -sFILESYSTEM=0 -sENVIRONMENT=web,worker
-                      -sINCOMING_MODULE_JS_API=wasmBinary,printErr -sEXPORTED_FUNCTIONS=@${CMAKE_CURRENT_SOURCE_DIR}/exports.txt
-                      -sEXPORTED_RUNTIME_METHODS=HEAPU8,UTF8ToString)
-  set_target_properties(${name} PROPERTIES LINK_DEPENDS ${CMAKE_CURRENT_SOURCE_DIR}/exports.txt)
+  target_link_options(${name} PRIVATE ${module_options} -sEXPORTED_FUNCTIONS=@${CMAKE_CURRENT_SOURCE_DIR}/exports.txt
+                      -sEXPORTED_RUNTIME_METHODS=HEAPU8,UTF8ToString
+                      "SHELL:--js-library ${CMAKE_CURRENT_SOURCE_DIR}/solver-library.js")
+  set_target_properties(${name} PROPERTIES
+                        LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.txt;${CMAKE_CURRENT_SOURCE_DIR}/solver-library.js")
 endfunction()
 
 add_engine_module(engine-lean irlens_lean)
 add_engine_module(engine-llvm irlens)
 
+add_executable(solver ${solver_sources})
+set_target_properties(solver PROPERTIES LINKER_LANGUAGE CXX)
+target_link_libraries(solver PRIVATE irlens_settings)
+target_link_options(solver PRIVATE ${module_options} -sEXPORTED_FUNCTIONS=_malloc,_free,_sat_open,_sat_close,_sat_solve
+                    -sEXPORTED_RUNTIME_METHODS=HEAPU8)
+
 list(FILTER cli_sources EXCLUDE REGEX "/guard\\.c$")
-add_executable(command ${cli_sources} guard.c)
+add_executable(command ${cli_sources} guard.c ${solver_sources})
 set_target_properties(command PROPERTIES SUFFIX .cjs
                       LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/command-environment.js;${CMAKE_CURRENT_SOURCE_DIR}/command-library.js")
 target_link_libraries(command PRIVATE irlens irlens_settings)

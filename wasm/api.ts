@@ -91,22 +91,34 @@ function bind(engine: Engine) {
 
 function newDocument({ call, fill, request, text, json }: ReturnType<typeof bind>): IrlensDocument {
   let pointer = call("irlens_document_new");
+  let earlier = 0;
   let current: Options = {};
   function self(): number {
     if (!pointer) throw new IrlensError("this document is closed");
     return pointer;
   }
   function apply(options: Options): void {
-    call("irlens_reset_options", self());
-    for (const [name, value] of toSettings(options)) request("irlens_set_option", self(), name, value);
+    for (const target of earlier ? [self(), earlier] : [self()]) {
+      call("irlens_reset_options", target);
+      for (const [name, value] of toSettings(options)) request("irlens_set_option", target, name, value);
+    }
+  }
+  function atPace<Result>(hasty: boolean | undefined, ask: () => Result): Result {
+    call("irlens_set_hasty", self(), Number(Boolean(hasty)));
+    try {
+      return ask();
+    } finally {
+      call("irlens_set_hasty", self(), 0);
+    }
+  }
+  function setText(target: number, input: Input): void {
+    const bytes = toBytes(input);
+    const room = call("reserve_text", target, bytes.length);
+    if (room) fill(room, bytes);
+    call("irlens_set_text", target, room, bytes.length);
   }
   return {
-    setText(input) {
-      const bytes = toBytes(input);
-      const room = call("reserve_text", self(), bytes.length);
-      if (room) fill(room, bytes);
-      call("irlens_set_text", self(), room, bytes.length);
-    },
+    setText: (input) => setText(self(), input),
     replaceLines(firstLine, lineCount, lines) {
       const bytes = toBytes(lines);
       const range = [checked(firstLine, shapes.count, "firstLine"), checked(lineCount, shapes.count, "lineCount")];
@@ -135,9 +147,10 @@ function newDocument({ call, fill, request, text, json }: ReturnType<typeof bind
     readMore: () => call("irlens_read_more", self()),
     annotated: () => text("write_annotated", self()),
     rewritten: () => text("write_rewritten", self()),
-    explain(subject) {
+    explain(subject, options = {}) {
       checked(subject, shapes.subject, "subject");
-      return json("write_explanation", self(), subject.function, subject.value, subject.line);
+      const { hasty } = checked(options, shapes.pace, "options");
+      return atPace(hasty, () => json("write_explanation", self(), subject.function, subject.value, subject.line));
     },
     run(place, inputs) {
       checked(place, shapes.place, "place");
@@ -157,6 +170,19 @@ function newDocument({ call, fill, request, text, json }: ReturnType<typeof bind
     wordAt: (line, column) =>
       json("write_word", self(), checked(line, shapes.count, "line"), checked(column, shapes.count, "column")) ??
       undefined,
+    setEarlier(input) {
+      const bytes = input === undefined ? undefined : toBytes(input);
+      const replaced = earlier;
+      earlier = bytes ? call("irlens_document_with_options_of", self()) : 0;
+      call("irlens_set_earlier", self(), earlier);
+      call("irlens_document_delete", replaced);
+      if (bytes) setText(earlier, bytes);
+    },
+    countRewrites: () => call("irlens_count_rewrites", self()),
+    verdict(number, options = {}) {
+      const { hasty, baseUrl } = checked(options, shapes.verdictOptions, "options");
+      return atPace(hasty, () => json("write_verdict", self(), checked(number, shapes.count, "number"), baseUrl));
+    },
     compare: () => json("write_comparison", self()),
     excerpt(place) {
       checked(place, shapes.cursor, "place");
@@ -166,23 +192,29 @@ function newDocument({ call, fill, request, text, json }: ReturnType<typeof bind
     link: (baseUrl) => text("write_link", self(), checked(baseUrl, optional(shapes.text), "baseUrl")),
     markdown: (baseUrl) => text("write_markdown", self(), checked(baseUrl, optional(shapes.text), "baseUrl")),
     close() {
-      if (pointer) call("irlens_document_delete", pointer);
-      pointer = 0;
+      for (const target of [pointer, earlier]) call("irlens_document_delete", target);
+      pointer = earlier = 0;
     },
   };
 }
 
-async function instantiate(llvm: boolean): Promise<Engine> {
-  const { default: create } = await (llvm ? import("./engine-llvm.js") : import("./engine-lean.js"));
-  // In a browser the module fetches its own wasm; Node cannot fetch a file.
+/** In a browser a module fetches its own wasm; Node cannot fetch a file. */
+function settingsFor(file: string) {
   const files = globalThis.process?.getBuiltinModule("node:fs");
-  const file = llvm ? "engine-llvm.wasm" : "engine-lean.wasm";
-  return create(files ? { wasmBinary: files.readFileSync(new URL(file, import.meta.url)) } : {});
+  return files ? { wasmBinary: files.readFileSync(new URL(file, import.meta.url)) } : {};
 }
 
-export async function load(settings: { llvm?: boolean } = {}): Promise<Irlens> {
-  const { llvm = false } = checked(settings, shapes.loadOptions, "options");
-  const engine = await instantiate(llvm);
+async function instantiate(llvm: boolean): Promise<Engine> {
+  const { default: create } = await (llvm ? import("./engine-llvm.js") : import("./engine-lean.js"));
+  return create(settingsFor(llvm ? "engine-llvm.wasm" : "engine-lean.wasm"));
+}
+
+const instantiateSolver = async () => (await import("./solver.js")).default(settingsFor("solver.wasm"));
+
+export async function load(settings: { llvm?: boolean; solver?: boolean } = {}): Promise<Irlens> {
+  const { llvm = false, solver = true } = checked(settings, shapes.loadOptions, "options");
+  const [engine, loadedSolver] = await Promise.all([instantiate(llvm), solver ? instantiateSolver() : undefined]);
+  engine.solver = loadedSolver;
   const bound = bind(engine);
   function open(input: Input, options: Options = {}): IrlensDocument {
     const document = newDocument(bound);
@@ -200,6 +232,11 @@ export async function load(settings: { llvm?: boolean } = {}): Promise<Irlens> {
     llvmVersion: engine.UTF8ToString(engine._irlens_llvm_version()),
     defaultBaseUrl: engine.UTF8ToString(engine._irlens_default_base_url()),
     heapBytes: () => engine.HEAPU8.length,
+    missesSolver: () => Boolean(engine.missesSolver),
+    async loadSolver() {
+      engine.missesSolver = false;
+      engine.solver ??= await instantiateSolver();
+    },
     open,
     analyse(input, options) {
       const document = open(input, options);

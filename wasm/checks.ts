@@ -56,7 +56,9 @@ export const shapes = {
   count,
   options: record(optionFields),
   viewOptions: record({ quick: optional(flag) }),
-  loadOptions: record({ llvm: optional(flag) }),
+  loadOptions: record({ llvm: optional(flag), solver: optional(flag) }),
+  pace: record({ hasty: optional(flag) }),
+  verdictOptions: record({ hasty: optional(flag), baseUrl: optional(text) }),
   // A subject is a place too.
   place: record({ ...placeFields, value: optional(text) }),
   cursor: record({ ...placeFields, column: optional(count) }),

@@ -3,6 +3,9 @@ declare module "*/engine-lean.js" {
   export type Engine = Record<`_${Export}`, (...numbers: number[]) => number> & {
     HEAPU8: Uint8Array;
     UTF8ToString(pointer: number): string;
+    /** These two are for solver-library.js. */
+    solver?: object;
+    missesSolver?: boolean;
   };
   export type Export =
     | "malloc"
@@ -10,6 +13,8 @@ declare module "*/engine-lean.js" {
     | "reserve_text"
     | `irlens_${"version" | "llvm_version" | "default_base_url" | "document_new" | "document_delete"}`
     | `irlens_${"set_option" | "reset_options" | "set_quick" | "set_text" | "replace_lines" | "read_more"}`
+    | `irlens_${"document_with_options_of" | "set_hasty" | "set_earlier" | "count_rewrites"}`
+    | "write_verdict"
     | `output_${"data" | "length"}`
     | `write_${"text" | "json" | "annotated" | "rewritten" | "comparison" | "link" | "markdown" | "view" | "check"}`
     | `write_${"explanation" | "run" | "finding" | "outline" | "word" | "excerpt" | "link_content" | "decoded_mask"}`;
@@ -18,4 +23,8 @@ declare module "*/engine-lean.js" {
 
 declare module "*/engine-llvm.js" {
   export { default } from "*/engine-lean.js";
+}
+
+declare module "*/solver.js" {
+  export default function create(settings: { wasmBinary?: Uint8Array }): Promise<object>;
 }

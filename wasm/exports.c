@@ -60,6 +60,10 @@ EXPORTED const char *write_finding(IrlensDocument *document, uint32_t function_l
   return irlens_write_finding(document, fresh_sink(), function_line, number, base_url);
 }
 
+EXPORTED const char *write_verdict(IrlensDocument *document, uint32_t number, const char *base_url) {
+  return irlens_write_verdict(document, fresh_sink(), number, base_url);
+}
+
 EXPORTED const char *write_outline(IrlensDocument *document, const char *function, uint32_t line) {
   return irlens_write_outline(document, fresh_sink(), &(IrlensSubject){function, NULL, line});
 }

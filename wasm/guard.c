@@ -17,8 +17,8 @@ static void on_fatal_error(const char *reason) {
 int run_guarded(FileWork *work, const IrlensDocument *options, const Arguments *arguments, int file,
                 LastWords words) {
   static int worst_status = STATUS_INPUT_ERRORS;
-  if (!file)
-    LLVMInstallFatalErrorHandler(on_fatal_error);
+  LLVMResetFatalErrorHandler();
+  LLVMInstallFatalErrorHandler(on_fatal_error);
   int option_count = (int)(arguments->files - arguments->options);
   prepare_for_crash(words.error, words.output, worst_status, arguments->options, option_count,
                     option_count + file + 1, option_count + arguments->file_count);

@@ -4,6 +4,8 @@ export const OPTIONS = [
   { key: "function", name: "function", form: "text", choices: [], group: "Output", label: "", hint: "" },
   { key: "timings", name: "timings", form: "flag", choices: [], group: "Output", label: "", hint: "" },
   { key: "check", name: "check", form: "flag", choices: [], group: "Output", label: "", hint: "" },
+  { key: "verify", name: "verify", form: "flag", choices: [], group: "Output", label: "", hint: "" },
+  { key: "effort", name: "effort", form: "text", choices: [], group: "Analysis", label: "", hint: "" },
   {
     key: "llvm",
     name: "llvm",

@@ -8,6 +8,10 @@ export interface Options {
   timings?: boolean;
   /** Find where a NaN or an infinity is born, with inputs that show it. */
   check?: boolean;
+  /** Check each function against its earlier version, or a second file against the first. */
+  verify?: boolean;
+  /** Give proofs N times their usual budget, up to 1000 (N). */
+  effort?: string;
   /** Add the answers of LLVM's own analyses. */
   llvm?: boolean;
   /** Skip the deep pass. */

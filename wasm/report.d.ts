@@ -12,9 +12,9 @@ export type RunEnd = "returned" | "stopped" | "undefined";
 /** What `--compare` prints. */
 export type Comparisons = Comparison[];
 /** Each is a name, and perhaps a value. */
-export type Settings = [string] | [string, string][];
+export type Settings = ([string] | [string, string])[];
 
-/** What `irlens --json` prints, and with more fields what a view holds. The definitions also cover every other output: explanation, trace, check, findingTexts, outline, comparisons, word, excerpt, linkContent and decodedMask. Later versions may add fields. */
+/** What `irlens --json` prints, and with more fields what a view holds. The definitions also cover every other output: explanation, trace, check, findingTexts, rewrite, outline, comparisons, word, excerpt, linkContent and decodedMask. Later versions may add fields. */
 export interface Report {
   schema: 1;
   shaderFlags?: ModuleFlags;
@@ -28,6 +28,7 @@ export interface Report {
   findings?: Finding[];
   promises?: PromiseCheck[];
   checked?: CheckedFunction[];
+  rewrites?: Rewrite[];
 }
 export interface ModuleFlags {
   resources: {
@@ -122,12 +123,7 @@ export interface Value {
   line: Line;
   role?: "argument" | "return";
   classes?: Classes;
-  /**
-   * The hull of the values that are not NaN: decimals that are exact as doubles, or inf.
-   *
-   * @minItems 2
-   * @maxItems 2
-   */
+  /** The hull of the values that are not NaN: decimals that are exact as doubles, or inf. */
   range?: [string, string];
   /** What can first arise here. */
   makes?: ("nan" | "inf")[];
@@ -339,6 +335,53 @@ export interface CheckedFunction {
   assumesFinite: boolean;
   complete: boolean;
 }
+/** A function checked against its earlier version. */
+export interface Rewrite {
+  before: string;
+  beforeLine: Line;
+  after: string;
+  afterLine: Line;
+  verdict: "correct" | "wrong" | "unknown";
+  proof?: "terms" | "exhaustion" | "solver";
+  cause?: "value" | "poison" | "memory" | "undefined";
+  summary: string;
+  message: string;
+  /** More effort may decide it. */
+  pastBudget?: true;
+  /** The counterexample. Of an unknown verdict: a difference that may be allowed. */
+  example?: {
+    inputs: string;
+    /** In memory; absent if the results differ. */
+    place?: string;
+    /** Between the two, if both are finite. */
+    ulps?: string;
+    before: RewriteRun;
+    after: RewriteRun;
+  };
+  mends: Mend[];
+  /** Only from `irlens_write_verdict`. */
+  markdown?: string;
+}
+export interface RewriteRun {
+  /** What it returns, or leaves at the place. */
+  result?: string;
+  partingLine?: Line;
+  values: {
+    line: Line;
+    name: string;
+    /** Its last. */
+    value: string;
+    times: number;
+  }[];
+}
+/** A change after which the rewrite is proved correct. */
+export interface Mend {
+  text: string;
+  /** Whose text the edits are for. */
+  side: "before" | "after";
+  edits: Edit[];
+  assumptions: string[];
+}
 /** What `--decode` prints for a mask. */
 export interface DecodedMask {
   mask: Hex;
@@ -421,6 +464,8 @@ export interface Explanation {
   nanOrigins: Step[];
   infOrigins: Step[];
   witnesses: Witness[];
+  /** Those of the classes that the solver rules out. */
+  disproved?: Classes;
   llvm?: {
     classes: Classes;
     missed: Classes;
@@ -471,12 +516,18 @@ export interface Comparison {
   beforeLine: Line;
   after: string;
   afterLine: Line;
+  beforeEndLine: Line;
+  afterEndLine: Line;
+  /** FP values of either version that the other has no match for. */
+  unmatched: number;
   changes: {
     name: string;
     line: Line;
     before: string;
     after: string;
     gained: Classes;
+    /** Those of the gained that new flags or attributes make poison. */
+    promised: Classes;
     lost: Classes;
   }[];
 }

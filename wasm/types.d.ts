@@ -10,6 +10,7 @@ import type {
   FindingTexts,
   Outline,
   Report,
+  Rewrite,
   StoredExcerpt,
   Trace,
   Word,
@@ -62,7 +63,8 @@ export interface IrlensDocument {
   readMore(): number;
   annotated(): string;
   rewritten(): string;
-  explain(subject: Subject): Explanation;
+  /** In haste, it leaves out what only the solver can tell. */
+  explain(subject: Subject, options?: { hasty?: boolean }): Explanation;
   /** The inputs are as in `1.5, -0.0` or `%n=2, %p={1, 2}`; the manual of the command has the syntax. */
   run(place: Place, inputs: string): Trace;
   /** Where a NaN or an infinity is born, in the functions that these lines touch or in those that call them. */
@@ -72,6 +74,11 @@ export interface IrlensDocument {
   outline(place: Place): Outline;
   /** The word that touches a place: a name with its definition and nearby uses, a constant with its value. */
   wordAt(line: number, column: number): Word | undefined;
+  /** Takes the functions' earlier versions from another text. Without one, they are in the document's own. */
+  setEarlier(input?: Input): void;
+  countRewrites(): number;
+  /** Of one of those, counting from 1. In haste, it has little of the solver, and no mends or Markdown. */
+  verdict(number: number, options?: { hasty?: boolean; baseUrl?: string }): Rewrite;
   compare(): Comparison[];
   /** The function at this place. A line tells the versions of a repeated function apart. */
   excerpt(place: Place & { column?: number }): Excerpt;
@@ -88,6 +95,9 @@ export interface Irlens {
   readonly defaultBaseUrl: string;
   /** The size of the wasm heap. */
   heapBytes(): number;
+  /** Whether an answer has had to do without the solver, so that it is worth loading that and asking again. */
+  missesSolver(): boolean;
+  loadSolver(): Promise<void>;
   analyse(input: Input, options?: Options): Report;
   open(input: Input, options?: Options): IrlensDocument;
   readLink(address: string): LinkContent;
@@ -97,5 +107,8 @@ export interface Irlens {
 /** A refused request. After any other error, the engine must be loaded again. */
 export class IrlensError extends Error {}
 
-/** With `llvm`, loads the larger engine that also holds LLVM's own analyses. */
-export function load(options?: { llvm?: boolean }): Promise<Irlens>;
+/**
+ * With `llvm`, loads the larger engine that also holds LLVM's own analyses. With `solver: false`, the SAT solver is
+ * left for `loadSolver`.
+ */
+export function load(options?: { llvm?: boolean; solver?: boolean }): Promise<Irlens>;

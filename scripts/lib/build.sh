@@ -5,7 +5,7 @@
 source "$(dirname "${BASH_SOURCE[0]}")/toolchain.sh"
 
 MUSL=$EMSCRIPTEN_PREFIX/lib/emscripten-$EMSCRIPTEN_VERSION/system/lib/libc/musl
-CMAKE_OPTIONS=(-DCMAKE_BUILD_TYPE=Release "-DIRLENS_MUSL=$MUSL" "-DIRLENS_ZLIB=$ZLIB_SOURCE")
+CMAKE_OPTIONS=(-DCMAKE_BUILD_TYPE=Release "-DIRLENS_MUSL=$MUSL" "-DIRLENS_ZLIB=$ZLIB_SOURCE" "-DIRLENS_CADICAL=$CADICAL")
 if [[ -n ${IRLENS_BASE_URL:-} ]]; then
   CMAKE_OPTIONS+=("-DIRLENS_BASE_URL=$IRLENS_BASE_URL")
 else
@@ -18,6 +18,7 @@ build_native() {
   need_native_llvm
   need_emscripten
   need_zlib_source
+  need_cadical native
   quietly cmake -G Ninja -S "$ROOT" -B "$folder" "${CMAKE_OPTIONS[@]}" \
     -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22 -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld-22 "${@:3}"
   quietly cmake --build "$folder" --target "$target"
@@ -26,6 +27,7 @@ build_native() {
 build_wasm() {
   need_wasm_llvm
   need_zlib_source
+  need_cadical wasm
   quietly with_emscripten emcmake cmake -G Ninja -S "$ROOT" -B "$ROOT/build/wasm" "${CMAKE_OPTIONS[@]}" \
     -DIRLENS_LLVM_SOURCE="$LLVM_SOURCE" -DIRLENS_LLVM_WASM="$LLVM_WASM"
   quietly with_emscripten cmake --build "$ROOT/build/wasm"

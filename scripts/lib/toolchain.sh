@@ -10,6 +10,7 @@ EMSCRIPTEN_VERSION=4.0.9
 BINARYEN_VERSION=121
 NODE_VERSION=26.10.0
 ZLIB_VERSION=1.2.13
+CADICAL_VERSION=1.5.3
 
 EMSCRIPTEN_PREFIX=$CACHE/emscripten-$EMSCRIPTEN_VERSION
 BINARYEN_PREFIX=$CACHE/binaryen-$BINARYEN_VERSION
@@ -17,6 +18,7 @@ NODE_PREFIX=$CACHE/node-$NODE_VERSION
 LLVM_SOURCE=$CACHE/llvm-$LLVM_VERSION-source
 LLVM_WASM=$CACHE/llvm-$LLVM_VERSION-wasm
 ZLIB_SOURCE=$CACHE/zlib-$ZLIB_VERSION-source
+CADICAL=$CACHE/cadical-$CADICAL_VERSION
 
 say() { printf 'irlens: %s\n' "$*" >&2; }
 
@@ -127,6 +129,31 @@ need_zlib_source() {
   tar -xf "$download/zlib_$ZLIB_VERSION".*orig.tar.bz2 -C "$ZLIB_SOURCE" --strip-components=1
   rm -rf "$download"
   touch "$ZLIB_SOURCE/.complete"
+}
+
+need_cadical_source() {
+  [[ -e $CADICAL/.complete ]] && return
+  local download=$CACHE/download
+  rm -rf "$download" "$CADICAL"
+  fetch_debian_source cadical "$download"
+  mkdir -p "$CADICAL"
+  tar -xf "$download/cadical_$CADICAL_VERSION.orig.tar.gz" -C "$CADICAL" --strip-components=1
+  rm -rf "$download"
+  touch "$CADICAL/.complete"
+}
+
+# Usage: need_cadical native | wasm
+need_cadical() {
+  need_cadical_source
+  local recipe=$ROOT/scripts/lib/build-cadical.sh
+  cmp -s "$recipe" "$CADICAL/.$1-recipe" && return
+  say "compiling the solver for $1"
+  if [[ $1 == wasm ]]; then
+    quietly with_emscripten "$recipe" "$CADICAL" "$CADICAL/wasm.o" em++
+  else
+    quietly "$recipe" "$CADICAL" "$CADICAL/native.o" clang++-22 -fPIC
+  fi
+  cp "$recipe" "$CADICAL/.$1-recipe"
 }
 
 need_wasm_llvm() {

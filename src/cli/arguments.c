@@ -73,12 +73,14 @@ static void print_help(void) {
       printf("%*s  (one of: %s)\n", HELP_COLUMN, "", option->choices);
   }
   puts("\n"
-       "Exit status: 0 analysed, 1 the input has errors, 2 wrong usage, 3 a finding is confirmed.\n"
+       "Exit status: 0 analysed, 1 the input has errors, 2 wrong usage, 3 a finding is confirmed\n"
+       "or a rewrite is wrong.\n"
        "\n"
        "Examples:\n"
        "  clang -S -emit-llvm -O1 -o - kernel.c | irlens -\n"
        "  irlens --explain=normalise:%r --assume='normalise:%x=[0,1]' kernel.ll\n"
        "  clang -S -emit-llvm -g -O2 -o - kernel.c | irlens --check -\n"
+       "  irlens --verify before.ll after.ll\n"
        "  irlens --json --function=main shader.dxil\n"
        "  irlens --rewrite --use-native=all --prelink kernel.ll");
 }
@@ -136,6 +138,7 @@ static const char *read_assumptions(const char *path, IrlensDocument *document) 
 // Returns NULL, or what is wrong.
 static const char *take_option(const struct option *option, IrlensDocument *document, Arguments *arguments) {
   arguments->checks |= !strcmp(option->name, "check");
+  arguments->verifies |= !strcmp(option->name, "verify");
   if (option->val == 'a')
     return read_assumptions(optarg, document);
   if (option->val == ENGINE_OPTION)
@@ -192,10 +195,12 @@ bool parse_arguments(int argc, char **argv, IrlensDocument *document, Arguments 
   arguments->options = argv + 1;
   arguments->files = argv + optind;
   arguments->file_count = argc - optind;
-  if (arguments->checks && arguments->mode && arguments->mode != MODE_SARIF)
+  if ((arguments->checks && arguments->mode && arguments->mode != MODE_SARIF) ||
+      (arguments->verifies &&
+       (arguments->mode ? arguments->mode != MODE_MARKDOWN : arguments->checks && !arguments->as_json)))
     return wrong_usage("only one kind of output can be chosen", status);
-  if (arguments->checks && !arguments->mode && !arguments->as_json)
-    arguments->mode = MODE_CHECK;
+  if ((arguments->checks || arguments->verifies) && !arguments->mode && !arguments->as_json)
+    arguments->mode = arguments->checks ? MODE_CHECK : MODE_VERIFY;
   if (arguments->as_json && (arguments->mode == MODE_SARIF || arguments->mode == MODE_REWRITE ||
                              arguments->mode == MODE_LINK || arguments->mode == MODE_MARKDOWN))
     return wrong_usage("that kind of output has no JSON form", status);

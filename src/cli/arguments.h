@@ -16,11 +16,12 @@ typedef enum {
   MODE_DECODE = 'd',
   MODE_CHECK = 'k',
   MODE_SARIF = 's',
+  MODE_VERIFY = 'y',
 } Mode;
 
 typedef struct {
   Mode mode;
-  bool as_json, checks;
+  bool as_json, checks, verifies;
   IrlensSubject subject;
   const char *text; // the inputs to run, or the mask to decode
   const char *base_url;

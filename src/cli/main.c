@@ -94,7 +94,11 @@ static const char *write_output(IrlensDocument *document, const Arguments *argum
   const char *problem = NULL;
   switch (arguments->mode) {
   case MODE_REWRITE: irlens_write_rewritten(document, out, isatty(STDOUT_FILENO)); return NULL;
-  case MODE_MARKDOWN: irlens_write_markdown(document, out, arguments->base_url); return NULL;
+  case MODE_MARKDOWN:
+    (arguments->verifies ? irlens_write_verdicts_markdown : irlens_write_markdown)(document, out,
+                                                                                   arguments->base_url);
+    return NULL;
+  case MODE_VERIFY: irlens_write_verdicts(document, out, name, wants_colour(stdout)); return NULL;
   case MODE_CHECK: irlens_write_findings(document, out, name, wants_colour(stdout)); return NULL;
   case MODE_SARIF: irlens_write_sarif_run(document, out, name); return NULL;
   case MODE_LINK: irlens_write_link(document, out, arguments->base_url); break;
@@ -119,12 +123,13 @@ static bool wants_report(const Arguments *arguments) {
 }
 
 static int status_of_findings(const IrlensDocument *document) {
-  return irlens_has_confirmed_finding(document) ? STATUS_CONFIRMED : STATUS_ANALYSED;
+  return irlens_has_confirmed_finding(document) || irlens_has_wrong_rewrite(document) ? STATUS_CONFIRMED
+                                                                                      : STATUS_ANALYSED;
 }
 
-static int analyse_file(IrlensDocument *document, const char *path, const Arguments *arguments) {
+// `status` is that of loading it.
+static int analyse_file(IrlensDocument *document, const char *path, int status, const Arguments *arguments) {
   const char *name = name_of_file(path);
-  int status = load(document, path);
   if (status != STATUS_ANALYSED && arguments->mode == MODE_SARIF)
     fputs(SARIF_FAILURE, stdout);
   if (status != STATUS_ANALYSED)
@@ -142,11 +147,35 @@ static int analyse_file(IrlensDocument *document, const char *path, const Argume
   return !is_valid ? STATUS_INPUT_ERRORS : problem ? STATUS_WRONG_USAGE : status_of_findings(document);
 }
 
+// A file that could not be checked counts for more than a finding in another.
+static int worse_status(int a, int b) {
+  return a && b && MAX(a, b) == STATUS_CONFIRMED ? MIN(a, b) : MAX(a, b);
+}
+
 // A link brings options of its own, which must not outlast it.
 static int run_file(const IrlensDocument *options, const Arguments *arguments, int file) {
   IrlensDocument *document = irlens_document_with_options_of(options);
-  int status = analyse_file(document, arguments->files[file], arguments);
+  int status =
+      analyse_file(document, arguments->files[file], load(document, arguments->files[file]), arguments);
   irlens_document_delete(document);
+  return status;
+}
+
+// The second is checked against the first, unless that has pairs of its own.
+static int run_two_files(const IrlensDocument *options, const Arguments *arguments, int file) {
+  IrlensDocument *earlier = irlens_document_with_options_of(options),
+                 *later = irlens_document_with_options_of(options);
+  const char *first = arguments->files[file - 1], *second = arguments->files[file];
+  int status = load(earlier, first);
+  bool are_versions = status == STATUS_ANALYSED && !irlens_count_rewrites(earlier);
+  irlens_set_earlier(later, are_versions ? earlier : NULL);
+  status = are_versions ? status : analyse_file(earlier, first, status, arguments);
+  status = worse_status(status, analyse_file(later, second, load(later, second), arguments));
+  if (are_versions &&
+      !irlens_write_diagnostics(earlier, sink_for(stderr), name_of_file(first), wants_colour(stderr)))
+    status = worse_status(status, STATUS_INPUT_ERRORS);
+  irlens_document_delete(later);
+  irlens_document_delete(earlier);
   return status;
 }
 
@@ -157,7 +186,8 @@ static int run(IrlensDocument *document, const Arguments *arguments) {
     return is_mask ? STATUS_ANALYSED : STATUS_WRONG_USAGE;
   }
   int status = STATUS_ANALYSED;
-  for (int i = 0; i < arguments->file_count; i++) {
+  bool has_two = arguments->verifies && arguments->file_count == 2;
+  for (int i = has_two; i < arguments->file_count; i++) {
     Arena arena = {0};
     if (arguments->mode == MODE_SARIF)
       fputs(i ? "," : SARIF_START, stdout);
@@ -167,11 +197,9 @@ static int run(IrlensDocument *document, const Arguments *arguments) {
                        wants_report(arguments)         ? CRASH_REPORT
                        : arguments->mode == MODE_SARIF ? SARIF_FAILURE
                                                        : ""};
-    int file_status = run_guarded(run_file, document, arguments, i, words);
+    status =
+        worse_status(status, run_guarded(has_two ? run_two_files : run_file, document, arguments, i, words));
     arena_free(&arena);
-    // A file that could not be checked counts for more than a finding in another.
-    status = status && file_status && MAX(status, file_status) == STATUS_CONFIRMED ? MIN(status, file_status)
-                                                                                   : MAX(status, file_status);
   }
   if (arguments->mode == MODE_SARIF)
     puts("]}");

@@ -5,6 +5,7 @@
 #include "analysis/hazards/hazards.h"
 #include "analysis/findings/explanation.h"
 #include "analysis/rewrites/comparison.h"
+#include "analysis/rewrites/rewrite.h"
 #include "analysis/words/words.h"
 #include "support/clock.h"
 #include "support/link/link.h"
@@ -24,6 +25,8 @@ Settings document_settings(const Document *document, const char *omitted_groups,
 bool document_wants(const Document *document, uint32_t function);
 bool document_wants_all(const Document *document);
 bool document_wants_check(const Document *document);
+bool document_is_hasty(const Document *document);
+bool document_wants_verdicts(const Document *document);
 // NULL unless they were asked for.
 const Timings *document_timings(const Document *document);
 
@@ -51,7 +54,15 @@ bool document_may_fold(const Document *document, uint32_t function);
 // Whether its facts, which must have been found, take its callers here to be all that it has.
 bool document_assumes_callers(const Document *document, uint32_t function);
 const Shader *document_shader(Document *document); // NULL unless it is a shader
-VersionPairs document_versions(const Document *document, Arena *arena);
+
+// versions.c
+// Those of which the options ask for either function.
+VersionPairs document_versions(Document *document, Arena *arena);
+// The one that has a version's text.
+Document *document_of_version(Document *document, Version version);
+Rewrite document_rewrite(Document *document, VersionPair pair, Arena *arena);
+// A mend's edits, as edits to the text of its side.
+Edits place_mend(Document *document, const Rewrite *rewrite, const Mend *mend);
 
 // checks.c
 typedef VEC(Check) Checks;

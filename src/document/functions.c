@@ -64,7 +64,3 @@ bool document_may_fold(const Document *document, uint32_t function) {
 }
 
 const Shader *document_shader(Document *document) { return program_shader(&document->program); }
-
-VersionPairs document_versions(const Document *document, Arena *arena) {
-  return pair_versions(&document->program, arena);
-}

@@ -28,6 +28,19 @@ static const char *set_check(Document *document, UNUSED Str none) {
   return NULL;
 }
 
+static const char *set_verify(Document *document, UNUSED Str none) {
+  document->options.wants_verdicts = true;
+  return NULL;
+}
+
+static const char *set_effort(Document *document, Str number) {
+  uint32_t effort;
+  if (!str_consume_number(&number, &effort) || number.length || !effort || effort > LIMIT_EFFORT)
+    return "the effort is a whole number from 1 to 1000";
+  document->program.options.effort = effort;
+  return NULL;
+}
+
 static const char *set_llvm(Document *document, UNUSED Str none) {
   if (!peer_is_available())
     return "this build of irlens leaves out LLVM's own analyses";
@@ -170,6 +183,10 @@ Document *irlens_document_with_options_of(const Document *other) {
 
 void irlens_set_quick(Document *document, bool is_quick) { document->program.options.is_quick = is_quick; }
 
+void irlens_set_hasty(Document *document, bool is_hasty) { document->program.options.is_hasty = is_hasty; }
+
+bool document_is_hasty(const Document *document) { return document->program.options.is_hasty; }
+
 void irlens_reset_options(Document *document) {
   document->options = (GivenOptions){0};
   document->program.options = (AnalysisOptions){0};
@@ -186,6 +203,8 @@ bool document_wants(const Document *document, uint32_t function) {
 bool document_wants_all(const Document *document) { return !document->options.function.length; }
 
 bool document_wants_check(const Document *document) { return document->options.wants_check; }
+
+bool document_wants_verdicts(const Document *document) { return document->options.wants_verdicts; }
 
 const Timings *document_timings(const Document *document) {
   return document->options.wants_timings ? &document->program.timings : NULL;

@@ -8,7 +8,7 @@
 typedef struct {
   Settings settings; // all options as they were given, for links
   uint32_t settings_length;
-  bool wants_timings, wants_check;
+  bool wants_timings, wants_check, wants_verdicts;
   Str function; // the only one to report on, if set
   VEC(Assumption) assumptions;
   bool assumes_no_alias;
@@ -30,6 +30,7 @@ struct IrlensDocument {
   GivenOptions options;
   Directives directives;
   Arena option_arena;
+  Document *earlier;        // that has the earlier versions of its functions, or NULL
   ReadOptions last_reading; // what the functions were read with
 
   Arena text_arena;
@@ -52,7 +53,7 @@ struct IrlensDocument {
   uint32_t marked_line;
   VEC(ColumnMark) column_marks; // along one long line, so that each need not be counted from its start
   Diagnostics kept_notes;
-  bool has_confirmed_finding; // among those that were last written
+  bool has_confirmed_finding, has_wrong_rewrite; // among those that were last written
 };
 
 // text.c

@@ -121,7 +121,8 @@ typedef struct {
   // Of an FP constant: its class. Of extractvalue and insertvalue: the first member, or NONE. Of a dx.op
   // call: the opcode. Of a call to a defined function: its place in `callees`. Of an argument: 1 if it is
   // noalias. Of an alloca: its size, or 0. Of a global in an expanded function: 1 if nothing writes it. Of a
-  // load or a store: its alignment. Of an integer constant: 1 if `bits` is not all of it.
+  // load or a store: its alignment. Of an integer constant of which `bits` is not all: 2 if the rest
+  // are ones that extend its sign, and otherwise 1.
   uint32_t index;
   uint32_t promise; // into the function's promises, where 0 promises nothing
   uint8_t op, dialect, predicate, rounding;

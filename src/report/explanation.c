@@ -95,6 +95,8 @@ static void write_json(const Report *report, const Explanation *explanation) {
     json_end_object(json);
   }
   json_end_array(json);
+  if (explanation->disproved)
+    write_classes(json, "disproved", explanation->disproved);
   if (explanation->has_llvm)
     write_llvm(json, explanation);
 }
@@ -153,9 +155,10 @@ static Str as_text(const Explanation *explanation) {
     EACH(name, &witness->trace.unknown_calls)
       text_format(&text, "        (this rests on what `@%.*s` does)\n", STR_ARG(*name));
   }
+  add_classes(&text, "\nruled out by the solver:", explanation->disproved);
   if (type_is_fp(explanation->type))
     add_classes(&text, "\nnot proven impossible, but no witness found:",
-                explanation->fact.fp.classes & ~explanation->witnessed);
+                explanation->fact.fp.classes & ~(explanation->witnessed | explanation->disproved));
   if (!explanation->has_llvm)
     return text_str(&text);
   add_classes(&text, "\nLLVM 22 allows:", explanation->llvm_classes);

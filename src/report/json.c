@@ -92,6 +92,8 @@ static bool write_report(Report report, IrlensSink sink) {
     Checks checks = document_checks(document, 0, NONE, &arena);
     write_findings(&report, &checks);
   }
+  if (!report.is_view && document_wants_verdicts(document))
+    write_rewrites(&report);
   Diagnostics diagnostics = collect_diagnostics(document, &notes, &lasting);
   write_diagnostics(&report, &diagnostics);
   const Timings *timings = document_timings(document);

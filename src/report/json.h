@@ -52,3 +52,6 @@ void write_source(Json *json, const char *key, const SourceLines *lines);
 // json_run.c
 void write_unknown_calls(Json *json, const Trace *trace);
 void write_trace(const Report *report, const Findings *findings, const Trace *trace);
+
+// json_rewrites.c
+void write_rewrites(const Report *report);

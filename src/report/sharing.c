@@ -1,7 +1,7 @@
 // Links, Markdown for an issue, and the excerpts that they may hold.
 #include "report/findings.h"
 
-#include "report/output.h"
+#include "report/rewrites.h"
 
 static Str make_link(const Document *document, const char *base_url, Arena *arena) {
   Link link = {str_from(irlens_version()), document_settings(document, "Output", arena),
@@ -149,6 +149,71 @@ const char *irlens_write_finding(Document *document, IrlensSink sink, uint32_t f
   }
   arena_free(&arena);
   return is_there ? NULL : "there is no such finding";
+}
+
+static void print_function(Output *output, Document *document, const Item *item) {
+  for (uint32_t line = item->line; line <= last_line_of(item) && line < document_line_count(document);
+       line++) {
+    output_safe(output, document_line(document, line));
+    output_raw(output, STR("\n"));
+  }
+}
+
+// A verdict names lines, so the block shows the whole text if that is short. The link always holds it all.
+Str markdown_of_rewrite(Document *document, const Rewrite *rewrite, const char *base_url) {
+  enum { MAX_WHOLE_LINES = 80 };
+  Arena *arena = rewrite->arena;
+  Text code = {.arena = arena}, words = {.arena = arena}, markdown = {.arena = arena};
+  Document *earlier = document_of_version(document, rewrite->versions[SOURCE]);
+  Output output;
+  output_start(&output, (IrlensSink){text_collect, &code}, false);
+  if (earlier == document && document_line_count(document) <= MAX_WHOLE_LINES) {
+    Str text = document_text(document);
+    output_safe(&output, text);
+    output_raw(&output, str_ends(text, "\n") ? STR("") : STR("\n"));
+  } else {
+    for (uint32_t side = 0; side < 2; side++) {
+      text_format(&output.buffer, "%s; from line %u\n", side ? "\n" : "", rewrite->items[side].line + 1);
+      print_function(&output, side == SOURCE ? earlier : document,
+                     document_item(side == SOURCE ? earlier : document, rewrite->versions[side].function));
+    }
+  }
+  output_finish(&output);
+  output_start(&output, (IrlensSink){text_collect, &words}, false);
+  print_verdict(&output, rewrite);
+  Settings settings = document_settings(document, "Output Page", arena);
+  EACH(setting, &settings) {
+    output_name(&output, str_format(arena, "  with --%.*s%s%.*s", STR_ARG(setting->name),
+                                    setting->has_value ? "=" : "", STR_ARG(setting->value)));
+    output_raw(&output, STR("\n"));
+  }
+  output_finish(&output);
+  add_block(&markdown, "llvm", text_str(&code));
+  add_block(&markdown, "text", text_str(&words));
+  Document *linked = irlens_document_with_options_of(document);
+  Str text = earlier == document
+                 ? document_text(document)
+                 : str_format(arena, "%.*s\n; *** IR Dump After the rewrite ***\n%.*s",
+                              STR_ARG(document_text(earlier)), STR_ARG(document_text(document)));
+  irlens_set_text(linked, text.data, text.length);
+  irlens_set_option(linked, "view-tab", "compare");
+  add_link(&markdown, linked, base_url);
+  irlens_document_delete(linked);
+  return text_str(&markdown);
+}
+
+void irlens_write_verdicts_markdown(Document *document, IrlensSink sink, const char *base_url) {
+  Arena lasting = {0}, arena = {0};
+  VersionPairs pairs = document_versions(document, &lasting);
+  EACH(pair, &pairs) {
+    arena_reset(&arena);
+    Rewrite rewrite = document_rewrite(document, *pair, &arena);
+    Str markdown = markdown_of_rewrite(document, &rewrite, base_url);
+    sink.write(sink.user, "\n", pair != pairs.data);
+    sink.write(sink.user, markdown.data, markdown.length);
+  }
+  arena_free(&arena);
+  arena_free(&lasting);
 }
 
 static void write_content(Json *json, const Settings *settings, Str text) {

@@ -16,14 +16,6 @@ unsigned class_of_bits(const IrType *type, uint64_t bits) {
   return either & (signbit(value) ? FC_NEGATIVE : FC_POSITIVE);
 }
 
-uint64_t bits_of_number(const IrType *type, double number) {
-  const FpFormat *format = format_of(type);
-  if (isnan(number))
-    return format_encode(format, INFINITY) | UINT64_C(1) << (format->precision - 2);
-  return format_encode(format, format_round(format, fabs(number))) |
-         (signbit(number) ? sign_bit(format->bits) : 0);
-}
-
 static Lane of_number(const IrType *type, double number) {
   return (Lane){.bits = bits_of_number(type, number), .is_loose_nan = isnan(number)};
 }

@@ -10,6 +10,7 @@ static void compute_address(const Frame *frame, const IrValue *gep, Datum *resul
     address.bits += (uint64_t)gep->address->strides[i] *
                     (uint64_t)sign_extend(operand(frame, gep, i)->bits[0], operand_type(frame, gep, i)->bits);
     address.is_open |= operand(frame, gep, i)->open & 1;
+    address.is_poison |= operand(frame, gep, i)->poison & 1;
   }
   address.is_open |= address.bits >> REGION_SHIFT != operand(frame, gep, 0)->bits[0] >> REGION_SHIFT;
   address.is_undef = false;
@@ -55,7 +56,8 @@ static void extract_member(const Datum *aggregate, uint32_t first, Datum *member
 }
 
 void evaluate_constant(Frame *frame, const IrValue *value, Datum *result) {
-  for (uint32_t i = 0; value->op == OP_CONSTANT && i < datum_lanes(value->type); i++)
+  for (uint32_t i = 0;
+       (value->op == OP_CONSTANT || value->op == OP_NULL_POINTER) && i < datum_lanes(value->type); i++)
     set_lane(result, i, (Lane){.bits = value->bits});
   for (uint32_t i = 0, next = 0; value->op == OP_COMPOSITE && i < value->operand_count; i++) {
     insert_member(result, next, operand(frame, value, i), operand_type(frame, value, i));
@@ -72,21 +74,25 @@ void evaluate_constant(Frame *frame, const IrValue *value, Datum *result) {
 static void regroup(const Frame *frame, const IrValue *cast, Datum *result) {
   const IrType *from = operand_type(frame, cast, 0), *to = cast->type;
   const Datum *source = operand(frame, cast, 0);
-  result->poison = (source->poison & bit_mask(datum_lanes(from))) && datum_lanes(to) == 1;
-  if (!frame->function->env.is_little_endian ||
-      ((source->open | source->loose_nan) & bit_mask(datum_lanes(from))))
+  if (!frame->function->env.is_little_endian)
     return;
   *result = (Datum){.marked = source->marked ? ALL_OPEN : 0};
-  for (uint32_t bit = 0; bit < to->bits * datum_lanes(to); bit++)
-    result->bits[bit / to->bits] |= (source->bits[bit / from->bits] >> bit % from->bits & 1)
-                                    << bit % to->bits;
+  for (uint32_t bit = 0; bit < to->bits * datum_lanes(to); bit++) {
+    uint32_t old = bit / from->bits, new = bit / to->bits;
+    result->bits[new] |= (source->bits[old] >> bit % from->bits & 1) << bit % to->bits;
+    result->open |= (uint16_t)(((source->open | source->loose_nan) >> old & 1) << new);
+    result->poison |= (uint16_t)((source->poison >> old & 1) << new);
+  }
 }
 
 static void move_parts(const Frame *frame, const IrValue *value, Datum *result) {
   const Datum *source = operand(frame, value, 0);
   uint32_t lanes = operand_type(frame, value, 0)->lanes;
   Lane index = lane_of(operand(frame, value, value->operand_count - 1), 0);
-  if (value->op == OP_EXTRACT_ELEMENT && !index.is_open && index.bits < lanes) {
+  if ((value->op == OP_EXTRACT_ELEMENT || value->op == OP_INSERT_ELEMENT) &&
+      (index.is_poison || (!index.is_open && index.bits >= lanes))) {
+    result->poison = ALL_OPEN;
+  } else if (value->op == OP_EXTRACT_ELEMENT && !index.is_open && index.bits < lanes) {
     set_lane(result, 0, lane_of(source, (uint32_t)index.bits));
   } else if (value->op == OP_INSERT_ELEMENT && !index.is_open && index.bits < lanes) {
     *result = *source;
@@ -98,10 +104,10 @@ static void move_parts(const Frame *frame, const IrValue *value, Datum *result) 
     insert_member(result, value->index, operand(frame, value, 1), operand_type(frame, value, 1));
   }
   for (uint32_t i = 0; value->op == OP_SHUFFLE && i < value->type->lanes; i++)
-    if (value->mask[i] >= 0)
-      set_lane(result, i,
-               lane_of(operand(frame, value, (uint32_t)value->mask[i] >= lanes),
-                       (uint32_t)value->mask[i] % lanes));
+    set_lane(result, i,
+             value->mask[i] < 0 ? POISON_LANE
+                                : lane_of(operand(frame, value, (uint32_t)value->mask[i] >= lanes),
+                                          (uint32_t)value->mask[i] % lanes));
 }
 
 static void access_memory(Frame *frame, Lane address, const IrType *type, Datum *datum, bool is_store) {
@@ -201,10 +207,10 @@ static void execute_with_pointer(Frame *frame, const IrValue *call, Datum *resul
 }
 
 static void execute_pair(Frame *frame, const IrValue *call, Datum *result) {
-  for (uint32_t i = 0; i < 2 && !operand_type(frame, call, 0)->lanes; i++) {
+  for (uint32_t i = 0; i < 2; i++) {
     Datum half = {.open = ALL_OPEN};
     execute_lanewise(frame, call, operations[call->op].parts[i], call->type->members[i], 1, &half);
-    set_lane(result, i, lane_of(&half, 0));
+    insert_member(result, i, &half, call->type->members[i]);
   }
 }
 

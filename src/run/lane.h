@@ -50,4 +50,6 @@ Lane execute_integer(const IrValue *instruction, uint32_t bits, const Lane opera
 
 // One of the FC_ classes.
 unsigned class_of_bits(const IrType *type, uint64_t bits);
-uint64_t bits_of_number(const IrType *type, double number); // rounded to the type
+static inline uint64_t bits_of_number(const IrType *type, double number) {
+  return format_bits(format_of(type), number);
+}

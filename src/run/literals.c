@@ -22,20 +22,39 @@ Str describe_lane(Arena *arena, const IrType *type, uint64_t bits, bool is_loose
   return ir_describe_value(arena, &(IrValue){.type = type, .bits = bits, .op = OP_CONSTANT});
 }
 
-Str describe_datum(Arena *arena, const IrType *type, const Datum *datum) {
+static Str describe_known(Arena *arena, const IrType *type, Lane lane) {
+  return lane.is_open ? STR("?") : describe_lane(arena, type, lane.bits, lane.is_loose_nan);
+}
+
+static Str describe_all(Arena *arena, const IrType *type, Lane lane) {
+  Str text = lane.is_poison  ? STR("poison")
+             : lane.is_undef ? STR("undef")
+                             : describe_known(arena, type, lane);
+  return type_is_fp(type) && str_starts(text, "0x") ? str_format(arena, "nan(%.*s)", STR_ARG(text)) : text;
+}
+
+static Str describe_lanes(Arena *arena, const IrType *type, const Datum *datum,
+                          Str (*describe)(Arena *, const IrType *, Lane)) {
   Text text = {.arena = arena};
   for (uint32_t i = 0; i < datum_lanes(type); i++) {
     const IrType *lane_type = part_type(type, i);
     text_join(&text, ", ",
-              datum->open >> i & 1 || lane_type->lanes || !datum_can_hold(lane_type)
-                  ? STR("?")
-                  : describe_lane(arena, lane_type, datum->bits[i], datum->loose_nan >> i & 1));
+              lane_type->lanes || !datum_can_hold(lane_type) ? STR("?")
+                                                             : describe(arena, lane_type, lane_of(datum, i)));
   }
   return str_format(arena,
                     type->lanes                    ? "<%.*s>"
                     : type->kind == TYPE_AGGREGATE ? "{%.*s}"
                                                    : "%.*s",
                     STR_ARG(text_str(&text)));
+}
+
+Str describe_datum(Arena *arena, const IrType *type, const Datum *datum) {
+  return describe_lanes(arena, type, datum, describe_known);
+}
+
+Str describe_exactly(Arena *arena, const IrType *type, const Datum *datum) {
+  return describe_lanes(arena, type, datum, describe_all);
 }
 
 static bool is_made_of(Str text, const char *characters) {

@@ -75,6 +75,8 @@ static void define(Frame *frame, ValueId id) {
   Limits limits = ir_promise(function, value)->limits;
   limits.excluded_classes |= classes_poisoned_by(value->flags, function->env.fp);
   bool steers = value->op == OP_BRANCH || value->op == OP_SWITCH;
+  if (machine->settle && frame->end == RUN_RETURNED)
+    machine->settle(machine->context, function, id, frame->values);
   keep_promise(frame, &frame->values[id], fact_type(function, value), &limits,
                steers || (value->flags & FLAG_NOUNDEF));
   if ((!machine->depth || function == machine->watched) && frame->end == RUN_RETURNED)

@@ -108,6 +108,10 @@ struct Machine {
   // second gives the inputs, which are then written to `inputs`.
   void (*inspect)(void *context, Site site, const LaneWork *work, Lane *result);
   uint64_t (*choose)(void *context, const InputSlot *slot);
+  // And so may these, for a run that follows a model. The first replaces each input, pointers too. The second
+  // may fill in what the IR leaves open of a value, before its promises are kept.
+  Lane (*give)(void *context, uint32_t slot, Lane made_up);
+  void (*settle)(void *context, const IrFunction *function, ValueId id, Datum *all);
   void *context;
 
   // The watched function's arguments and every lane that it has been given since, from its last call before
@@ -148,6 +152,9 @@ enum { REGION_SHIFT = 40, REGION_START = 1 << 15 };
 // RUN_STOPPED means that it met something open or unknown, or ran too long; what it saw until then is right.
 // The inputs may be NULL if the machine chooses them.
 RunEnd machine_run(Machine *machine, const IrFunction *function, const Inputs *inputs);
+
+// After a run: what memory holds at the address. Open if that is not known.
+Lane machine_peek(Machine *machine, uint64_t address, const IrType *type);
 
 static inline uint32_t datum_lanes(const IrType *type) {
   return type->kind == TYPE_AGGREGATE ? type->member_count : MAX(type->lanes, 1);

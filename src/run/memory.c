@@ -55,6 +55,8 @@ Lane next_input(Machine *machine, InputSlot slot) {
   if (script && (machine->log.count >= script->count || script->data[machine->log.count].is_open))
     return OPEN_LANE;
   Lane pointer = add_slot(machine, slot);
+  if (machine->give && !pointer.is_open)
+    return machine->give(machine->context, machine->slot_count - 1, pointer);
   if (pointer.is_open || slot.type->kind == TYPE_POINTER)
     return pointer;
   uint64_t *bits = &machine->inputs.bits[machine->slot_count - 1];
@@ -82,6 +84,8 @@ Lane address_of_global(Machine *machine, const IrValue *value) {
                   ? OPEN_LANE
                   : add_slot(machine,
                              (InputSlot){INPUT_GLOBAL, value->type, str_hash(name), .symbol = value->symbol});
+  if (machine->give && !slot.is_open)
+    slot = machine->give(machine->context, machine->slot_count - 1, slot);
   global.address = slot.is_open ? global.address : slot.bits;
   PUSH(machine->arena, &machine->globals, global);
   return (Lane){.bits = global.address};
@@ -245,6 +249,12 @@ RunEnd load_lane(Machine *machine, uint64_t address, const IrType *type, Lane *l
   if (machine->watched)
     PUSH(machine->arena, &machine->log, *lane);
   return RUN_RETURNED;
+}
+
+Lane machine_peek(Machine *machine, uint64_t address, const IrType *type) {
+  Lane lane = OPEN_LANE;
+  load_lane(machine, address, type, &lane);
+  return lane;
 }
 
 // Memory is open after a write that the run cannot follow.

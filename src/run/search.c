@@ -266,6 +266,16 @@ static void adopt_witness(Search *own, Search *outer, int class, Arena *arena) {
   }
 }
 
+unsigned classes_witnessed_by(const WitnessQuestion *question, const Inputs *inputs) {
+  Arena runs = {0}, arena = {0};
+  Search search;
+  start_search(&search, question, question->facts, &runs, &arena);
+  unsigned classes = try_inputs(&search, inputs);
+  arena_free(&runs);
+  arena_free(&arena);
+  return classes;
+}
+
 Witnesses find_witnesses(const WitnessQuestion *question, unsigned wanted) {
   Arena runs = {0}, arena = {0};
   Search own, outer;

@@ -40,5 +40,7 @@ typedef struct {
 
 // It stops early once it has all the `wanted` classes.
 Witnesses find_witnesses(const WitnessQuestion *question, unsigned wanted);
+// The classes that these inputs give the value, in a run that counts.
+unsigned classes_witnessed_by(const WitnessQuestion *question, const Inputs *inputs);
 // The values as they are when the question's value first has one of `classes`, or else at the end.
 Trace trace_run(const WitnessQuestion *question, const Inputs *inputs, unsigned classes, Arena *arena);

@@ -40,6 +40,13 @@ double format_decode(const FpFormat *format, uint64_t bits) {
          power_of_two((int)scale + format_grain(format));
 }
 
+uint64_t format_bits(const FpFormat *format, double number) {
+  if (isnan(number))
+    return infinity_bits(format) | UINT64_C(1) << (format->precision - 2);
+  return format_encode(format, format_round(format, fabs(number))) | (uint64_t)(signbit(number) != 0)
+                                                                         << (format->bits - 1);
+}
+
 double format_next(const FpFormat *format, double magnitude) {
   return isinf(magnitude) ? magnitude : format_decode(format, format_encode(format, magnitude) + 1);
 }

@@ -107,6 +107,8 @@ static inline double format_round(const FpFormat *format, double magnitude) {
 // Between a magnitude of a narrow format, infinity included, and its bits without the sign.
 uint64_t format_encode(const FpFormat *format, double magnitude);
 double format_decode(const FpFormat *format, uint64_t bits);
+// A number rounded to a narrow format, with its sign. Any NaN gives the positive, quiet one.
+uint64_t format_bits(const FpFormat *format, double number);
 // The neighbours of a magnitude of the format; for a wide one, the neighbouring doubles.
 double format_next(const FpFormat *format, double magnitude);
 double format_previous(const FpFormat *format, double magnitude);

@@ -10,6 +10,10 @@ const directives = (text, word) =>
 
 function check(report, [subject, name, verb, ...rest]) {
   if (subject === "opens") return assert.deepEqual(problemsOf(report, "error"), []);
+  if (subject === "rewrite") {
+    const [{ verdict, cause, message }] = report.rewrites;
+    return assert.deepEqual([verdict, cause], [name, verb], message);
+  }
   const holder = subject === "module" ? report : report.functions.find((other) => `@${other.name}` === subject);
   if (name === "flags") return assert.equal(BigInt(holder.shaderFlags.mask), BigInt(verb));
   const value = valueIn(report, name, holder.name);
@@ -46,7 +50,7 @@ for (const file of irFilesIn("tests/cases")) {
   const expectations = directives(text, "EXPECT");
   if (expectations.length)
     test(relative(ROOT, file), () => {
-      const report = analyse(text, ...directives(text, "OPTIONS").flat());
+      const report = analyse(text, "--verify", ...directives(text, "OPTIONS").flat());
       for (const words of expectations) assert.doesNotThrow(() => check(report, words), words.join(" "));
     });
 }

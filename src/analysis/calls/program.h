@@ -5,6 +5,7 @@
 #include "analysis/shaders/shader.h"
 #include "domain/assumption.h"
 #include "flow/facts.h"
+#include "prove/proof.h"
 #include "read/debug_info.h"
 #include "read/reader.h"
 #include "run/machine.h"
@@ -12,6 +13,8 @@
 
 typedef struct {
   bool is_quick, assumes_no_alias;
+  bool is_hasty;   // an editor is waiting, so proofs are brief or left out
+  uint32_t effort; // that proofs may take, in multiples of the usual; 0 counts as 1
   VEC(Assumption) assumptions;
   LibcallOptions libcalls;
   Str shader_profile;
@@ -177,6 +180,9 @@ typedef struct {
 Facts program_premises(Program *program, uint32_t function, PremiseOptions options, Arena *arena);
 // Whether a flow's function takes a variable to be a constant, or could.
 bool rests_on_variables(const Program *program, const IrFunction *function);
+
+// proofs.c: the rules are the function's own assumptions.
+ProofWorld program_proof_world(Program *program, uint32_t function, Arena *arena);
 
 // kept_facts.c
 // `arguments` may be NULL for any. The callees must have their general facts.

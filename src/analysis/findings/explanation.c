@@ -2,6 +2,7 @@
 #include "analysis/findings/explanation.h"
 
 #include "analysis/calls/assumed.h"
+#include "prove/reach.h"
 #include "run/inputs.h"
 
 static AssumedMemories memory_of(void *program, const IrFunction *function) {
@@ -51,6 +52,28 @@ static void find_use(Explanation *explanation, uint32_t line) {
   }
 }
 
+// For each class that the search has left open.
+static void ask_about_the_rest(Explanation *explanation, const WitnessQuestion *question, Witnesses *found) {
+  const Findings *findings = &explanation->findings;
+  unsigned open = explanation->fact.fp.classes & ~found->found;
+  if (!open || findings->program->options.is_hasty || explanation->used >= findings->ir->instruction_end)
+    return;
+  Arena arena = {0};
+  ProofWorld world = program_proof_world(findings->program, findings->index, &arena);
+  Reacher *reacher = reacher_open(&world, findings->ir, &arena);
+  for (int i = 0; reacher && i < FC_CLASS_COUNT; i++) {
+    Reach reach =
+        open >> i & 1
+            ? reach_for(reacher, (Wanted){findings->ir, question->value, question->user, .classes = 1U << i},
+                        &found->inputs[i])
+            : REACH_OPEN;
+    explanation->disproved |= (reach == REACH_NEVER) << i;
+    if (reach == REACH_CANDIDATE && !question->entry_count)
+      found->found |= classes_witnessed_by(question, &found->inputs[i]) & 1U << i;
+  }
+  arena_free(&arena);
+}
+
 static void gather_witnesses(Arena *arena, Explanation *explanation) {
   const Findings *findings = &explanation->findings;
   WitnessQuestion question = question_about(findings, explanation->used, explanation->user);
@@ -58,6 +81,7 @@ static void gather_witnesses(Arena *arena, Explanation *explanation) {
   question.entries = entries;
   question.entry_count = program_entries(findings->program, findings->index, entries);
   Witnesses found = find_witnesses(&question, explanation->fact.fp.classes);
+  ask_about_the_rest(explanation, &question, &found);
   explanation->witnessed = found.found;
   Naming naming = naming_for(findings);
   for (unsigned i = 0; i < FC_CLASS_COUNT; i++) {

@@ -23,7 +23,7 @@ typedef struct {
   Reasons reasons;
   ReasonSteps nan_origins, infinity_origins;
   VEC(Witness) witnesses;
-  unsigned witnessed;
+  unsigned witnessed, disproved; // the second by the solver, though the fact allows them
 
   bool has_llvm;
   unsigned llvm_classes;

@@ -3,7 +3,7 @@
 #include "analysis/calls/assumed.h"
 #include "analysis/findings/wording.h"
 #include "ir/print.h"
-#include "read/text/lexer.h"
+#include "read/text/syntax.h"
 
 static const IrFunction *find_library_function(void *context, Str name) {
   Findings *findings = context;
@@ -188,10 +188,7 @@ Edits edits_of_fix(const Findings *findings, const FlagFix *fix) {
   EACH(need, &fix->needs) {
     const IrValue *value = ir_value(findings->ir, need->instruction);
     Lexer lexer = lexer_over(str_skip(findings->item.text, value->offset));
-    Token token;
-    while ((token = lex(&lexer)).kind != TOKEN_END &&
-           (token.kind != TOKEN_WORD || str_ends(token.text, "tail")))
-      ;
+    skip_opcode(&lexer);
     Str missing = ir_describe_flags(findings->arena,
                                     need->flags == FLAGS_FAST ? FLAGS_FAST : need->flags & ~value->flags);
     uint32_t offset = (uint32_t)(lexer.at - findings->item.text.data);

@@ -61,11 +61,12 @@ static void take_catches(Checker *checker) {
 
 static void sort_by_rank(Check *check, Arena *arena) {
   const Hazard *unsorted = arena_copy(arena, check->hazards.data, check->hazards.count * sizeof(Hazard));
-  uint32_t *places = NEW(arena, uint32_t, check->hazards.count), next = 0;
+  uint32_t *places = arena_indices(arena, check->hazards.count), next = 0;
   for (int rank = 0; rank < 3; rank++)
     for (uint32_t i = 0; i < check->hazards.count; i++)
-      if (hazard_rank(&unsorted[i]) == rank)
+      if (hazard_rank(&unsorted[i]) == rank && !unsorted[i].is_disproved)
         check->hazards.data[places[i] = next++] = unsorted[i];
+  check->hazards.count = next;
   EACH(hazard, &check->hazards)
     hazard->cause = hazard->cause == NONE ? NONE : places[hazard->cause];
 }
@@ -88,7 +89,12 @@ Check check_function(Program *program, uint32_t index, Arena *arena) {
         PUSH(arena, &checker.hunt.rules.assumed, *bound);
     }
   checker.catches = checker.hunt.goals.count ? hunt_for(&checker.hunt, arena) : NULL;
+  settle_open_hazards(&checker);
   take_catches(&checker);
+  EACH(hazard, &checker.check.hazards)
+    hazard->cause = hazard->cause != NONE && checker.check.hazards.data[hazard->cause].is_disproved
+                        ? NONE
+                        : hazard->cause;
   explain_open_hazards(&checker);
   check_promises(&checker);
   sort_by_rank(&checker.check, arena);

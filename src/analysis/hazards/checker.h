@@ -4,6 +4,7 @@
 #include "analysis/calls/assumed.h"
 #include "analysis/hazards/hazards.h"
 #include "flow/query.h"
+#include "prove/reach.h"
 #include "run/hunt/hunt.h"
 
 // The checked function, or a callee that could not be inlined, solved without trust in any promise.
@@ -35,7 +36,10 @@ typedef struct {
   VEC(Copy) copies; // in step with the hunt's targets
   Map hazard_of_place;
   Hunt hunt; // its goals are in step with the hazards
-  const Catch *catches;
+  Catch *catches;
+  ProofWorld world;
+  Reacher *reacher; // NULL until it is asked for, and if there can be none
+  bool has_reacher;
 } Checker;
 
 // Where an expanded function's value was written.
@@ -78,6 +82,12 @@ Sources find_sources(const Checker *checker, const Root *root, ValueId id, unsig
 Str describe_possible(const Checker *checker, const Root *root, ValueId id, const Hazard *hazard);
 Str describe_meeting(const Checker *checker, const Hazard *hazard, const Meeting *meeting);
 Str describe_caveat(const Checker *checker, const Catch *caught);
+
+// proofs.c
+// Hands each birth that the hunt has missed to the solver, which may catch it or disprove it.
+void settle_open_hazards(Checker *checker);
+// Whether a value of the checked function is proved never to have these classes.
+bool is_disproved(Checker *checker, ValueId id, unsigned classes);
 
 // obstacles.c and promises.c
 void explain_open_hazards(Checker *checker);

@@ -24,6 +24,7 @@ typedef struct {
   Str what;            // as in "0 / 0 gives NaN"
   uint32_t cause;      // the hazard from which it merely follows, or NONE
 
+  bool is_disproved; // so it is not listed
   bool is_confirmed;
   bool is_ordinary; // no input is tiny, huge or not finite
   Str witness;      // as a run takes it

@@ -32,7 +32,8 @@ static Str obstacle_at(const Checker *checker, const Root *root, ValueId id) {
 }
 
 static bool is_open(const Hazard *hazard) {
-  return !hazard->is_confirmed && hazard->cause == NONE && !hazard->assumption.length;
+  return !hazard->is_confirmed && !hazard->is_disproved && hazard->cause == NONE &&
+         !hazard->assumption.length;
 }
 
 static void try_on_all_inputs(Checker *checker, const char *set) {

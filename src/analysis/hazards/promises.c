@@ -21,6 +21,18 @@ static unsigned classes_at(const Checker *checker, const IrFunction *function, V
   return classes;
 }
 
+static bool is_kept_by_proof(Checker *checker, const IrFunction *function, ValueId id, unsigned classes) {
+  const IrValue *value = ir_value(function, id);
+  bool is_kept = true;
+  for (uint32_t i = 0; is_kept && i <= (has_operand_promise(value) ? value->operand_count : 0); i++) {
+    ValueId other = i ? value->operands[i - 1] : id;
+    is_kept = !type_is_fp(fact_type(function, ir_value(function, other))) ||
+              !(flow_known(checker->roots.data->flow, other)->fp.classes & classes) ||
+              is_disproved(checker, other, classes);
+  }
+  return is_kept;
+}
+
 // NULL if no witness brings one of the classes there.
 static const Hazard *breaker_of(const Checker *checker, const IrFunction *function, ValueId id,
                                 unsigned classes) {
@@ -58,6 +70,9 @@ void check_promises(Checker *checker) {
     unsigned unproved = (classes_at(checker, function, id, NULL) & promised) | resting;
     flow_move_before(flow, NONE);
     const Hazard *breaker = unproved ? breaker_of(checker, function, id, unproved) : NULL;
+    unproved = unproved && !breaker && is_kept_by_proof(checker, function, id, unproved) ? 0 : unproved;
+    if (!promised && !unproved)
+      continue;
     Written written = {checker->check.function, id};
     PromiseCheck check = {program_item(checker->program, written.function)->line + value->line,
                           promise_against(checker, written,

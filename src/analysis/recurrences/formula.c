@@ -19,7 +19,7 @@ Formula formula_constant(Algebra algebra, Whole constant) {
 Formula formula_of_symbol(Algebra algebra, Symbol symbol) {
   if (!symbol.text.length || MAX(-symbol.least, symbol.greatest) >= two_to_the(NUMBER_BITS))
     return (Formula){0};
-  Term term = {1, arena_copy(algebra.arena, &symbol, sizeof symbol)};
+  Summand term = {1, arena_copy(algebra.arena, &symbol, sizeof symbol)};
   return (Formula){.is_known = true, .count = 1, .terms = arena_copy(algebra.arena, &term, sizeof term)};
 }
 
@@ -130,7 +130,7 @@ static bool same_symbol(const Symbol *a, const Symbol *b) {
   return a->value == b->value && a->readings == b->readings && (a->value || str_equal(a->text, b->text));
 }
 
-static uint32_t place_of(const Term *terms, uint32_t count, const Symbol *symbol) {
+static uint32_t place_of(const Summand *terms, uint32_t count, const Symbol *symbol) {
   uint32_t place = 0;
   while (place < count && !same_symbol(terms[place].symbol, symbol))
     place++;
@@ -143,14 +143,14 @@ static Formula combine(Algebra algebra, Formula a, Whole factor, Formula b) {
     return (Formula){0};
   if (!algebra.bits && whole_size(factor) >= two_to_the(FACTOR_BITS))
     return (Formula){0};
-  Term terms[2 * MAX_TERMS];
+  Summand terms[2 * MAX_TERMS];
   uint32_t count = a.count;
   for (uint32_t i = 0; i < count; i++)
     terms[i] = a.terms[i];
   for (uint32_t i = 0; i < b.count; i++) {
     uint32_t place = place_of(terms, count, b.terms[i].symbol);
     if (place == count)
-      terms[count++] = (Term){0, b.terms[i].symbol};
+      terms[count++] = (Summand){0, b.terms[i].symbol};
     terms[place].factor = wrapped(algebra, terms[place].factor + factor * b.terms[i].factor);
   }
   Formula result = formula_constant(algebra, a.constant + factor * b.constant);

@@ -24,13 +24,13 @@ typedef struct {
 typedef struct {
   Whole factor;
   const Symbol *symbol;
-} Term;
+} Summand;
 
 // Every operation on an unknown formula gives an unknown one, and so does one whose result is too large.
 typedef struct {
   bool is_known;
   uint32_t count;
-  const Term *terms;
+  const Summand *terms;
   Whole constant;
 } Formula;
 

@@ -10,7 +10,7 @@ Span span_of_type(uint32_t bits, bool is_signed) {
 Span span_of_formula(Formula formula) {
   Span span = {formula.constant, formula.constant};
   for (uint32_t i = 0; i < formula.count; i++) {
-    const Term *term = &formula.terms[i];
+    const Summand *term = &formula.terms[i];
     span.least += term->factor * (term->factor > 0 ? term->symbol->least : term->symbol->greatest);
     span.greatest += term->factor * (term->factor > 0 ? term->symbol->greatest : term->symbol->least);
   }
@@ -77,9 +77,9 @@ static Formula cancelled(const Counting *counting, Formula dividend, Whole *divi
   Whole shared = *divisor;
   for (uint32_t i = 0; i < dividend.count; i++)
     shared = whole_divisor(shared, dividend.terms[i].factor);
-  Term *terms = NEW_RAW(counting->algebra.arena, Term, dividend.count);
+  Summand *terms = NEW_RAW(counting->algebra.arena, Summand, dividend.count);
   for (uint32_t i = 0; i < dividend.count; i++)
-    terms[i] = (Term){dividend.terms[i].factor / shared, dividend.terms[i].symbol};
+    terms[i] = (Summand){dividend.terms[i].factor / shared, dividend.terms[i].symbol};
   *divisor /= shared;
   return (Formula){true, dividend.count, terms, ceiling_quotient(dividend.constant, shared)};
 }

@@ -4,12 +4,6 @@
 #include "analysis/findings/findings.h"
 
 typedef struct {
-  uint32_t before, after; // functions
-} VersionPair;
-
-typedef VEC(VersionPair) VersionPairs;
-
-typedef struct {
   Str name;
   uint32_t line;
   Str before, after;
@@ -18,7 +12,11 @@ typedef struct {
 
 typedef VEC(Change) Changes;
 
-// Each function that has an earlier version, in order.
-VersionPairs pair_versions(const Program *program, Arena *arena);
+typedef struct {
+  Changes changes;
+  unsigned newly_promised;                    // classes that are gained only by becoming poison
+  uint32_t unmatched_before, unmatched_after; // FP values that the other version has no match for
+} Comparison;
+
 // Neither may be broken.
-Changes compare_versions(const Findings *before, const Findings *after);
+Comparison compare_versions(const Findings *before, const Findings *after);

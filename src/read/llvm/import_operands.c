@@ -71,6 +71,8 @@ ValueId import_constant(Walk *walk, LLVMValueRef operand, int depth) {
     value.bits = shim_constant_bits(operand, &value.index);
   } else if (kind == LLVMUndefValueValueKind || kind == LLVMPoisonValueValueKind) {
     value.op = kind == LLVMUndefValueValueKind ? OP_UNDEF : OP_POISON;
+  } else if (kind == LLVMConstantPointerNullValueKind) {
+    value.op = OP_NULL_POINTER;
   } else if (kind == LLVMFunctionValueKind || kind == LLVMGlobalVariableValueKind) {
     value.op = OP_GLOBAL;
     value.symbol = str_copy(walk->arena, llvm_name(operand)).data;

@@ -295,8 +295,9 @@ bool shim_is_dso_local(LLVMValueRef global) { return unwrap<GlobalValue>(global)
 
 uint64_t shim_constant_bits(LLVMValueRef constant, uint32_t *tag) {
   if (const auto *Integer = dyn_cast<ConstantInt>(unwrap(constant))) {
-    *tag = Integer->getValue().getActiveBits() > 64;
-    return *Integer->getValue().getRawData();
+    const APInt &Number = Integer->getValue();
+    *tag = Number.getActiveBits() <= 64 ? 0 : Number.getSignificantBits() <= 64 ? 2 : 1;
+    return *Number.getRawData();
   }
   APFloat Number = unwrap<ConstantFP>(constant)->getValueAPF();
   *tag = Number.classify();

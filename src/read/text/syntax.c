@@ -158,3 +158,24 @@ bool is_elision_comment(const char *text, Str comment) {
     margin--;
   return margin == text || margin[-1] == '\n';
 }
+
+Str instruction_at(Str function, uint32_t offset) {
+  Str rest = str_skip(function, MIN(offset, function.length));
+  Lexer lexer = lexer_over(rest);
+  const char *end = rest.data;
+  int depth = 0;
+  for (Token token, previous = {0}; (token = lex(&lexer)).kind != TOKEN_END; previous = token) {
+    if (previous.kind != TOKEN_END && depth <= 0 && !is_mark(previous, ',') && !is_mark(previous, '=') &&
+        !is_mark(token, ',') && memchr(end, '\n', (size_t)(token.text.data - end)))
+      break;
+    depth += bracket_step(token);
+    end = lexer.at;
+  }
+  return str_between(rest.data, end);
+}
+
+void skip_opcode(Lexer *lexer) {
+  for (Token token;
+       (token = lex(lexer)).kind != TOKEN_END && (token.kind != TOKEN_WORD || str_ends(token.text, "tail"));)
+    ;
+}

@@ -28,3 +28,9 @@ bool is_dump_banner(Str line);
 bool is_elision(Str line);
 // The same of a comment that is alone on its line, in the text that starts at `text`.
 bool is_elision_comment(const char *text, Str comment);
+
+// The instruction that starts at an offset: to the first line that leaves no bracket open and no comma
+// hanging.
+Str instruction_at(Str function, uint32_t offset);
+// Moves past an instruction's name and opcode, to where its flags go.
+void skip_opcode(Lexer *lexer);

@@ -146,3 +146,22 @@ Catch *hunt_for(const Hunt *hunt, Arena *arena) {
   arena_free(&own);
   return catches;
 }
+
+Catch hunt_from(const Hunt *hunt, uint32_t goal, const Inputs *inputs, Arena *arena) {
+  Arena runs = {0}, own = {0};
+  Hunter *hunter = NEW_RAW(&own, Hunter, 1);
+  Choice *choice = NEW(&own, Choice, 1);
+  Catch caught = {0};
+  start_hunter(hunter, hunt, &runs, &own);
+  hunter->is_extreme = true;
+  hunter->hint = inputs;
+  bool is_met = meets_goal(hunter, choice, goal);
+  hunter->hint = NULL;
+  if (is_met) {
+    shrink(hunter, choice, goal, STEPS_OF_ONE_SHRINKING);
+    caught = catch_of(hunter, choice, goal, arena);
+  }
+  arena_free(&runs);
+  arena_free(&own);
+  return caught;
+}

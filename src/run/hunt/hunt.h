@@ -45,3 +45,5 @@ typedef struct {
 
 // One for each goal. A run counts if what it made there is used, and it has no undefined behaviour.
 Catch *hunt_for(const Hunt *hunt, Arena *arena);
+// The same for one goal, from inputs that are said to meet it.
+Catch hunt_from(const Hunt *hunt, uint32_t goal, const Inputs *inputs, Arena *arena);

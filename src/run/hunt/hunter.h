@@ -43,6 +43,7 @@ typedef struct {
   bool seeks_edge;      // an operand right on the edge of its domain counts as nearest
   // Of the run in hand.
   const Choice *given;
+  const Inputs *hint; // stands in for the seed, unless NULL
   Choice taken;
   uint32_t marked_goal; // or NONE
   bool breaks_rules, has_birth;

@@ -49,8 +49,10 @@ static uint64_t choose(void *context, const InputSlot *slot) {
   // While it shrinks, an element keeps its value when an index moves it.
   if (found == given->count && !given->seed && takes_place_of(hunter, knob, hunter->taken.count))
     found = hunter->taken.count;
-  uint64_t bits =
-      found < given->count ? given->settings[found].bits : bits_by_seed(hunter, given->seed, knob);
+  uint64_t bits = found < given->count ? given->settings[found].bits
+                  : hunter->hint       ? hunter->hint->bits[slot - hunter->machine.slots]
+                                       : bits_by_seed(hunter, given->seed, knob);
+  hunter->breaks_rules |= hunter->hint && !is_allowed(&hunter->knobs.data[knob].allowed, slot->type, bits);
   hunter->taken.settings[hunter->taken.count++] = (Setting){knob, bits};
   return bits;
 }

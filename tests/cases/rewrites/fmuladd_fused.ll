@@ -1,0 +1,11 @@
+; The source may fuse.
+; EXPECT rewrite correct
+define float @src(float %x, float %y, float %z) {
+  %r = call float @llvm.fmuladd.f32(float %x, float %y, float %z)
+  ret float %r
+}
+
+define float @tgt(float %x, float %y, float %z) {
+  %r = call float @llvm.fma.f32(float %x, float %y, float %z)
+  ret float %r
+}
