@@ -40,7 +40,7 @@ export default defineConfig({
       injectRegister: false,
       manifest: false,
       workbox: {
-        globPatterns: ["**/*.{html,js,css,svg}", "**/engine-lean*.wasm"],
+        globPatterns: ["**/*.{html,js,css,svg}", "**/{engine-lean,solver}*.wasm"],
         maximumFileSizeToCacheInBytes: 8 << 20,
         ignoreURLParametersMatching: [/./],
         navigateFallback: null,

@@ -99,6 +99,17 @@ const CLAIMS = {
     assert.ok(!value("%once").llvmClasses.includes("nzero"));
   },
   "before-after": ({ document }) => assert.deepEqual(document.compare()[0].changes.at(-1).lost, ["nzero"]),
+  "needs-nsz"({ document, edited }) {
+    const { cause, example, mends } = document.verdict(1);
+    assert.deepEqual([cause, example.before.result, example.after.result], ["value", "-0.0", "0.0"]);
+    assert.match(mends[0].text, /^add `nsz` to line [23]$/);
+    assert.equal(edited("fneg", "fneg nsz").document.verdict(1).verdict, "correct");
+  },
+  "leaking-flag"({ document }) {
+    const { message, mends } = document.verdict(1);
+    assert.match(message, /%c = false, .*%y = inf, .* gives poison, from `ninf` on line 10$/);
+    assert.equal(mends[0].text, "drop `ninf` from line 10");
+  },
   "ordered-sum"({ recurrence, edited }) {
     assert.deepEqual([recurrence("%sum").ordered, recurrence("%sum").fix.flags], [true, "reassoc"]);
     assert.equal(edited("fadd", "fadd reassoc").recurrence("%sum").ordered, false);

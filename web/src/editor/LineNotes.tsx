@@ -24,6 +24,9 @@ const SPOKEN: Partial<Record<Note["kind"], string>> = {
   flags: "shader flag",
   libcall: "library call",
   advice: "advice",
+  correct: "verdict",
+  wrong: "verdict",
+  unknown: "verdict",
 };
 
 function Chip({ note: { kind, text, tint, quiet } }: { note: Note }) {

@@ -5,7 +5,7 @@ import type { Report, Trace } from "irlens";
 import { render } from "preact";
 import { LineNotes } from "./LineNotes.tsx";
 import type { Layer } from "./layers.ts";
-import { type Note, notesByLine, type ShownCheck, tintsOf } from "./notes.ts";
+import { type Note, notesByLine, type ShownCheck, type ShownVerdicts, tintsOf } from "./notes.ts";
 
 const MAX_LOOP_BARS = 4;
 const LINES_BEYOND_VIEW = 200;
@@ -15,6 +15,7 @@ export interface Shown {
   layers: Layer[];
   trace?: Trace;
   check?: ShownCheck;
+  verdicts?: ShownVerdicts;
   isHidden(line: number): boolean;
   reveal(line: number): void;
 }
@@ -65,9 +66,9 @@ class LoopBars extends GutterMarker {
   }
 }
 
-function decorate(doc: Text, { report, layers, trace, check, isHidden, reveal }: Shown) {
+function decorate(doc: Text, { report, layers, isHidden, reveal, ...extras }: Shown) {
   const ranges: Range<Decoration>[] = [];
-  for (const [line, notes] of notesByLine(report, layers, trace, check)) {
+  for (const [line, notes] of notesByLine(report, layers, extras)) {
     if (line > doc.lines) continue;
     const widget = new NotesWidget(notes, isHidden(line) ? line : undefined, reveal);
     ranges.push(Decoration.widget({ widget, side: 1 }).range(doc.line(line).to));

@@ -1,9 +1,9 @@
 // Sorts the engine's notes onto their lines. The words are all the engine's.
-import type { Check, Note as EngineNote, Report, Trace } from "irlens";
+import type { Check, Note as EngineNote, Report, Rewrite, Trace } from "irlens";
 
 /** Without its place, so that a note that only moves is not drawn again. */
 export interface Note extends Pick<EngineNote, "layer" | "text" | "quiet" | "classes" | "range"> {
-  kind: EngineNote["kind"] | "trace" | "born" | "born-at-extremes" | "promised";
+  kind: EngineNote["kind"] | "trace" | "born" | "born-at-extremes" | "promised" | "parting" | Rewrite["verdict"];
   tint?: number;
   /** What is said of these classes, on the same row. */
   remarks?: Note[];
@@ -11,6 +11,13 @@ export interface Note extends Pick<EngineNote, "layer" | "text" | "quiet" | "cla
 
 /** A stale one is about the text as it was before the last edit. */
 export type ShownCheck = Check & { isStale?: boolean };
+
+/** `example` is the one among them whose runs are shown. */
+export interface ShownVerdicts {
+  list: Rewrite[];
+  example?: Rewrite["example"];
+  isStale: boolean;
+}
 
 const TINTS = 4;
 const REMARKS: Note["kind"][] = ["makes", "sharper", "llvm", "promised"];
@@ -42,11 +49,23 @@ function notesOfCheck({ findings, promises, isStale }: ShownCheck): Map<number, 
   return lines;
 }
 
+function notesOfVerdicts({ list, example, isStale }: ShownVerdicts): [line: number, Note][] {
+  const quiet = isStale || undefined;
+  const notes = list.map(({ afterLine, verdict, summary }): [number, Note] => [
+    afterLine,
+    { kind: verdict, text: summary, quiet },
+  ]);
+  for (const { line, value, times } of example ? [...example.before.values, ...example.after.values] : [])
+    notes.push([line, { kind: "trace", text: times > 1 ? `${value} at last` : value, quiet }]);
+  if (example?.after.partingLine)
+    notes.push([example.after.partingLine, { kind: "parting", text: "the runs part here", quiet }]);
+  return notes;
+}
+
 export function notesByLine(
   report: Report,
   layers: readonly string[],
-  trace: Trace | undefined,
-  check?: ShownCheck,
+  { trace, check, verdicts }: { trace?: Trace; check?: ShownCheck; verdicts?: ShownVerdicts },
 ): Map<number, Note[]> {
   const lines = new Map<number, Note[]>();
   function add(line: number, note: Note): void {
@@ -64,5 +83,6 @@ export function notesByLine(
   for (const [line, notes] of check && layers.includes("classes") ? notesOfCheck(check) : [])
     for (const note of notes)
       if (note.kind !== "promised" || lines.get(line)?.some(({ classes }) => classes)) add(line, note);
+  for (const [line, note] of verdicts ? notesOfVerdicts(verdicts) : []) add(line, note);
   return lines;
 }

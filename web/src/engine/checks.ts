@@ -1,16 +1,15 @@
 // Looks for findings once the facts are shown. The search has a worker of its own, so that no keystroke waits for it.
 import { computed, effect, signal } from "@preact/signals";
-import { type Remote, transfer, wrap } from "comlink";
-import type { Check, Finding, FindingTexts } from "irlens";
-import { currentInput, lineCount } from "./client.ts";
+import type { Check, Finding } from "irlens";
+import { searcher } from "./aside.ts";
+import { lineCount } from "./client.ts";
 import { progress, revision, view } from "./refresh.ts";
-import type { Service } from "./worker.ts";
 
 const LINES_AT_A_TIME = 300;
 /** Of a longer text only what is in view is checked, unless the list of findings is on show. */
 const SHORT_TEXT_LINES = 2000;
 /** A longer text is too much to copy after each edit, so it is checked only for that list. */
-const LONG_TEXT_LINES = 20_000;
+export const LONG_TEXT_LINES = 20_000;
 const PAUSE_MILLISECONDS = 250;
 
 interface Search extends Check {
@@ -30,8 +29,6 @@ const nothingYet = (revision: number): Search => ({
   checked: [],
 });
 
-let searcher: { worker: Worker; service: Remote<Service>; ready: Promise<void>; revision?: number } | undefined;
-let queue: Promise<unknown> = Promise.resolve();
 const latest = signal(nothingYet(-1));
 const listsOnShow = signal(0);
 
@@ -57,39 +54,7 @@ export function wantAllChecks(): () => void {
   return () => listsOnShow.value--;
 }
 
-function startSearcher() {
-  const worker = new Worker(new URL("./worker.ts", import.meta.url), { type: "module" });
-  const service = wrap<Service>(worker);
-  const ready = new Promise<void>((resolve, reject) => {
-    worker.addEventListener("error", (event) => reject(new Error(event.message)));
-    service.start().then(resolve, reject);
-  });
-  return { worker, service, ready };
-}
-
-async function exchange(name: "check" | "finding", values: unknown[]): Promise<unknown> {
-  searcher ??= startSearcher();
-  try {
-    await searcher.ready;
-    const input = searcher.revision === revision.peek() ? undefined : currentInput();
-    searcher.revision = revision.peek();
-    const changes = transfer({ ...input, edits: [] }, input ? [input.text.buffer] : []);
-    return (await searcher.service.ask(changes, name, values)).answer;
-  } catch (error) {
-    searcher.worker.terminate();
-    searcher = undefined;
-    throw error;
-  }
-}
-
-function inTurn<Result>(work: () => Promise<Result>): Promise<Result> {
-  const started = queue.then(work);
-  queue = started.catch(() => {});
-  return started;
-}
-
-export const textsOf = (finding: Finding, baseUrl: string) =>
-  inTurn(() => exchange("finding", [finding, baseUrl]) as Promise<FindingTexts>);
+export const textsOf = (finding: Finding, baseUrl: string) => searcher.ask("finding", finding, baseUrl);
 
 /** A function may be checked for several stretches: for each of its own, and for those of its callees. */
 function joined(found: Search, stretch: number, more: Check): Search {
@@ -105,16 +70,16 @@ function joined(found: Search, stretch: number, more: Check): Search {
 }
 
 async function search(stretches: number[], isWanted: () => boolean): Promise<void> {
-  for (const stretch of stretches)
-    await inTurn(async () => {
-      const found = checks.peek();
-      if (!isWanted() || found.done.has(stretch) || found.problem) return;
-      const first = stretch * LINES_AT_A_TIME + 1;
-      latest.value = await exchange("check", [first, first + LINES_AT_A_TIME - 1]).then(
-        (more) => joined(found, stretch, more as Check),
-        (error: Error) => ({ ...found, problem: error.message }),
-      );
-    });
+  for (const stretch of stretches) {
+    if (!isWanted() || checks.peek().problem) return;
+    if (checks.peek().done.has(stretch)) continue;
+    const [asked, first] = [revision.peek(), stretch * LINES_AT_A_TIME + 1];
+    const found = await searcher.ask("check", first, first + LINES_AT_A_TIME - 1).then(
+      (more) => joined(checks.peek(), stretch, more),
+      (error: Error) => ({ ...checks.peek(), problem: error.message }),
+    );
+    if (asked === revision.peek()) latest.value = found;
+  }
 }
 
 export function keepChecking(): void {

@@ -63,7 +63,7 @@ async function keepFresh(): Promise<void> {
   interruptPause();
   if (isRunning) return;
   isRunning = true;
-  for (let served = 0; served !== wanted && revision.peek() !== faultyRevision; ) {
+  for (let served = 0; served !== wanted && revision.peek() !== faultyRevision;) {
     served = wanted;
     const attempted = revision.peek();
     await refresh(() => served === wanted).catch(() => {

@@ -94,12 +94,14 @@ const questions = {
   }),
   readMore: () => document.readMore(),
   survey: (firstLine: number, lineCount: number) => surveyFrom(document, firstLine, lineCount),
-  explain: (subject: Subject) => document.explain(subject),
+  explain: (subject: Subject, pace?: { hasty: boolean }) => document.explain(subject, pace),
   run: (place: Place, inputs: string) => document.run(place, inputs),
   check: (firstLine: number, lastLine: number) => document.check(firstLine, lastLine),
   finding: (finding: Finding, baseUrl: string) => document.finding(finding, baseUrl),
   outline: (place: Place) => document.outline(place),
   wordAt: (line: number, column: number) => document.wordAt(line, column),
+  countRewrites: () => document.countRewrites(),
+  verdict: (number: number, settings: { hasty?: boolean; baseUrl?: string }) => document.verdict(number, settings),
   compare: () => document.compare(),
   foldRestsOnAssumptions: (line: number) => foldOn(line) !== withOptions(NOTHING_ASSUMED, () => foldOn(line)),
   rewritten: () => withOptions(NOTHING_ASSUMED, () => document.rewritten()),
@@ -116,12 +118,12 @@ export type Questions = typeof questions;
 
 const service = {
   async start() {
-    irlens = await load();
+    irlens = await load({ solver: false });
     document = irlens.open("");
   },
   /** The smaller engine goes on answering until the larger one is here, and stays if that never comes. */
   async addLlvm() {
-    const larger = await load({ llvm: true });
+    const larger = await load({ llvm: true, solver: false });
     [irlens, document] = [larger, larger.open(document.text(), options)];
   },
   setText(text: Uint8Array) {
@@ -129,7 +131,7 @@ const service = {
     document.setText(text);
     spentAhead += performance.now() - started;
   },
-  ask(changes: Changes, name: keyof Questions, values: unknown[]) {
+  async ask(changes: Changes, name: keyof Questions, values: unknown[]) {
     const started = performance.now() - spentAhead;
     spentAhead = 0;
     if (changes.options) {
@@ -138,7 +140,16 @@ const service = {
     }
     if (changes.text !== undefined) document.setText(changes.text);
     for (const edit of changes.edits) document.replaceLines(edit.firstLine, edit.lineCount, edit.text);
-    const answer: unknown = Reflect.apply(questions[name], undefined, values);
+    let answer: unknown = Reflect.apply(questions[name], undefined, values);
+    // If the solver cannot be fetched, the answer says what it lacks.
+    if (
+      irlens.missesSolver() &&
+      (await irlens.loadSolver().then(
+        () => true,
+        () => false,
+      ))
+    )
+      answer = Reflect.apply(questions[name], undefined, values);
     return { answer, milliseconds: performance.now() - started };
   },
 };

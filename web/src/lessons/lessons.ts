@@ -102,6 +102,20 @@ export const LESSONS = [
       focus: "%r =",
       options: { view: { tab: "compare" } },
     },
+    {
+      id: "needs-nsz",
+      title: "A rewrite that needs nsz",
+      says: "On paper, −(x − y) is y − x. But when x equals y, one gives −0 and the other +0. With `nsz`, the sign of a zero may be either: apply that in Compare, and the rewrite is proved correct.",
+      focus: "%swapped =",
+      options: { view: { tab: "compare" } },
+    },
+    {
+      id: "leaking-flag",
+      title: "A flag that leaks",
+      says: "The negation moves below the `select` and takes its `ninf` along. There it also sees `%y`, of which nothing was promised, so an infinite `%y` becomes poison. A flag may move only as far as its promise reaches.",
+      focus: "%result = fneg",
+      options: { view: { tab: "compare" } },
+    },
   ]),
   ...inTopic("Loops", [
     {

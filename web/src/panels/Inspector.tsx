@@ -5,6 +5,7 @@ import { cursor } from "../editor/editor.ts";
 import { ask } from "../engine/client.ts";
 import { view } from "../engine/refresh.ts";
 import { useAnswer } from "../engine/use-answer.ts";
+import { useSolved } from "../engine/use-solved.ts";
 import { currentFunction, reportAtCursor } from "../state/focus.ts";
 import { Section } from "../ui/controls.tsx";
 import { Prose } from "../ui/Prose.tsx";
@@ -51,13 +52,14 @@ function InFunction({ holder, rows }: { holder: FunctionReport; rows: Value[] })
     name?.startsWith("%") ? name : undefined,
     own?.role === "return" ? "ret" : own?.classes && own.name,
   ];
-  const { value: explanation } = useAnswer(`${line} ${candidates}`, async () => {
+  const { value: hasty } = useAnswer(`${line} ${candidates}`, async () => {
     for (const value of candidates) {
-      const found = value && (await ask("explain", { value, line }).catch(() => undefined));
+      const found = value && (await ask("explain", { value, line }, { hasty: true }).catch(() => undefined));
       if (found && (found.classes || !own?.classes)) return found;
     }
     return undefined;
   });
+  const explanation = useSolved(hasty, line);
   const recurrences = holder.recurrences.filter((other) => other.line === line || other.chain.includes(line));
   const loop = holder.loops.find((other) => other.line === line);
   const isEmpty = !explanation && !rows.length && !recurrences.length && !loop;

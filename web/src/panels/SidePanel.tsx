@@ -4,8 +4,9 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { cursor } from "../editor/editor.ts";
 import { checks } from "../engine/checks.ts";
 import { problems } from "../engine/survey.ts";
+import { verdicts } from "../engine/verdicts.ts";
 import { isQuiz, type Tab, tab } from "../state/view.ts";
-import { Compare } from "./Compare.tsx";
+import { Compare } from "./compare/Compare.tsx";
 import { Findings } from "./Findings.tsx";
 import { Graph } from "./graph/Graph.tsx";
 import { Inspector } from "./Inspector.tsx";
@@ -26,6 +27,7 @@ const TABS = Object.keys(PANELS) as Tab[];
 const counts = computed(
   (): Partial<Record<Tab, number>> => ({
     problems: problems.value.length,
+    compare: isQuiz.value ? 0 : verdicts.value.list.filter(({ verdict }) => verdict === "wrong").length,
     findings: isQuiz.value ? 0 : checks.value.findings.filter(({ status }) => status === "confirmed").length,
   }),
 );

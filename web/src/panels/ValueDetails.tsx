@@ -182,7 +182,9 @@ function Source({ of: { variable, source = [] } }: { of: Explanation }) {
 export function ValueDetails({ explanation, row }: { explanation: Explanation; row?: Value }) {
   const { name, type, line, useLine, summary, classes, reasons, nanOrigins, infOrigins, witnesses } = explanation;
   const witnessed = witnesses.map((witness) => witness.class);
-  const unwitnessed = classes?.filter((other) => !witnessed.includes(other)) ?? [];
+  const { disproved = [] } = explanation;
+  const possible = classes?.filter((other) => !disproved.includes(other)) ?? [];
+  const unwitnessed = possible.filter((other) => !witnessed.includes(other));
   const isContradicted = Boolean(explanation.llvm?.contradicted.length);
   const llvmAnswer = classes && (
     <Section title="LLVM's answer">
@@ -199,7 +201,7 @@ export function ValueDetails({ explanation, row }: { explanation: Explanation; r
       </h2>
       <Source of={explanation} />
       <p class="summary">{summary}</p>
-      {classes && <ClassGrid classes={classes} witnessed={witnessed} />}
+      {classes && <ClassGrid classes={possible} witnessed={witnessed} />}
       {row && <Remarks row={row} />}
       {isContradicted && llvmAnswer}
       <Origins title="NaN can come from" steps={nanOrigins} />
@@ -211,6 +213,7 @@ export function ValueDetails({ explanation, row }: { explanation: Explanation; r
               <Witness of={explanation} witness={witness} />
             ))}
           </ul>
+          {disproved.length > 0 && <p class="muted">The solver rules out: {wordsFor(disproved)}.</p>}
           {unwitnessed.length > 0 && (
             <p class="muted">Not ruled out, but no input was found for: {wordsFor(unwitnessed)}.</p>
           )}

@@ -6,9 +6,10 @@ import { checksOnLines, keepChecking } from "../engine/checks.ts";
 import { fault, llvmStatus, sendOptions } from "../engine/client.ts";
 import { invalidate, revision, view } from "../engine/refresh.ts";
 import { keepSurveying } from "../engine/survey.ts";
+import { keepVerifying, verdicts } from "../engine/verdicts.ts";
 import { analysisOptions } from "./options.ts";
 import { reveal, revealed } from "./quiz.ts";
-import { followRuns, trace } from "./run.ts";
+import { followRuns, shownExample, trace } from "./run.ts";
 import { isQuiz, layers } from "./view.ts";
 
 const NOTHING: Report = { schema: 1, functions: [], diagnostics: [] };
@@ -31,6 +32,7 @@ export function startAnalysis(): void {
       layers: layers.value,
       trace: trace.value,
       check: fault.value ? undefined : checksOnLines.value,
+      verdicts: fault.value ? undefined : { ...verdicts.value, example: shownExample.value },
       isHidden,
       reveal,
     };
@@ -40,4 +42,5 @@ export function startAnalysis(): void {
   followRuns();
   keepSurveying();
   keepChecking();
+  keepVerifying();
 }

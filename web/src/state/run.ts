@@ -2,8 +2,10 @@
 // changes, so that a run never outlives what it rests on.
 import { computed, effect, signal } from "@preact/signals";
 import type { Trace } from "irlens";
+import { searcher } from "../engine/aside.ts";
 import { ask } from "../engine/client.ts";
 import { revision } from "../engine/refresh.ts";
+import { verdicts } from "../engine/verdicts.ts";
 import { analysisOptions } from "./options.ts";
 import type { ViewRecord } from "./view.ts";
 
@@ -14,14 +16,23 @@ export const runRequest = signal<RunRequest | undefined>();
 export const runOutcome = signal<{ trace?: Trace; problem?: string }>({});
 export const trace = computed(() => runOutcome.value.trace);
 
+/** The index of the rewrite whose two runs are asked for. Otherwise they are those of the first that is wrong. */
+export const chosenRewrite = signal<number | undefined>();
+export const shownExample = computed(() => {
+  const { list } = verdicts.value;
+  const shown = list[chosenRewrite.value ?? -1] ?? list.find(({ verdict }) => verdict === "wrong");
+  return runRequest.value ? undefined : shown?.example;
+});
+
 export function endRun(): void {
   runRequest.value = undefined;
+  chosenRewrite.value = undefined;
 }
 
 async function perform(request: RunRequest): Promise<Trace | undefined> {
   const { line } = request;
   if ("class" in request)
-    return (await ask("explain", { line, value: request.value })).witnesses.find(
+    return (await searcher.ask("explain", { line, value: request.value })).witnesses.find(
       (witness) => witness.class === request.class,
     );
   const run = await ask("run", { line }, request.inputs);
@@ -58,6 +69,7 @@ export function runRecord(request: RunRequest | undefined): ViewRecord {
 }
 
 export function adoptRun({ run = "", witness = "" }: ViewRecord): void {
+  chosenRewrite.value = undefined;
   const [, runLine, inputs = ""] = /^(\d{1,9}):(.*)/.exec(run) ?? [];
   const [, witnessLine, name = "", value = ""] = /^(\d{1,9}):(\w+):(.+)/.exec(witness) ?? [];
   if (runLine) runRequest.value = { line: Number(runLine), inputs };
