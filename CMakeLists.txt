@@ -1,5 +1,5 @@
 # One engine library and its command, from the same sources, for native and for wasm. scripts/build drives it.
-cmake_minimum_required(VERSION 3.25)
+cmake_minimum_required(VERSION 4.4)
 project(irlens VERSION 0.1.0 LANGUAGES C CXX)
 
 set(IRLENS_MUSL "" CACHE PATH "musl's source tree, as Emscripten ships it")
@@ -9,8 +9,13 @@ set(IRLENS_BASE_URL "http://localhost:8642/" CACHE STRING "Where links lead by d
 option(IRLENS_TESTS "Build the unit tests" OFF)
 option(IRLENS_SANITIZE "Build with ASan, UBSan and the engine's own checks, and build the fuzzers" OFF)
 
-set(CMAKE_C_STANDARD 17)
-set(CMAKE_CXX_STANDARD 17)
+if(CMAKE_C_COMPILER_ID STREQUAL GNU AND CMAKE_C_COMPILER_VERSION VERSION_LESS 16)
+  message(FATAL_ERROR "irlens needs GCC 16 or later, and this is ${CMAKE_C_COMPILER_VERSION}")
+endif()
+
+set(CMAKE_C_STANDARD 23)
+set(CMAKE_CXX_STANDARD 23)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
 add_compile_definitions(_GNU_SOURCE)
 # Native and wasm must compute the same bits, and only one of them could fuse.
@@ -34,14 +39,12 @@ include(cmake/licenses.cmake)
 add_library(irlens_settings INTERFACE)
 target_compile_options(irlens_settings INTERFACE -Wall -Wextra -Werror
                        "$<$<COMPILE_LANGUAGE:CXX>:-fno-rtti;-fno-exceptions;-DNDEBUG>")
+# GCC sees this in LLVM's own maps, once they are inlined.
+target_compile_options(irlens_settings INTERFACE $<$<COMPILE_LANG_AND_ID:CXX,GNU>:-Wno-maybe-uninitialized>)
 target_include_directories(irlens_settings INTERFACE ${PROJECT_SOURCE_DIR}/src ${PROJECT_BINARY_DIR}/generated)
 target_include_directories(irlens_settings SYSTEM INTERFACE ${llvm_include_dirs} ${IRLENS_ZLIB} ${IRLENS_CADICAL}/src)
 target_compile_definitions(irlens_settings INTERFACE ${zlib_definitions})
 
-set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/support/link/dictionary.txt)
-file(READ src/support/link/dictionary.txt dictionary HEX)
-string(REGEX REPLACE "(..)" "0x\\1," dictionary ${dictionary})
-file(CONFIGURE OUTPUT generated/link_dictionary.h CONTENT "static const unsigned char link_dictionary[] = {${dictionary}};\n")
 set_source_files_properties(src/document/options.c PROPERTIES COMPILE_DEFINITIONS IRLENS_VERSION="${PROJECT_VERSION}")
 set_source_files_properties(src/report/sharing.c PROPERTIES COMPILE_DEFINITIONS IRLENS_BASE_URL="${IRLENS_BASE_URL}")
 
@@ -54,6 +57,13 @@ file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
 list(FILTER engine_sources EXCLUDE REGEX "/src/((cli|read/llvm/peer)/[^/]*|prove/solve/cadical.c)$")
 add_library(engine OBJECT ${engine_sources})
 target_link_libraries(engine PRIVATE irlens_settings)
+if(EMSCRIPTEN)
+  # No keystroke waits long for these, but the first facts wait for their download.
+  list(FILTER engine_sources INCLUDE REGEX
+       "/src/(prove|run|read/repair|analysis/(hazards|libcalls|reasons|rewrites|shaders|words))/")
+  list(FILTER engine_sources EXCLUDE REGEX "/prove/terms/value.c$")
+  set_source_files_properties(${engine_sources} PROPERTIES COMPILE_OPTIONS -Oz)
+endif()
 
 # The other arguments are the sources that stand for LLVM's own analyses, and for the solver if it is linked in.
 function(add_engine_library name)
@@ -72,7 +82,7 @@ else()
   add_executable(irlens_cli ${cli_sources})
   set_target_properties(irlens_cli PROPERTIES OUTPUT_NAME irlens)
   target_link_libraries(irlens_cli PRIVATE irlens irlens_settings)
-  target_link_options(irlens_cli PRIVATE -Wl,--gc-sections)
+  target_link_options(irlens_cli PRIVATE -Wl,--gc-sections -static-libstdc++ -static-libgcc)
   add_executable(llvm_peer EXCLUDE_FROM_ALL bench/llvm_peer.c)
   target_link_libraries(llvm_peer PRIVATE irlens irlens_settings)
   include(cmake/install.cmake)

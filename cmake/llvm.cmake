@@ -13,5 +13,5 @@ else()
                   OUTPUT_VARIABLE llvm_libraries OUTPUT_STRIP_TRAILING_WHITESPACE)
   separate_arguments(llvm_libraries)
   # Naming the C++ library lets a project in plain C link the installed one.
-  list(APPEND llvm_libraries z zstd stdc++ m)
+  list(APPEND llvm_libraries z zstd $<INSTALL_INTERFACE:stdc++> m)
 endif()

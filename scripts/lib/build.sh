@@ -19,8 +19,7 @@ build_native() {
   need_emscripten
   need_zlib_source
   need_cadical native
-  quietly cmake -G Ninja -S "$ROOT" -B "$folder" "${CMAKE_OPTIONS[@]}" \
-    -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22 -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld-22 "${@:3}"
+  quietly cmake -G Ninja -S "$ROOT" -B "$folder" "${CMAKE_OPTIONS[@]}" "${@:3}"
   quietly cmake --build "$folder" --target "$target"
 }
 
@@ -63,7 +62,9 @@ need_c_test_libraries() {
   need_debian_packages libcmocka-dev libmpfr-dev libclang-rt-22-dev valgrind
 }
 
+# Only Clang has libFuzzer, and clang-tidy reads this build's commands.
 build_sanitized() {
   need_c_test_libraries
-  build_native sanitized all -DIRLENS_TESTS=ON -DIRLENS_SANITIZE=ON
+  build_native sanitized all -DIRLENS_TESTS=ON -DIRLENS_SANITIZE=ON \
+    -DCMAKE_C_COMPILER=clang-22 -DCMAKE_CXX_COMPILER=clang++-22 -DCMAKE_EXE_LINKER_FLAGS=-fuse-ld=lld-22
 }

@@ -8,13 +8,11 @@ CACHE=${IRLENS_CACHE:-${XDG_CACHE_HOME:-$HOME/.cache}/irlens}
 LLVM_VERSION=22.1.8
 EMSCRIPTEN_VERSION=4.0.9
 BINARYEN_VERSION=121
-NODE_VERSION=26.10.0
 ZLIB_VERSION=1.2.13
 CADICAL_VERSION=1.5.3
 
 EMSCRIPTEN_PREFIX=$CACHE/emscripten-$EMSCRIPTEN_VERSION
 BINARYEN_PREFIX=$CACHE/binaryen-$BINARYEN_VERSION
-NODE_PREFIX=$CACHE/node-$NODE_VERSION
 LLVM_SOURCE=$CACHE/llvm-$LLVM_VERSION-source
 LLVM_WASM=$CACHE/llvm-$LLVM_VERSION-wasm
 ZLIB_SOURCE=$CACHE/zlib-$ZLIB_VERSION-source
@@ -66,12 +64,11 @@ need_conda_package() {
 }
 
 need_node() {
-  need_conda_package "$NODE_PREFIX" "nodejs=$NODE_VERSION"
-  export PATH=$NODE_PREFIX/bin:$PATH
+  node -e 'process.exit(Number(parseInt(process.versions.node) < 26))' 2>/dev/null || die "Node.js 26 or later is needed"
 }
 
 need_native_llvm() {
-  need_debian_packages ca-certificates cmake ninja-build xz-utils g++ \
+  need_debian_packages ca-certificates ninja-build xz-utils \
     llvm-22 llvm-22-dev clang-22 lld-22 zlib1g-dev libzstd-dev
   local found
   found=$(llvm-config-22 --version)

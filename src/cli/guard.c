@@ -20,14 +20,12 @@ static void say_last_words(void) {
   write_all(STDOUT_FILENO, last_words.output);
 }
 
-static void die(int signal_number) {
-  (void)signal_number;
+static void die(int) {
   say_last_words();
   _exit(STATUS_INPUT_ERRORS);
 }
 
-static void on_fatal_error(const char *reason) {
-  (void)reason;
+static void on_fatal_error(const char *) {
   die(0);
 }
 

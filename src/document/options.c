@@ -7,8 +7,6 @@
 const char *irlens_version(void) { return IRLENS_VERSION; }
 const char *irlens_llvm_version(void) { return llvm_version(); }
 
-#define UNUSED __attribute__((unused))
-
 // Each setter returns NULL, or else changes nothing and says what is wrong with the value.
 typedef const char *Setter(Document *document, Str value);
 
@@ -18,17 +16,17 @@ static const char *set_function(Document *document, Str name) {
   return NULL;
 }
 
-static const char *set_timings(Document *document, UNUSED Str none) {
+static const char *set_timings(Document *document, Str) {
   document->options.wants_timings = true;
   return NULL;
 }
 
-static const char *set_check(Document *document, UNUSED Str none) {
+static const char *set_check(Document *document, Str) {
   document->options.wants_check = true;
   return NULL;
 }
 
-static const char *set_verify(Document *document, UNUSED Str none) {
+static const char *set_verify(Document *document, Str) {
   document->options.wants_verdicts = true;
   return NULL;
 }
@@ -41,14 +39,14 @@ static const char *set_effort(Document *document, Str number) {
   return NULL;
 }
 
-static const char *set_llvm(Document *document, UNUSED Str none) {
+static const char *set_llvm(Document *document, Str) {
   if (!peer_is_available())
     return "this build of irlens leaves out LLVM's own analyses";
   document->program.options.reading.asks_llvm = true;
   return NULL;
 }
 
-static const char *set_quick(Document *document, UNUSED Str none) {
+static const char *set_quick(Document *document, Str) {
   document->program.options.is_quick = true;
   return NULL;
 }
@@ -90,17 +88,17 @@ static const char *set_use_native(Document *document, Str names) {
   return NULL;
 }
 
-static const char *set_no_alias(Document *document, UNUSED Str none) {
+static const char *set_no_alias(Document *document, Str) {
   document->program.options.assumes_no_alias = document->options.assumes_no_alias = true;
   return NULL;
 }
 
-static const char *set_prelink(Document *document, UNUSED Str none) {
+static const char *set_prelink(Document *document, Str) {
   document->program.options.libcalls.is_prelink = true;
   return NULL;
 }
 
-static const char *ignore(UNUSED Document *document, UNUSED Str value) { return NULL; }
+static const char *ignore(Document *, Str) { return NULL; }
 
 typedef struct {
   IrlensOption option;

@@ -46,7 +46,7 @@ void irlens_document_delete(Document *document) {
 
 void document_note_edit(Document *document) {
   program_note_edit(&document->program);
-  document->column_marks = (__typeof__(document->column_marks)){0};
+  document->column_marks = (typeof(document->column_marks)){0};
   document->kept_notes = (Diagnostics){0};
   document->was_hurried = false;
 }
@@ -116,7 +116,7 @@ static void split_text(Document *document) {
   Function **old = document->program.functions.data;
   uint32_t old_count = document->program.functions.count;
   *arena = (Arena){0};
-  document->program.functions = (__typeof__(document->program.functions)){0};
+  document->program.functions = (typeof(document->program.functions)){0};
   document->unread_from = 0;
   split_paste(&document->program.paste, arena,
               document->refusal.length ? STR("") : text_str(&document->pasted));

@@ -15,7 +15,7 @@ typedef struct {
   uint8_t taint;
 } Fact;
 
-_Static_assert(sizeof(FpSet) <= sizeof(IntSet),
+static_assert(sizeof(FpSet) <= sizeof(IntSet),
                "facts are copied often, so FP ones should not make them larger");
 
 static inline uint32_t fact_bits(const IrType *type) { return type_is_int(type) ? type->bits : 1; }

@@ -28,7 +28,7 @@ typedef struct {
   uint16_t relation; // of the first two operands
 } Step;
 
-_Static_assert(FLAGS_OF_RULES <= UINT16_MAX, "a step holds every flag that a rule reads");
+static_assert(FLAGS_OF_RULES <= UINT16_MAX, "a step holds every flag that a rule reads");
 
 // Back ends take "no-signed-zeros-fp-math" for `nsz` on arithmetic, and mem2reg for it on the phis that it
 // makes. They also turn a round trip through an integer into `trunc`, which no flag on it would show.

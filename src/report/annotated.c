@@ -60,7 +60,7 @@ static void write_lines(Annotator *annotator, uint32_t end, bool is_shown) {
   annotator->next_line = MAX(annotator->next_line, end);
   arena_reset(&annotator->arena);
   annotator->comment_of_line = (Map){0};
-  annotator->comments = (__typeof__(annotator->comments)){0};
+  annotator->comments = (typeof(annotator->comments)){0};
 }
 
 static void comment_with(Annotator *annotator, const Notes *notes) {

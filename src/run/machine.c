@@ -196,9 +196,9 @@ RunEnd machine_run(Machine *machine, const IrFunction *function, const Inputs *i
   machine->memory = machine->initial = machine->open_regions = (Map){0};
   machine->log = (Lanes){0};
   machine->unknown_calls = (StrVec){0};
-  machine->globals = (__typeof__(machine->globals)){0};
-  machine->stack = (__typeof__(machine->stack)){0};
-  machine->addresses = (__typeof__(machine->addresses)){0};
+  machine->globals = (typeof(machine->globals)){0};
+  machine->stack = (typeof(machine->stack)){0};
+  machine->addresses = (typeof(machine->addresses)){0};
   machine->is_memory_open = machine->keeps_log = machine->uses_mark = machine->orders_strangers = false;
   machine->step_limit = machine->steps + machine->steps_of_one_run + 2 * (uint64_t)function->values.count;
   Datum *values = NEW(machine->arena, Datum, function->values.count), result;

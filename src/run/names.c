@@ -146,14 +146,15 @@ static uint32_t find_list(const Naming *naming, const Trace *trace, uint32_t poi
     if (slot->kind != INPUT_MEMORY || slot->pointer != pointer || slot->is_rest)
       continue;
     Str name = source_name(naming, trace->slots, i);
-    if (element_index(slot) >= MAX_INPUTS || (type && type != slot->type) ||
+    uint32_t element = element_index(slot);
+    if (element >= MAX_INPUTS || (type && type != slot->type) ||
         slot->type->kind == TYPE_POINTER ||
         (name.length && (!str_ends(name, "]") ||
                          str_find(str_skip(name, source_name(naming, trace->slots, pointer).length), "->"))))
       return 0;
     type = slot->type;
-    elements[element_index(slot)] = i;
-    last = MAX(last, element_index(slot));
+    elements[element] = i;
+    last = MAX(last, element);
     count++;
   }
   return count == last + 1 && (count > 1 || trace->slots[pointer].kind != INPUT_GLOBAL) ? count : 0;

@@ -1,7 +1,6 @@
 // General-purpose code that LLVM and the C++ library already have, for use from C.
 #pragma once
 
-#include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
 

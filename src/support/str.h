@@ -4,7 +4,6 @@
 #include "support/arena.h"
 
 #include <stdarg.h>
-#include <stdbool.h>
 #include <string.h>
 
 // Not terminated by a NUL.

@@ -84,8 +84,7 @@ static void check(Subject subject, const double x[3], unsigned constants, Arena 
              subject.format->precision, truth, value);
 }
 
-static void unary_circuits_are_right_for_every_half(void **state) {
-  (void)state;
+static void unary_circuits_are_right_for_every_half(void **) {
   Arena arena = {0};
   const FpFormat *half = &fp_formats[FORMAT_HALF];
   // The sign goes round the circuit, so one is enough.
@@ -110,8 +109,7 @@ static void choose_operands(const Subject *subject, double x[3]) {
                    (int64_t)random_below(3) - 1);
 }
 
-static void circuits_are_right_on_edges_and_samples(void **state) {
-  (void)state;
+static void circuits_are_right_on_edges_and_samples(void **) {
   static const Op ops[] = {OP_FADD, OP_FMUL,  OP_FDIV,   OP_FREM,   OP_FMA,
                            OP_SQRT, OP_LDEXP, OP_SITOFP, OP_FPTRUNC};
   Arena arena = {0};
@@ -127,8 +125,7 @@ static void circuits_are_right_on_edges_and_samples(void **state) {
   arena_free(&arena);
 }
 
-static void narrowing_a_wider_result_rounds_as_often_as_written(void **state) {
-  (void)state;
+static void narrowing_a_wider_result_rounds_as_often_as_written(void **) {
   static const Op ops[] = {OP_FADD, OP_FMUL, OP_FDIV, OP_FREM, OP_SQRT};
   Arena arena = {0};
   for (int sample = 0; sample < 10 * SAMPLES; sample++) {
@@ -216,8 +213,7 @@ static void add_step(Formula *formula) {
                                                     node.operands[2], node.detail);
 }
 
-static void simpler_terms_and_their_circuits_keep_their_values(void **state) {
-  (void)state;
+static void simpler_terms_and_their_circuits_keep_their_values(void **) {
   Arena arena = {0};
   for (int round = 0; round < FORMULAS; round++) {
     arena_reset(&arena);

@@ -41,8 +41,7 @@ static bool fold(Op op, TypeKind kind, const double x[3], double *folded) {
   return at;
 }
 
-static void folded_constants_are_accurate(void **state) {
-  (void)state;
+static void folded_constants_are_accurate(void **) {
   uint32_t folds = 0;
   for (Op op = 0; op < OP_COUNT; op++) {
     for (int round = 0; round < 400 && operations[op].opencl && !is_correctly_rounded(op); round++) {

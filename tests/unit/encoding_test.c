@@ -178,8 +178,7 @@ static uint64_t random_input(const Terms *terms, const Variable *variable) {
   return bits & bit_mask(width);
 }
 
-static void instructions_agree_on_edges_and_samples(void **state) {
-  (void)state;
+static void instructions_agree_on_edges_and_samples(void **) {
   static const Filling fillings[] = {
       {"half", "i8", "", "ieee"},          {"bfloat", "i13", "nsz", "ieee"},
       {"float", "i32", "nnan", "ieee"},    {"double", "i64", "ninf nsz", "ieee"},
@@ -203,8 +202,7 @@ static void instructions_agree_on_edges_and_samples(void **state) {
 }
 
 // A whole run for each would take too long, so these compute their one lane.
-static void unary_instructions_agree_on_every_half(void **state) {
-  (void)state;
+static void unary_instructions_agree_on_every_half(void **) {
   for (size_t row = 0; row < COUNT_OF(unary); row++) {
     Subject subject = {0};
     open_subject(&subject, unary[row], "half noundef %x", (Filling){"half", "i12", "", "ieee"});

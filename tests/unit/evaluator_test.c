@@ -23,8 +23,7 @@ static bool is_close(const FpFormat *format, double value, double truth, int64_t
          size <= fabs(stepped(format, truth, ulps));
 }
 
-static void evaluators_give_the_true_value(void **state) {
-  (void)state;
+static void evaluators_give_the_true_value(void **) {
   for (Op op = 0; op < OP_COUNT; op++) {
     uint32_t known = 0;
     for (int round = 0; has_evaluator(op) && round < ROUNDS; round++) {
@@ -50,8 +49,7 @@ static void evaluators_give_the_true_value(void **state) {
   }
 }
 
-static void rows_are_right_about_nans_and_infinities(void **state) {
-  (void)state;
+static void rows_are_right_about_nans_and_infinities(void **) {
   const FpFormat *format = &fp_formats[TYPE_FLOAT];
   for (Op op = 0; op < OP_COUNT; op++) {
     for (int round = 0; op_computes_fp(op) && fp_operand_count(op) && round < ROUNDS / 10; round++) {

@@ -56,8 +56,7 @@ static void expect(const FpStep *step, const FpSet *result, const double operand
                 step->output_denormals, operands[0], operands[1], operands[2], value);
 }
 
-static void unary_half_operations_allow_every_result(void **state) {
-  (void)state;
+static void unary_half_operations_allow_every_result(void **) {
   static double results[UINT16_MAX + 1];
   const FpFormat *half = &fp_formats[TYPE_HALF];
   for (Op op = 0; op < OP_COUNT; op++) {
@@ -154,8 +153,7 @@ static void vary_environment(FpStep *step, bool has_rounding) {
   }
 }
 
-static void all_operations_allow_sampled_results(void **state) {
-  (void)state;
+static void all_operations_allow_sampled_results(void **) {
   for (Op op = 0; op < OP_COUNT; op++) {
     for (int round = 0; op_computes_fp(op) && round < ROUNDS * (is_correctly_rounded(op) ? 4 : 1); round++) {
       const FpFormat *format = &fp_formats[random_below(TYPE_DOUBLE + 1)];
@@ -175,8 +173,7 @@ static void all_operations_allow_sampled_results(void **state) {
   assert_no_failures();
 }
 
-static void conversions_allow_sampled_results(void **state) {
-  (void)state;
+static void conversions_allow_sampled_results(void **) {
   for (int round = 0; round < 10 * ROUNDS; round++) {
     const FpFormat *from = &fp_formats[random_below(TYPE_DOUBLE + 1)],
                    *to = &fp_formats[random_below(TYPE_DOUBLE + 1)];
@@ -194,8 +191,7 @@ static void conversions_allow_sampled_results(void **state) {
   assert_no_failures();
 }
 
-static void conversions_to_integers_allow_sampled_results(void **state) {
-  (void)state;
+static void conversions_to_integers_allow_sampled_results(void **) {
   for (Op op = 0; op < OP_COUNT; op++) {
     for (int round = 0; op_family(op) == FAMILY_TO_INTEGER && round < 4 * ROUNDS; round++) {
       const FpFormat *format = &fp_formats[random_below(TYPE_DOUBLE + 1)];
@@ -222,8 +218,7 @@ static void conversions_to_integers_allow_sampled_results(void **state) {
 }
 
 // Without this, a rule that allowed everything would pass the tests above.
-static void exact_operations_on_constants_give_constants(void **state) {
-  (void)state;
+static void exact_operations_on_constants_give_constants(void **) {
   const FpFormat *format = &fp_formats[TYPE_FLOAT];
   static const Op basic[] = {OP_FADD, OP_FSUB, OP_FMUL, OP_FDIV};
   for (size_t i = 0; i < COUNT_OF(basic); i++) {

@@ -53,27 +53,23 @@ static void check_edit(uint32_t line, const char *text, const char *reread, cons
   irlens_document_delete(document);
 }
 
-static void a_body_affects_its_callers(void **state) {
-  (void)state;
+static void a_body_affects_its_callers(void **) {
   check_edit(4, "  %r = fadd float %x, %x", "leaf", "leaf middle top");
   check_edit(22, "  ret float %x", "apart", "apart");
 }
 
-static void a_caller_affects_an_internal_callee_only_through_its_arguments(void **state) {
-  (void)state;
+static void a_caller_affects_an_internal_callee_only_through_its_arguments(void **) {
   check_edit(13, "  %s = call float @helper(float 3.0)", "top", "top helper");
   check_edit(14, "  ret float %s", "top", "top");
 }
 
-static void a_header_or_a_global_affects_those_that_name_it(void **state) {
-  (void)state;
+static void a_header_or_a_global_affects_those_that_name_it(void **) {
   check_edit(3, "define nofpclass(nan) float @leaf(float %x) {", "leaf middle", "leaf middle top");
   check_edit(2, "declare nofpclass(nan) float @outside(float)", "apart", "apart");
   check_edit(1, "@table = constant float 2.0", "apart", "apart");
 }
 
-static void what_nothing_names_affects_nothing(void **state) {
-  (void)state;
+static void what_nothing_names_affects_nothing(void **) {
   check_edit(24, "; the very end", "", "");
   check_edit(24, "define void @new() {\n  ret void\n}", "", "");
 }

@@ -113,8 +113,7 @@ static void check_operation(Op op, uint32_t bits, uint32_t operand_bits) {
   assert_true(!is_constant || op_has(op, IS_UNARY | FUNNELS) || int_is_constant(&result));
 }
 
-static void operations_hold_both_ways(void **state) {
-  (void)state;
+static void operations_hold_both_ways(void **) {
   for (Op op = 0; op < OP_COUNT; op++) {
     for (int round = 0; op_family(op) == FAMILY_INTEGER && round < ROUNDS / 15; round++) {
       uint32_t bits = random_width(), operand_bits = op_has(op, RESIZES) ? random_width() : bits;
@@ -124,8 +123,7 @@ static void operations_hold_both_ways(void **state) {
   }
 }
 
-static void compares_meets_and_widening_keep_members(void **state) {
-  (void)state;
+static void compares_meets_and_widening_keep_members(void **) {
   for (int round = 0; round < ROUNDS; round++) {
     uint32_t bits = random_width();
     uint64_t a = 0, b = 0;

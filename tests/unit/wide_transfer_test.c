@@ -66,8 +66,7 @@ static void check_operation(Op op, const FpFormat *format, mpfr_t x[3], mpfr_t r
   }
 }
 
-static void wide_operations_allow_sampled_results(void **state) {
-  (void)state;
+static void wide_operations_allow_sampled_results(void **) {
   for (Op op = 0; op < OP_COUNT; op++) {
     for (int round = 0; op_computes_fp(op) && !op_has(op, RESIZES) && round < ROUNDS; round++) {
       const FpFormat *format = &fp_formats[round % 2 ? TYPE_FP128 : TYPE_X86_FP80];

@@ -105,7 +105,7 @@ uint32_t program_entries(Program *program, uint32_t function, const Facts *entri
       entries[count++] = program_facts(program, queue.data[next]);
       continue;
     }
-    const __typeof__(*program->callers.sites) *sites = &program->callers.sites[queue.data[next]];
+    const typeof(*program->callers.sites) *sites = &program->callers.sites[queue.data[next]];
     EACH(site, sites) {
       if (!is_queued[site->function])
         PUSH(&arena, &queue, site->function);

@@ -105,7 +105,7 @@ static void find_callers(Program *program) {
   Arena *arena = &program->analysis_arena;
   Callers *callers = &program->callers;
   uint32_t count = program->functions.count;
-  *callers = (Callers){true, NEW(arena, __typeof__(*callers->sites), count), NEW(arena, bool, count),
+  *callers = (Callers){true, NEW(arena, typeof(*callers->sites), count), NEW(arena, bool, count),
                        callers->is_called};
   if (!program_is_whole_module(program))
     return;

@@ -14,7 +14,12 @@ static inline unsigned with_sign(unsigned classes, int sign) {
 }
 
 // The classes of the numbers' negations.
-static inline unsigned mirrored(unsigned classes) { return __builtin_bitreverse16(classes & FC_NUMBER) >> 4; }
+static inline unsigned mirrored(unsigned classes) {
+  unsigned bits = classes >> 2 & 0xff;
+  bits = (bits >> 4 | bits << 4) & 0xff;
+  bits = (bits >> 2 & 0x33) | (bits & 0x33) << 2;
+  return ((bits >> 1 & 0x55) | (bits & 0x55) << 1) << 2;
+}
 
 typedef struct {
   double low, high;

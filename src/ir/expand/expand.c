@@ -109,7 +109,7 @@ static void spell_out_loads(Expander *expander) {
   for (ValueId id = 0, count = expander->function->values.count; id < count; id++) {
     IrValue *value = value_at(expander, id);
     if (value->op == OP_GLOBAL && options->is_never_written(options->context, str_from(value->symbol)))
-      expander->has_changed = value->index = true;
+      expander->has_changed |= value->index = 1;
     else if (ir_is_masked_load(expander->function, value))
       spell_out_masked_load(expander, id);
   }

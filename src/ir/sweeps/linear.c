@@ -114,7 +114,7 @@ static uint32_t unknown_to_eliminate(const System *system) {
       if (slot == SLOTS)
         continue;
       if (slot == count)
-        slots[count++] = (__typeof__(*slots)){.unknown = summand->unknown};
+        slots[count++] = (typeof(*slots)){.unknown = summand->unknown};
       slots[slot].sides[summand->factor < 0]++;
       slots[slot].has_larger[summand->factor < 0] |= summand->factor != 1 && summand->factor != -1;
     }

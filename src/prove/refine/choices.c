@@ -136,8 +136,7 @@ Substitution aimed_choices(Pair *pair) {
   return aim.substitution;
 }
 
-static Term unchanged(Substitution *substitution, Term variable) {
-  (void)substitution;
+static Term unchanged(Substitution *, Term variable) {
   return variable;
 }
 

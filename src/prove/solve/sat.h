@@ -1,7 +1,6 @@
 // The SAT library. In wasm it is a module of its own, which may not have been loaded.
 #pragma once
 
-#include <stdbool.h>
 #include <stdint.h>
 
 typedef struct Sat Sat;

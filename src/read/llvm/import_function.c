@@ -255,7 +255,7 @@ IrFunction *import_function(Importer *importer, Arena *arena, Arena *scratch, co
   function->argument_count = locations->argument_count;
   uint32_t count = locations->value_count, block_count = locations->block_count;
   function->blocks =
-      (__typeof__(function->blocks)){NEW_RAW(arena, IrBlock, block_count), block_count, block_count};
+      (typeof(function->blocks)){NEW_RAW(arena, IrBlock, block_count), block_count, block_count};
   VEC_RESERVE(scratch, &function->values, 2 * count);
   function->values.count = function->instruction_end = count;
   map_reserve(scratch, &walk.ids, 2 * count);

@@ -3,7 +3,6 @@
 #pragma once
 
 #include <llvm-c/Core.h>
-#include <stdbool.h>
 
 #ifdef __cplusplus
 extern "C" {

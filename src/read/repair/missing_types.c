@@ -62,7 +62,7 @@ bool refuse_users_of_missing_types(Arena *arena, Paste *paste) {
   } Use;
   Source *source = &paste->source;
   Arena scratch = {0};
-  VEC(Use) *uses = NEW(&scratch, __typeof__(*uses), source->items.count);
+  VEC(Use) *uses = NEW(&scratch, typeof(*uses), source->items.count);
   IndexVec refused = {0};
   EACH(item, &source->items) {
     Lexer lexer = lexer_over(item->text);

@@ -7,7 +7,9 @@
 #include <stdlib.h>
 #include <zlib.h>
 
-#include "link_dictionary.h" // made from dictionary.txt
+static const unsigned char link_dictionary[] = {
+#embed "dictionary.txt"
+};
 
 enum { MAX_HEADER_BYTES = LIMIT_OPTION_BYTES + 100, CHUNK = 1 << 16, LONG_TEXT_BYTES = 1 << 18 };
 

@@ -4,23 +4,17 @@
 
 bool peer_is_available(void) { return false; }
 
-PeerTarget *peer_open(LLVMModuleRef module) {
-  (void)module;
+PeerTarget *peer_open(LLVMModuleRef) {
   return NULL;
 }
 
-void peer_close(PeerTarget *target) { (void)target; }
+void peer_close(PeerTarget *) {
+ }
 
-void peer_analyse(PeerTarget *target, LLVMValueRef function, PeerAnswer *answers) {
-  (void)target;
-  (void)function;
-  (void)answers;
+void peer_analyse(PeerTarget *, LLVMValueRef, PeerAnswer *) {
 }
 
-PeerTrial peer_try(const char *text, uint32_t length, const char *sink) {
-  (void)text;
-  (void)length;
-  (void)sink;
+PeerTrial peer_try(const char *, uint32_t, const char *) {
   return (PeerTrial){0};
 }
 

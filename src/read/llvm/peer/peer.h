@@ -2,7 +2,6 @@
 #pragma once
 
 #include <llvm-c/Core.h>
-#include <stdbool.h>
 #include <stddef.h>
 
 #ifdef __cplusplus
