@@ -54,23 +54,25 @@ endif()
 
 file(GLOB_RECURSE engine_sources CONFIGURE_DEPENDS src/*.c src/*.cpp)
 file(GLOB cli_sources CONFIGURE_DEPENDS src/cli/*.c)
-list(FILTER engine_sources EXCLUDE REGEX "/src/((cli|read/llvm/peer)/[^/]*|prove/solve/cadical.c)$")
+list(FILTER engine_sources EXCLUDE REGEX "/src/((cli|read/llvm/(peer|passes))/[^/]*|prove/solve/cadical.c)$")
 add_library(engine OBJECT ${engine_sources})
 target_link_libraries(engine PRIVATE irlens_settings)
 if(EMSCRIPTEN)
   # No keystroke waits long for these, but the first facts wait for their download.
   list(FILTER engine_sources INCLUDE REGEX
-       "/src/(prove|run|read/repair|analysis/(hazards|libcalls|reasons|rewrites|shaders|words))/")
+       "/src/(prove|run|read/repair|analysis/(hazards|libcalls|reasons|rewrites|shaders|words))/|/(dumps|missed|passes|pipeline|json_[a-z]*s|json_timeline|sarif|sharing)\\.c$")
+  list(FILTER engine_sources EXCLUDE REGEX "/json_(values|notes|loops)\\.c$")
   list(FILTER engine_sources EXCLUDE REGEX "/prove/terms/value.c$")
   set_source_files_properties(${engine_sources} PROPERTIES COMPILE_OPTIONS -Oz)
 endif()
 
-# The other arguments are the sources that stand for LLVM's own analyses, and for the solver if it is linked in.
+# The other arguments are the sources that stand for LLVM's own analyses, and the solver and the passes if they are linked in.
 function(add_engine_library name)
   add_library(${name} STATIC ${ARGN} $<TARGET_OBJECTS:engine> $<TARGET_OBJECTS:musl_math> $<TARGET_OBJECTS:zlib>)
   target_link_libraries(${name} PRIVATE $<BUILD_INTERFACE:irlens_settings> PUBLIC ${llvm_libraries})
 endfunction()
 
+set(pass_sources ${PROJECT_SOURCE_DIR}/src/read/llvm/passes/runner.cpp)
 set(peer_sources src/read/llvm/peer/present.cpp src/read/llvm/peer/probe.cpp)
 
 if(EMSCRIPTEN)
@@ -78,7 +80,7 @@ if(EMSCRIPTEN)
   add_engine_library(irlens_lean src/read/llvm/peer/absent.c)
   add_subdirectory(wasm)
 else()
-  add_engine_library(irlens ${peer_sources} ${solver_sources})
+  add_engine_library(irlens ${peer_sources} ${solver_sources} ${pass_sources})
   add_executable(irlens_cli ${cli_sources})
   set_target_properties(irlens_cli PROPERTIES OUTPUT_NAME irlens)
   target_link_libraries(irlens_cli PRIVATE irlens irlens_settings)

@@ -7,6 +7,7 @@ import { firstDownload } from "../tests/support/download.js";
 import { engineRows, verifyTime } from "./engine.js";
 import { findingsLine } from "./findings.js";
 import { pageRows } from "./page.js";
+import { pipelineLine, verdictsLine } from "./rewrites.js";
 
 /** After the opcode of the FP instruction in the middle of the file, and before its function's result type. */
 function placesToType(text) {
@@ -36,12 +37,13 @@ for (const file of process.argv.slice(2)) {
     ...(await pageRows(browser, site.url, input, await verifyTime(input))),
   });
 }
-const findings = await findingsLine(browser, site.url);
+const lines = [];
+for (const line of [findingsLine, verdictsLine, pipelineLine]) lines.push(await line(browser, site.url));
 await browser.close();
 
 const [head, ...rows] = Object.keys(columns[0]).map(
   (name) => `| ${[name, ...columns.map((column) => column[name])].join(" | ")} |`,
 );
 console.log([head, `|${"---|".repeat(columns.length + 1)}`, ...rows].join("\n"));
-console.log(`\n${findings}`);
+console.log(`\n${lines.join("\n\n")}`);
 console.log(`\nDownload before the first facts: ${(firstDownload() / 1e6).toFixed(2)} MB with brotli`);

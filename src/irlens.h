@@ -111,10 +111,22 @@ void irlens_write_verdicts_markdown(IrlensDocument *document, IrlensSink sink, c
 // For editors: one verdict as JSON, counting from 1. Returns NULL, or a static message.
 const char *irlens_write_verdict(IrlensDocument *document, IrlensSink sink, uint32_t number,
                                  const char *base_url);
-// Whether any of those that were last written is wrong.
+// Whether any that has been written since the last change is wrong.
 bool irlens_has_wrong_rewrite(const IrlensDocument *document);
 // What changed in each, as JSON: its lines, and the facts that were gained and lost.
 void irlens_write_comparison(IrlensDocument *document, IrlensSink sink);
+// The same for one rewrite, with the text of both versions. Returns NULL, or a static message.
+const char *irlens_write_change(IrlensDocument *document, IrlensSink sink, uint32_t number);
+
+// LLVM's passes. A message from these lasts until the document's next one, or its end.
+// Runs those that the passes option names. The result is for the caller to delete. Until its text is changed,
+// its rewrites are what each pass did. Returns NULL, and sets `problem`, if they cannot run.
+IrlensDocument *irlens_run_passes(IrlensDocument *document, const char **problem);
+// The passes that made a document, or those of the dump that it holds, as JSON.
+void irlens_write_timeline(IrlensDocument *document, IrlensSink sink);
+// The needless instructions that the passes leave, ranked, each as a rewrite. Returns NULL, or a message.
+const char *irlens_write_missed(IrlensDocument *document, IrlensSink sink, const char *file_name,
+                                bool as_json);
 
 // A function with all that its facts rest on, as JSON: the text, the options, where the subject's line and
 // this column have gone, and the facts that change all the same. Returns NULL, or a static message.

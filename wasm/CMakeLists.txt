@@ -1,4 +1,4 @@
-# Four programs: the engine, the engine with LLVM's own analyses, the solver, and the command for Node.
+# Five programs: the engine, the engine with LLVM's own analyses, the solver, the passes, and the command for Node.
 set(CMAKE_RUNTIME_OUTPUT_DIRECTORY ${CMAKE_CURRENT_SOURCE_DIR}/dist)
 set(CMAKE_EXECUTABLE_SUFFIX .js)
 # With the stack first, an overflow traps instead of overwriting data.
@@ -16,9 +16,10 @@ function(add_engine_module name library)
   target_link_libraries(${name} PRIVATE ${library} irlens_settings)
   target_link_options(${name} PRIVATE ${module_options} -sEXPORTED_FUNCTIONS=@${CMAKE_CURRENT_SOURCE_DIR}/exports.txt
                       -sEXPORTED_RUNTIME_METHODS=HEAPU8,UTF8ToString
-                      "SHELL:--js-library ${CMAKE_CURRENT_SOURCE_DIR}/solver-library.js")
-  set_target_properties(${name} PROPERTIES
-                        LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/exports.txt;${CMAKE_CURRENT_SOURCE_DIR}/solver-library.js")
+                      "SHELL:--js-library ${CMAKE_CURRENT_SOURCE_DIR}/solver-library.js"
+                      "SHELL:--js-library ${CMAKE_CURRENT_SOURCE_DIR}/passes-library.js")
+  file(GLOB link_inputs exports.txt solver-library.js passes-library.js)
+  set_target_properties(${name} PROPERTIES LINK_DEPENDS "${link_inputs}")
 endfunction()
 
 add_engine_module(engine-lean irlens_lean)
@@ -30,8 +31,15 @@ target_link_libraries(solver PRIVATE irlens_settings)
 target_link_options(solver PRIVATE ${module_options} -sEXPORTED_FUNCTIONS=_malloc,_free,_sat_open,_sat_close,_sat_solve
                     -sEXPORTED_RUNTIME_METHODS=HEAPU8)
 
+add_library(runner OBJECT ${pass_sources})
+target_link_libraries(runner PRIVATE irlens_settings)
+add_executable(passes $<TARGET_OBJECTS:runner>)
+target_link_libraries(passes PRIVATE ${llvm_libraries})
+target_link_options(passes PRIVATE ${module_options} -sEXPORTED_RUNTIME_METHODS=HEAPU8
+                    -sEXPORTED_FUNCTIONS=_malloc,_free,_runner_open,_runner_close,_runner_run,_runner_make,_runner_take)
+
 list(FILTER cli_sources EXCLUDE REGEX "/guard\\.c$")
-add_executable(command ${cli_sources} guard.c ${solver_sources})
+add_executable(command ${cli_sources} guard.c ${solver_sources} $<TARGET_OBJECTS:runner>)
 set_target_properties(command PROPERTIES SUFFIX .cjs
                       LINK_DEPENDS "${CMAKE_CURRENT_SOURCE_DIR}/command-environment.js;${CMAKE_CURRENT_SOURCE_DIR}/command-library.js")
 target_link_libraries(command PRIVATE irlens irlens_settings)

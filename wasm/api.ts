@@ -73,10 +73,14 @@ function bind(engine: Engine) {
     if (problem) throw new IrlensError(engine.UTF8ToString(problem));
   }
 
-  function text(name: Export, ...values: Argument[]): string {
-    request(name, ...values);
+  function output(): string {
     const start = engine._output_data();
     return decoder.decode(engine.HEAPU8.subarray(start, start + engine._output_length()));
+  }
+
+  function text(name: Export, ...values: Argument[]): string {
+    request(name, ...values);
+    return output();
   }
 
   const fill = (pointer: number, bytes: Uint8Array) => engine.HEAPU8.set(bytes, pointer);
@@ -84,15 +88,15 @@ function bind(engine: Engine) {
     call,
     fill,
     request,
+    output,
     text,
     json: (name: Export, ...values: Argument[]) => JSON.parse(text(name, ...values)),
   };
 }
 
-function newDocument({ call, fill, request, text, json }: ReturnType<typeof bind>): IrlensDocument {
-  let pointer = call("irlens_document_new");
+function newDocument(bound: ReturnType<typeof bind>, pointer: number, current: Options = {}): IrlensDocument {
+  const { call, fill, request, output, text, json } = bound;
   let earlier = 0;
-  let current: Options = {};
   function self(): number {
     if (!pointer) throw new IrlensError("this document is closed");
     return pointer;
@@ -184,6 +188,14 @@ function newDocument({ call, fill, request, text, json }: ReturnType<typeof bind
       return atPace(hasty, () => json("write_verdict", self(), checked(number, shapes.count, "number"), baseUrl));
     },
     compare: () => json("write_comparison", self()),
+    change: (number) => json("write_change", self(), checked(number, shapes.count, "number")),
+    runPasses() {
+      const result = call("run_passes", self());
+      if (!result) throw new IrlensError(output());
+      return newDocument(bound, result, { ...current, passes: "" });
+    },
+    timeline: () => json("write_timeline_of", self()),
+    missed: () => json("write_missed", self()),
     excerpt(place) {
       checked(place, shapes.cursor, "place");
       const excerpt = json("write_excerpt", self(), place.function, place.line, place.column);
@@ -217,7 +229,7 @@ export async function load(settings: { llvm?: boolean; solver?: boolean } = {}):
   engine.solver = loadedSolver;
   const bound = bind(engine);
   function open(input: Input, options: Options = {}): IrlensDocument {
-    const document = newDocument(bound);
+    const document = newDocument(bound, bound.call("irlens_document_new"));
     try {
       document.setOptions(options);
       document.setText(input);
@@ -237,12 +249,19 @@ export async function load(settings: { llvm?: boolean; solver?: boolean } = {}):
       engine.missesSolver = false;
       engine.solver ??= await instantiateSolver();
     },
+    async loadPasses() {
+      engine.passes ??= await (await import("./passes.js")).default(settingsFor("passes.wasm"));
+    },
     open,
     analyse(input, options) {
       const document = open(input, options);
-      const report = document.report();
-      document.close();
-      return report;
+      let result = document;
+      try {
+        if (options?.passes) result = document.runPasses();
+        return result.report();
+      } finally {
+        for (const opened of [result, document]) opened.close();
+      }
     },
     readLink(address) {
       const content = bound.json("write_link_content", checked(address, shapes.text, "address"));

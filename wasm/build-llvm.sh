@@ -19,11 +19,13 @@ emcmake cmake -G Ninja -S "$source/llvm" -B "$build" \
 cd "$build"
 ninja -j "$(nproc)" LLVMAsmParser LLVMCore LLVMBitReader
 
-# These targets drag in hundreds of files that are never linked, so archive their own objects alone. After a
-# slash comes the only object that is needed.
-for part in Analysis/ TransformUtils/ InstCombine/ ProfileData/ProfileSummaryBuilder; do
+# These targets drag in hundreds of files that are never linked, so archive their own objects alone. After the
+# slash comes a pattern for the objects that are needed.
+for part in 'Analysis/.*' 'TransformUtils/.*' 'InstCombine/.*' ProfileData/ProfileSummaryBuilder \
+  'ScalarOpts/ADCE|EarlyCSE|GVN|IndVarSimplify|InstSimplifyPass|LICM|LoopPassManager|LoopRotation|Reassociate|SCCP|SROA|Simpl(eLoopUnswitch|ifyCFGPass)' \
+  'Vectorize/LoopVectoriz.*|VPlan(|Analysis|Construction|Predicator|Recipes|Transforms|Unroll|Utils|Verifier)'; do
   library=${part%/*}
-  mapfile -t objects < <(ninja -t targets all | grep -o "^lib/[^:]*/LLVM$library.dir/${part#*/}[^:]*\.o")
+  mapfile -t objects < <(ninja -t targets all | cut -d: -f1 | grep -xE "lib/.*/LLVM$library.dir/(${part#*/})\.cpp\.o")
   ninja -j "$(nproc)" "${objects[@]}"
   rm -f "lib/libLLVM$library.a"
   emar rcs "lib/libLLVM$library.a" "${objects[@]}"

@@ -6,6 +6,8 @@ declare module "*/engine-lean.js" {
     /** These two are for solver-library.js. */
     solver?: object;
     missesSolver?: boolean;
+    /** For passes-library.js. */
+    passes?: object;
   };
   export type Export =
     | "malloc"
@@ -14,7 +16,8 @@ declare module "*/engine-lean.js" {
     | `irlens_${"version" | "llvm_version" | "default_base_url" | "document_new" | "document_delete"}`
     | `irlens_${"set_option" | "reset_options" | "set_quick" | "set_text" | "replace_lines" | "read_more"}`
     | `irlens_${"document_with_options_of" | "set_hasty" | "set_earlier" | "count_rewrites"}`
-    | "write_verdict"
+    | "run_passes"
+    | `write_${"verdict" | "change" | "timeline_of" | "missed"}`
     | `output_${"data" | "length"}`
     | `write_${"text" | "json" | "annotated" | "rewritten" | "comparison" | "link" | "markdown" | "view" | "check"}`
     | `write_${"explanation" | "run" | "finding" | "outline" | "word" | "excerpt" | "link_content" | "decoded_mask"}`;
@@ -27,4 +30,8 @@ declare module "*/engine-llvm.js" {
 
 declare module "*/solver.js" {
   export default function create(settings: { wasmBinary?: Uint8Array }): Promise<object>;
+}
+
+declare module "*/passes.js" {
+  export { default } from "*/solver.js";
 }

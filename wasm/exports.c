@@ -64,6 +64,23 @@ EXPORTED const char *write_verdict(IrlensDocument *document, uint32_t number, co
   return irlens_write_verdict(document, fresh_sink(), number, base_url);
 }
 
+EXPORTED const char *write_change(IrlensDocument *document, uint32_t number) {
+  return irlens_write_change(document, fresh_sink(), number);
+}
+
+// Without a result, the output says why.
+EXPORTED IrlensDocument *run_passes(IrlensDocument *document) {
+  const char *problem;
+  IrlensDocument *result = irlens_run_passes(document, &problem);
+  text_collect(fresh_sink().user, problem ? problem : "", problem ? strlen(problem) : 0);
+  return result;
+}
+
+EXPORTED void write_timeline_of(IrlensDocument *document) { irlens_write_timeline(document, fresh_sink()); }
+EXPORTED const char *write_missed(IrlensDocument *document) {
+  return irlens_write_missed(document, fresh_sink(), "", true);
+}
+
 EXPORTED const char *write_outline(IrlensDocument *document, const char *function, uint32_t line) {
   return irlens_write_outline(document, fresh_sink(), &(IrlensSubject){function, NULL, line});
 }

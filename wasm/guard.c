@@ -9,9 +9,7 @@
 void prepare_for_crash(const char *error, const char *output, int status, char *const *words,
                        int option_count, int next_file, int count);
 
-static void on_fatal_error(const char *) {
-  abort();
-}
+static void on_fatal_error(const char *) { abort(); }
 
 int run_guarded(FileWork *work, const IrlensDocument *options, const Arguments *arguments, int file,
                 LastWords words) {

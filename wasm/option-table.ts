@@ -70,5 +70,6 @@ export const OPTIONS = [
     label: "Prelink",
     hint: "allow functions that the module does not define",
   },
+  { key: "passes", name: "passes", form: "text", choices: [], group: "Passes", label: "", hint: "" },
   { key: "view", name: "view", form: "map", choices: [], group: "Page", label: "", hint: "" },
 ] as const;

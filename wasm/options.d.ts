@@ -28,6 +28,8 @@ export interface Options {
   useNative?: string;
   /** Allow library functions that the module does not define. */
   prelink?: boolean;
+  /** First run these passes, such as sroa,instcombine,loop-vectorize<4> (NAMES). */
+  passes?: string;
   /** State of the page, which the engine only carries in links. */
   view?: Readonly<Record<string, string>>;
 }

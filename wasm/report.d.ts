@@ -28,6 +28,10 @@ export interface Report {
   findings?: Finding[];
   promises?: PromiseCheck[];
   checked?: CheckedFunction[];
+  /** With `passes`: their result, to which the report's lines refer. */
+  ir?: string;
+  /** With `passes` or `verify`. */
+  timeline?: PassStep[];
   rewrites?: Rewrite[];
 }
 export interface ModuleFlags {
@@ -335,12 +339,36 @@ export interface CheckedFunction {
   assumesFinite: boolean;
   complete: boolean;
 }
+/** One pass of a pipeline or a dump. */
+export interface PassStep {
+  pass: string;
+  line?: Line;
+  /** The dump shows only part of its work, so it is checked with a later step. */
+  putOff?: true;
+  /** Their numbers, from 1. */
+  rewrites: number[];
+  /** The vectoriser's own words. A loop goes by its header's name before the pass. */
+  remarks: {
+    function: string;
+    loop: string;
+    message: string;
+  }[];
+}
 /** A function checked against its earlier version. */
 export interface Rewrite {
   before: string;
   beforeLine: Line;
   after: string;
   afterLine: Line;
+  /** Where a dump does not tell which it was, several, joined by `or`. */
+  pass?: string;
+  /** What that pass did, if the rewrite is wrong. */
+  blame?: string;
+  flags: {
+    name: string;
+    added?: string;
+    dropped?: string;
+  }[];
   verdict: "correct" | "wrong" | "unknown";
   proof?: "terms" | "exhaustion" | "solver";
   cause?: "value" | "poison" | "memory" | "undefined";
@@ -516,8 +544,10 @@ export interface Comparison {
   beforeLine: Line;
   after: string;
   afterLine: Line;
-  beforeEndLine: Line;
-  afterEndLine: Line;
+  pass?: string;
+  /** This and the next come only from `irlens_write_change`. */
+  beforeText?: string;
+  afterText?: string;
   /** FP values of either version that the other has no match for. */
   unmatched: number;
   changes: {
@@ -576,6 +606,21 @@ export interface Check {
   findings: Finding[];
   promises: PromiseCheck[];
   checked: CheckedFunction[];
+}
+/** A needless instruction that LLVM's passes leave. */
+export interface Missed {
+  kind: "branch" | "compare" | "clamp" | "fabs";
+  function: string;
+  line: Line;
+  message: string;
+  /** Of the places that have this pattern. */
+  count: number;
+  /** A module with `@src` and `@tgt`. */
+  pair: string;
+  /** Otherwise they are the whole function. */
+  reduced: boolean;
+  verdict: "correct" | "unknown";
+  verdictMessage: string;
 }
 /** What `irlens_write_finding` writes. */
 export interface FindingTexts {

@@ -8,7 +8,9 @@ import type {
   Explanation,
   Finding,
   FindingTexts,
+  Missed,
   Outline,
+  PassStep,
   Report,
   Rewrite,
   StoredExcerpt,
@@ -80,6 +82,14 @@ export interface IrlensDocument {
   /** Of one of those, counting from 1. In haste, it has little of the solver, and no mends or Markdown. */
   verdict(number: number, options?: { hasty?: boolean; baseUrl?: string }): Rewrite;
   compare(): Comparison[];
+  /** The same for one rewrite, with the text of both versions. */
+  change(number: number): Comparison;
+  /** A new document, of what the `passes` option makes of this one. Its rewrites are what each pass did. */
+  runPasses(): IrlensDocument;
+  /** The passes that made the document, or those of the dump that it holds. */
+  timeline(): PassStep[];
+  /** The needless instructions that LLVM's passes leave, the most worth filing first. */
+  missed(): Missed[];
   /** The function at this place. A line tells the versions of a repeated function apart. */
   excerpt(place: Place & { column?: number }): Excerpt;
   /** With the `function` option, this and `markdown` hold an excerpt of the functions of that name. */
@@ -98,6 +108,9 @@ export interface Irlens {
   /** Whether an answer has had to do without the solver, so that it is worth loading that and asking again. */
   missesSolver(): boolean;
   loadSolver(): Promise<void>;
+  /** `runPasses` and `missed` need this. */
+  loadPasses(): Promise<void>;
+  /** With the `passes` option, it is the report on their result. */
   analyse(input: Input, options?: Options): Report;
   open(input: Input, options?: Options): IrlensDocument;
   readLink(address: string): LinkContent;

@@ -45,14 +45,14 @@ export default defineConfig({
         ignoreURLParametersMatching: [/./],
         navigateFallback: null,
         clientsClaim: true,
-        // LLVM's own analyses are fetched only when asked for.
-        runtimeCaching: [
-          {
-            urlPattern: /engine-llvm.*\.wasm$/,
+        // LLVM's own analyses and its passes are fetched only when asked for.
+        runtimeCaching: Object.entries({ llvm: /engine-llvm.*\.wasm$/, passes: /\/passes[^/]*\.wasm$/ }).map(
+          ([name, urlPattern]) => ({
+            urlPattern,
             handler: "CacheFirst",
-            options: { cacheName: "irlens-llvm", expiration: { maxEntries: 1 } },
-          },
-        ],
+            options: { cacheName: `irlens-${name}`, expiration: { maxEntries: 1 } },
+          }),
+        ),
       },
     }),
   ],

@@ -22,6 +22,7 @@ static const struct {
     {"assume-file", "FILE", "read assumptions from a file, one on each line", 'a'},
     {"rewrite", "", "print the IR with the library calls folded", MODE_REWRITE},
     {"compare", "", "print what each repeated function gained and lost, as JSON", MODE_COMPARE},
+    {"missed", "", "list the optimisations that LLVM's passes miss, each as a rewrite", MODE_MISSED},
     {"link", "", "print a link to the page", MODE_LINK},
     {"markdown", "", "print a block for an issue, with the link", MODE_MARKDOWN},
     {"base-url", "URL", "where the page is published", 'b'},
@@ -81,6 +82,7 @@ static void print_help(void) {
        "  irlens --explain=normalise:%r --assume='normalise:%x=[0,1]' kernel.ll\n"
        "  clang -S -emit-llvm -g -O2 -o - kernel.c | irlens --check -\n"
        "  irlens --verify before.ll after.ll\n"
+       "  irlens --passes=sroa,instcombine --verify kernel.ll\n"
        "  irlens --json --function=main shader.dxil\n"
        "  irlens --rewrite --use-native=all --prelink kernel.ll");
 }
@@ -139,6 +141,7 @@ static const char *read_assumptions(const char *path, IrlensDocument *document) 
 static const char *take_option(const struct option *option, IrlensDocument *document, Arguments *arguments) {
   arguments->checks |= !strcmp(option->name, "check");
   arguments->verifies |= !strcmp(option->name, "verify");
+  arguments->runs_passes |= !strcmp(option->name, "passes");
   if (option->val == 'a')
     return read_assumptions(optarg, document);
   if (option->val == ENGINE_OPTION)

@@ -17,11 +17,12 @@ typedef enum {
   MODE_CHECK = 'k',
   MODE_SARIF = 's',
   MODE_VERIFY = 'y',
+  MODE_MISSED = 'o',
 } Mode;
 
 typedef struct {
   Mode mode;
-  bool as_json, checks, verifies;
+  bool as_json, checks, verifies, runs_passes;
   IrlensSubject subject;
   const char *text; // the inputs to run, or the mask to decode
   const char *base_url;

@@ -25,9 +25,7 @@ static void die(int) {
   _exit(STATUS_INPUT_ERRORS);
 }
 
-static void on_fatal_error(const char *) {
-  die(0);
-}
+static void on_fatal_error(const char *) { die(0); }
 
 static void catch_crashes(void) {
   LLVMInstallFatalErrorHandler(on_fatal_error);

@@ -103,13 +103,14 @@ static const char *write_output(IrlensDocument *document, const Arguments *argum
   case MODE_SARIF: irlens_write_sarif_run(document, out, name); return NULL;
   case MODE_LINK: irlens_write_link(document, out, arguments->base_url); break;
   case MODE_COMPARE: irlens_write_comparison(document, out); break;
+  case MODE_MISSED: problem = irlens_write_missed(document, out, name, arguments->as_json); break;
   case MODE_RUN: problem = irlens_write_run(document, out, &arguments->subject, arguments->text); break;
   case MODE_EXPLAIN:
     problem = irlens_write_explanation(document, out, &arguments->subject, arguments->as_json);
     break;
   default: irlens_write_annotated(document, out, wants_colour(stdout)); return NULL;
   }
-  if (!problem && (arguments->mode != MODE_EXPLAIN || arguments->as_json))
+  if (!problem && ((arguments->mode != MODE_EXPLAIN && arguments->mode != MODE_MISSED) || arguments->as_json))
     out.write(out.user, "\n", 1);
   return problem;
 }
@@ -127,13 +128,7 @@ static int status_of_findings(const IrlensDocument *document) {
                                                                                       : STATUS_ANALYSED;
 }
 
-// `status` is that of loading it.
-static int analyse_file(IrlensDocument *document, const char *path, int status, const Arguments *arguments) {
-  const char *name = name_of_file(path);
-  if (status != STATUS_ANALYSED && arguments->mode == MODE_SARIF)
-    fputs(SARIF_FAILURE, stdout);
-  if (status != STATUS_ANALYSED)
-    return status;
+static int analyse(IrlensDocument *document, const char *name, const Arguments *arguments) {
   if (arguments->mode == MODE_ANNOTATE || arguments->mode == MODE_REWRITE)
     read_with_progress(document);
   if (wants_report(arguments))
@@ -145,6 +140,30 @@ static int analyse_file(IrlensDocument *document, const char *path, int status, 
   if (arguments->mode == MODE_LINK || arguments->mode == MODE_MARKDOWN)
     warn_if_private(arguments->base_url);
   return !is_valid ? STATUS_INPUT_ERRORS : problem ? STATUS_WRONG_USAGE : status_of_findings(document);
+}
+
+static int fail(int status, const Arguments *arguments) {
+  if (arguments->mode == MODE_SARIF)
+    fputs(SARIF_FAILURE, stdout);
+  return status;
+}
+
+// `status` is that of loading it. A link holds the input and the pipeline, so it needs no result.
+static int analyse_file(IrlensDocument *document, const char *path, int status, const Arguments *arguments) {
+  const char *name = name_of_file(path), *problem;
+  if (status != STATUS_ANALYSED)
+    return fail(status, arguments);
+  if (!arguments->runs_passes || arguments->mode == MODE_LINK)
+    return analyse(document, name, arguments);
+  IrlensDocument *result = irlens_run_passes(document, &problem);
+  if (!result) {
+    irlens_write_diagnostics(document, sink_for(stderr), name, wants_colour(stderr));
+    complain(name, problem);
+    return fail(STATUS_INPUT_ERRORS, arguments);
+  }
+  status = analyse(result, name, arguments);
+  irlens_document_delete(result);
+  return status;
 }
 
 // A file that could not be checked counts for more than a finding in another.
@@ -186,7 +205,7 @@ static int run(IrlensDocument *document, const Arguments *arguments) {
     return is_mask ? STATUS_ANALYSED : STATUS_WRONG_USAGE;
   }
   int status = STATUS_ANALYSED;
-  bool has_two = arguments->verifies && arguments->file_count == 2;
+  bool has_two = arguments->verifies && !arguments->runs_passes && arguments->file_count == 2;
   for (int i = has_two; i < arguments->file_count; i++) {
     Arena arena = {0};
     if (arguments->mode == MODE_SARIF)

@@ -52,6 +52,7 @@ Diagnostics collect_diagnostics(Document *document, const Diagnostics *extra, Ar
       diagnose(arena, &on_options, SEVERITY_WARNING, 0, "an assumption names `@%.*s`, which is not here",
                STR_ARG(assumption->function));
   }
+  add_remarks(document, arena, &on_options);
   add_all(document, arena, &all, &on_options, NULL);
   EACH(function, &document->program.functions)
     add_all(document, arena, &all, &(*function)->reading.diagnostics,

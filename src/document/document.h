@@ -5,8 +5,10 @@
 #include "analysis/hazards/hazards.h"
 #include "analysis/findings/explanation.h"
 #include "analysis/rewrites/comparison.h"
+#include "analysis/rewrites/needless.h"
 #include "analysis/rewrites/rewrite.h"
 #include "analysis/words/words.h"
+#include "read/pipeline.h"
 #include "support/clock.h"
 #include "support/link/link.h"
 
@@ -56,13 +58,50 @@ bool document_assumes_callers(const Document *document, uint32_t function);
 const Shader *document_shader(Document *document); // NULL unless it is a shader
 
 // versions.c
-// Those of which the options ask for either function.
+typedef struct {
+  Str pass;        // empty for a banner that announces none
+  uint32_t line;   // of its banner, or NONE
+  bool is_put_off; // the dump does not show all that it did, so it is checked together with a later step
+  Remarks remarks;
+} PassStep;
+
+typedef VEC(PassStep) PassSteps;
+
+typedef struct {
+  PassSteps steps; // of a dump, or of the pipeline that made the document
+  VersionPairs pairs;
+} Timeline;
+
+// It has the pairs of which the options ask for either function.
+Timeline document_timeline(Document *document, Arena *arena);
+// The same pairs, but for those that a pass has left alone.
 VersionPairs document_versions(Document *document, Arena *arena);
 // The one that has a version's text.
-Document *document_of_version(Document *document, Version version);
+Document *document_of_version(Version version);
 Rewrite document_rewrite(Document *document, VersionPair pair, Arena *arena);
 // A mend's edits, as edits to the text of its side.
-Edits place_mend(Document *document, const Rewrite *rewrite, const Mend *mend);
+Edits place_mend(const Rewrite *rewrite, const Mend *mend);
+
+// passes.c
+bool document_is_made_by_passes(const Document *document);
+
+// missed.c
+typedef struct {
+  NeedlessKind kind;
+  Str function;
+  uint32_t line;
+  Str message;
+  Str pair; // a module with @src and @tgt
+  RefinementVerdict verdict;
+  Str verdict_message;
+  uint32_t count; // of the places that give this pair
+  bool is_reduced, is_in_loop;
+} Missed;
+
+typedef VEC(Missed) MissedList;
+
+// The most worth filing first. Returns NULL, or says why the passes did not run.
+const char *document_missed(Document *document, MissedList *list, Arena *arena);
 
 // checks.c
 typedef VEC(Check) Checks;

@@ -39,6 +39,13 @@ static const char *set_effort(Document *document, Str number) {
   return NULL;
 }
 
+static const char *set_passes(Document *document, Str names) {
+  Pipeline pipeline;
+  const char *problem = parse_pipeline(names, &pipeline, &document->option_arena);
+  document->options.pipeline = problem ? document->options.pipeline : pipeline;
+  return problem;
+}
+
 static const char *set_llvm(Document *document, Str) {
   if (!peer_is_available())
     return "this build of irlens leaves out LLVM's own analyses";
@@ -164,6 +171,10 @@ const char *document_set_option(Document *document, Setting setting) {
   if (!problem)
     PUSH(&document->option_arena, &options->settings, setting);
   forget_what_options_decided(document);
+  EACH(input, &document->history.inputs) {
+    if (*input && !problem)
+      document_set_option(*input, setting);
+  }
   return problem;
 }
 
@@ -190,6 +201,10 @@ void irlens_reset_options(Document *document) {
   document->program.options = (AnalysisOptions){0};
   arena_reset(&document->option_arena);
   document_apply_directives(document);
+  EACH(input, &document->history.inputs) {
+    if (*input)
+      irlens_reset_options(*input);
+  }
   forget_what_options_decided(document);
 }
 

@@ -12,6 +12,7 @@ typedef struct {
   Str function; // the only one to report on, if set
   VEC(Assumption) assumptions;
   bool assumes_no_alias;
+  Pipeline pipeline;
 } GivenOptions;
 
 typedef struct {
@@ -25,12 +26,20 @@ typedef struct {
   uint32_t offset, column;
 } ColumnMark;
 
+// How passes have made a document.
+typedef struct {
+  Arena arena;
+  PassSteps steps;
+  VEC(Document *) inputs; // of each step; NULL if it changed nothing
+} History;
+
 struct IrlensDocument {
   Program program;
   GivenOptions options;
   Directives directives;
   Arena option_arena;
-  Document *earlier;        // that has the earlier versions of its functions, or NULL
+  Document *earlier; // that has the earlier versions of its functions, or NULL
+  History history;
   ReadOptions last_reading; // what the functions were read with
 
   Arena text_arena;
@@ -53,6 +62,8 @@ struct IrlensDocument {
   uint32_t marked_line;
   VEC(ColumnMark) column_marks; // along one long line, so that each need not be counted from its start
   Diagnostics kept_notes;
+  Timeline dump;
+  Document *spliced; // has the functions that the dump's loops were put into; may be NULL
   bool has_confirmed_finding, has_wrong_rewrite; // among those that were last written
 };
 
@@ -77,6 +88,17 @@ void document_read_directives(Document *document);
 void document_update_directives(Document *document, Str new_lines);
 // Sets the program's assumptions to the text's, followed by the given ones.
 void document_apply_directives(Document *document);
+
+// dumps.c
+Timeline document_dump(Document *document);
+void document_forget_dump(Document *document);
+
+// passes.c
+PipelineRun document_run_pipeline(Document *document, Pipeline pipeline, bool keeps_all, Arena *arena);
+// What the vectoriser said, as notes on the functions.
+void add_remarks(const Document *document, Arena *arena, Diagnostics *notes);
+Timeline document_history(Document *document, Arena *arena);
+void document_forget_history(Document *document);
 
 // options.c
 const char *document_set_option(Document *document, Setting setting);

@@ -2,8 +2,8 @@
 #include "document/state.h"
 
 static uint64_t hash_item(const Item *item) {
-  uint64_t standing = (uint64_t)item->kind << 3 | (uint64_t)item->is_contested << 2 |
-                      (uint64_t)item->is_refused << 1 | item->is_wrapped;
+  uint64_t standing = (uint64_t)item->kind << 4 | (uint64_t)item->has_other_meaning << 3 |
+                      (uint64_t)item->is_contested << 2 | (uint64_t)item->is_refused << 1 | item->is_wrapped;
   return item->header_hash + standing;
 }
 

@@ -35,6 +35,8 @@ void irlens_document_delete(Document *document) {
     return;
   EACH(function, &document->program.functions)
     delete_function(document, *function);
+  document_forget_dump(document);
+  document_forget_history(document);
   Arena *arenas[] = {&document->option_arena,  &document->text_arena,      &document->source_arena,
                      &document->types.arena,   &document->unit_scratch,    &document->next_text_arena,
                      &document->message_arena, &document->directives.arena};
@@ -48,7 +50,8 @@ void document_note_edit(Document *document) {
   program_note_edit(&document->program);
   document->column_marks = (typeof(document->column_marks)){0};
   document->kept_notes = (Diagnostics){0};
-  document->was_hurried = false;
+  document->was_hurried = document->has_wrong_rewrite = false;
+  document_forget_dump(document);
 }
 
 Str document_text(const Document *document) { return text_str(&document->pasted); }
@@ -191,6 +194,7 @@ void irlens_set_text(Document *document, const char *text, size_t length) {
   Arena arena = {0};
   Str error = length > LIMIT_INPUT_BYTES ? size_refusal(&arena) : (Str){0};
   Str decoded = error.length ? STR("") : decode_file(&arena, (Str){text, (uint32_t)length}, &error);
+  document_forget_history(document);
   store_text(document, (Str){0}, decoded, (Str){0});
   if (error.length)
     document->refusal = str_copy(&document->text_arena, error);
@@ -326,6 +330,7 @@ const char *irlens_replace_lines(Document *document, uint32_t first_line, uint32
   if (length > LIMIT_INPUT_BYTES)
     return "that text is past the limit on the size of input";
   Str text = {data, (uint32_t)length};
+  document_forget_history(document);
   if (line_count)
     replace_some_lines(document, first_line - 1, line_count, text);
   else

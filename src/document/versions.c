@@ -1,24 +1,37 @@
-// The versions of a document's functions, in itself or in an earlier document.
+// The versions of a document's functions: in itself, in an earlier document, or after each pass.
 #include "document/state.h"
 
 void irlens_set_earlier(Document *document, Document *earlier) { document->earlier = earlier; }
 
-Document *document_of_version(Document *document, Version version) {
-  return version.program == &document->program ? document : document->earlier;
+Document *document_of_version(Version version) { return version.program->supplier.owner; }
+
+Timeline document_timeline(Document *document, Arena *arena) {
+  Timeline timeline = {0};
+  if (document_is_made_by_passes(document))
+    timeline = document_history(document, arena);
+  else if (document->program.paste.banners.count && !document->earlier)
+    timeline = document_dump(document);
+  else
+    timeline.pairs =
+        pair_versions(document->earlier ? &document->earlier->program : nullptr, &document->program, arena);
+  VersionPairs wanted = {0};
+  EACH(pair, &timeline.pairs) {
+    if (document_wants(document_of_version(pair->after), pair->after.function) ||
+        str_equal(document->options.function,
+                  program_item(pair->before.program, pair->before.function)->name))
+      PUSH(arena, &wanted, *pair);
+  }
+  timeline.pairs = wanted;
+  return timeline;
 }
 
 VersionPairs document_versions(Document *document, Arena *arena) {
-  VersionPairs all = pair_versions(document->earlier ? &document->earlier->program : NULL, &document->program,
-                                   arena),
-               wanted = {0};
-  Str name = document->options.function;
+  VersionPairs all = document_timeline(document, arena).pairs, changed = {0};
   EACH(pair, &all) {
-    if (document_wants(document, pair->after.function) ||
-        str_equal(name, program_item(pair->before.program, pair->before.function)->name))
-      PUSH(arena, &wanted, *pair);
+    if (!pair->is_unchanged)
+      PUSH(arena, &changed, *pair);
   }
-  document->has_wrong_rewrite = false;
-  return wanted;
+  return changed;
 }
 
 size_t irlens_count_rewrites(Document *document) {
@@ -29,6 +42,7 @@ size_t irlens_count_rewrites(Document *document) {
 }
 
 Rewrite document_rewrite(Document *document, VersionPair pair, Arena *arena) {
+  pair.before.program->options.is_hasty = pair.after.program->options.is_hasty = document_is_hasty(document);
   Rewrite rewrite = check_rewrite(pair, arena);
   if (!document_is_hasty(document))
     find_mends(&rewrite);
@@ -38,10 +52,12 @@ Rewrite document_rewrite(Document *document, VersionPair pair, Arena *arena) {
 
 bool irlens_has_wrong_rewrite(const Document *document) { return document->has_wrong_rewrite; }
 
-Edits place_mend(Document *document, const Rewrite *rewrite, const Mend *mend) {
+Edits place_mend(const Rewrite *rewrite, const Mend *mend) {
   Edits placed = {0};
-  place_edits(document_of_version(document, rewrite->versions[mend->side]),
-              &(Findings){.arena = rewrite->arena, .item = rewrite->items[mend->side]}, &mend->edits,
-              &placed);
+  Version version = rewrite->versions[mend->side];
+  if (!version.lines)
+    place_edits(document_of_version(version),
+                &(Findings){.arena = rewrite->arena, .item = rewrite->items[mend->side]}, &mend->edits,
+                &placed);
   return placed;
 }

@@ -16,7 +16,7 @@ typedef struct {
 } Fact;
 
 static_assert(sizeof(FpSet) <= sizeof(IntSet),
-               "facts are copied often, so FP ones should not make them larger");
+              "facts are copied often, so FP ones should not make them larger");
 
 static inline uint32_t fact_bits(const IrType *type) { return type_is_int(type) ? type->bits : 1; }
 

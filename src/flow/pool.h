@@ -87,7 +87,7 @@ bool replies_agree(Reply a, Reply b);
 #define REMEMBERED(name, Key, answer)                                                                        \
   __attribute__((always_inline)) static inline Reply name(FactPool *pool, Key key) {                         \
     uint64_t question[QUESTION_WORDS] = {0};                                                                 \
-    static_assert(sizeof key <= sizeof question, "the key needs more QUESTION_WORDS");                      \
+    static_assert(sizeof key <= sizeof question, "the key needs more QUESTION_WORDS");                       \
     memcpy(question, (const void *)&key, sizeof key);                                                        \
     uint32_t asker = (uint32_t)(uintptr_t)(answer);                                                          \
     Answer *slot = pool_slot(pool, asker, question);                                                         \

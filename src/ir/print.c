@@ -51,3 +51,17 @@ Str ir_describe_flags(Arena *arena, uint32_t flags) {
       text_join(&text, " ", str_from(names[i]));
   return text_str(&text);
 }
+
+Str ir_describe_all_flags(Arena *arena, uint32_t flags) {
+  static const struct {
+    uint32_t flag;
+    const char *word;
+  } words[] = {{FLAG_NUW, "nuw"},           {FLAG_NSW, "nsw"},   {FLAG_EXACT, "exact"},
+               {FLAG_DISJOINT, "disjoint"}, {FLAG_NNEG, "nneg"}, {FLAG_SAMESIGN, "samesign"}};
+  Text text = {.arena = arena};
+  text_add(&text, ir_describe_flags(arena, flags));
+  for (size_t i = 0; i < COUNT_OF(words); i++)
+    if (flags & words[i].flag)
+      text_join(&text, " ", str_from(words[i].word));
+  return text_str(&text);
+}

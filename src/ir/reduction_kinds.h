@@ -1,7 +1,6 @@
 // LLVM 22's kinds of reduction.
 #pragma once
 
-
 // KIND(enumerator, LLVM's name, a word for people, identity)
 #define REDUCTION_KINDS(KIND)                                                                                \
   KIND(ADD, Add, "sum", "0")                                                                                 \

@@ -162,7 +162,7 @@ static Str as_text(const Explanation *explanation) {
   if (!explanation->has_llvm)
     return text_str(&text);
   add_classes(&text, "\nLLVM 22 allows:", explanation->llvm_classes);
-  add_classes(&text, "  a missed optimisation, since irlens also excludes:", explanation->missed_by_llvm);
+  add_classes(&text, "  irlens is sharper, since it also excludes:", explanation->missed_by_llvm);
   add_classes(&text,
               explanation->excuse.length ? "  it excludes, though there is a witness:"
                                          : "  a possible LLVM bug, since there is a witness for:",

@@ -94,6 +94,10 @@ static bool write_report(Report report, IrlensSink sink) {
   }
   if (!report.is_view && document_wants_verdicts(document))
     write_rewrites(&report);
+  if (!report.is_view && document_is_made_by_passes(document))
+    json_string(json, "ir", document_text(document));
+  if (!report.is_view && (document_is_made_by_passes(document) || document_wants_verdicts(document)))
+    write_timeline(json, "timeline", document, &lasting);
   Diagnostics diagnostics = collect_diagnostics(document, &notes, &lasting);
   write_diagnostics(&report, &diagnostics);
   const Timings *timings = document_timings(document);

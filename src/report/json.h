@@ -55,3 +55,6 @@ void write_trace(const Report *report, const Findings *findings, const Trace *tr
 
 // json_rewrites.c
 void write_rewrites(const Report *report);
+
+// json_timeline.c
+void write_timeline(Json *json, const char *key, Document *document, Arena *arena);

@@ -1,6 +1,8 @@
 // The verdicts of rewrites as JSON.
 #include "report/rewrites.h"
 
+#include "ir/print.h"
+
 enum { MAX_TRACED_VALUES = 2000 };
 
 static void write_run(const Report *report, const Rewrite *rewrite, uint32_t side) {
@@ -49,8 +51,8 @@ static void write_mends(const Report *report, const Rewrite *rewrite) {
   json_begin_array(json, "mends");
   EACH(mend, &rewrite->mends) {
     Report of_side = *report;
-    of_side.document = document_of_version(report->document, rewrite->versions[mend->side]);
-    Edits edits = place_mend(report->document, rewrite, mend);
+    of_side.document = document_of_version(rewrite->versions[mend->side]);
+    Edits edits = place_mend(rewrite, mend);
     json_begin_object(json, NULL);
     json_string(json, "text", mend->text);
     json_string(json, "side", mend->side == SOURCE ? STR("before") : STR("after"));
@@ -64,6 +66,20 @@ static void write_mends(const Report *report, const Rewrite *rewrite) {
   json_end_array(json);
 }
 
+static void write_flag_changes(const Report *report, const Rewrite *rewrite) {
+  Json *json = report->json;
+  FlagChanges changes = find_flag_changes(rewrite);
+  json_begin_array(json, "flags");
+  EACH(change, &changes) {
+    json_begin_object(json, NULL);
+    json_string(json, "name", str_from(ir_value(rewrite->functions[TARGET], change->value)->name));
+    json_if_any(json, "added", ir_describe_all_flags(report->arena, change->added));
+    json_if_any(json, "dropped", ir_describe_all_flags(report->arena, change->dropped));
+    json_end_object(json);
+  }
+  json_end_array(json);
+}
+
 static void write_fields(const Report *report, const Rewrite *rewrite) {
   static const char *const methods[] = {"terms", "exhaustion", "solver"}, *const causes[] = {
                                                                               "value", "poison", "memory",
@@ -71,10 +87,12 @@ static void write_fields(const Report *report, const Rewrite *rewrite) {
   Json *json = report->json;
   const Refinement *refinement = &rewrite->refinement;
   json_string(json, "before", rewrite->items[SOURCE].name);
-  json_line(json, "beforeLine", rewrite->items[SOURCE].line);
+  json_line(json, "beforeLine", line_in_version(rewrite, SOURCE, NONE));
   json_string(json, "after", rewrite->items[TARGET].name);
-  json_line(json, "afterLine", rewrite->items[TARGET].line);
-  json_string(json, "verdict", str_from(refinement_name(rewrite)));
+  json_line(json, "afterLine", line_in_version(rewrite, TARGET, NONE));
+  json_if_any(json, "pass", rewrite->pass);
+  json_if_any(json, "blame", rewrite->blame);
+  json_string(json, "verdict", str_from(refinement_name(refinement->verdict)));
   if (refinement->verdict == REFINEMENT_CORRECT)
     json_string(json, "proof", str_from(methods[refinement->method]));
   if (refinement->verdict == REFINEMENT_WRONG)
@@ -86,6 +104,7 @@ static void write_fields(const Report *report, const Rewrite *rewrite) {
   if (refinement->difference)
     write_difference(report, rewrite);
   write_mends(report, rewrite);
+  write_flag_changes(report, rewrite);
 }
 
 void write_rewrites(const Report *report) {

@@ -1,9 +1,9 @@
 // The verdicts of rewrites, as a compiler prints warnings.
 #include "report/rewrites.h"
 
-const char *refinement_name(const Rewrite *rewrite) {
+const char *refinement_name(RefinementVerdict verdict) {
   static const char *const names[] = {"correct", "wrong", "unknown"};
-  return names[rewrite->refinement.verdict];
+  return names[verdict];
 }
 
 static void print_line(Output *output, Str text) {
@@ -17,13 +17,17 @@ void print_verdict(Output *output, const Rewrite *rewrite) {
   Arena *arena = rewrite->arena;
   const Difference *difference = rewrite->refinement.difference;
   output_colour(output, colours[rewrite->refinement.verdict]);
-  text_format(&output->buffer, "%s:", refinement_name(rewrite));
+  text_format(&output->buffer, "%s:", refinement_name(rewrite->refinement.verdict));
   output_colour(output, "0");
   output_name(output, str_equal(rewrite->items[SOURCE].name, rewrite->items[TARGET].name)
                           ? str_format(arena, " @%.*s", STR_ARG(rewrite->items[TARGET].name))
                           : str_format(arena, " @%.*s to @%.*s", STR_ARG(rewrite->items[SOURCE].name),
                                        STR_ARG(rewrite->items[TARGET].name)));
+  if (rewrite->pass.length)
+    output_name(output, str_format(arena, " after %.*s", STR_ARG(rewrite->pass)));
   output_raw(output, STR("\n"));
+  if (rewrite->blame.length)
+    print_line(output, rewrite->blame);
   print_line(output, rewrite->message);
   if (difference && difference->kind != DIFFERS_IN_DEFINEDNESS && !difference->lanes[TARGET].is_poison)
     print_line(output, str_format(arena, "the runs part on line %u",
@@ -36,15 +40,20 @@ void irlens_write_verdicts(Document *document, IrlensSink sink, const char *file
   Output output;
   Arena lasting = {0}, arena = {0};
   uint32_t counts[3] = {0};
+  Str first_blame = {0};
+  const PassStep *steps = document_timeline(document, &lasting).steps.data;
   VersionPairs pairs = document_versions(document, &lasting);
   // Each may take a while, so each is written as it comes.
   EACH(pair, &pairs) {
     arena_reset(&arena);
     Rewrite rewrite = document_rewrite(document, *pair, &arena);
     counts[rewrite.refinement.verdict]++;
+    first_blame = first_blame.length ? first_blame : str_copy(&lasting, rewrite.blame);
     output_start(&output, sink, use_colour);
     output_name(&output, str_from(file_name));
-    text_format(&output.buffer, ":%u:1: ", rewrite.items[TARGET].line + 1);
+    if (steps && steps->line == NONE)
+      text_format(&output.buffer, " (step %u)", pair->step + 1);
+    text_format(&output.buffer, ":%u:1: ", line_in_version(&rewrite, TARGET, NONE) + 1);
     print_verdict(&output, &rewrite);
     output_finish(&output);
   }
@@ -53,9 +62,13 @@ void irlens_write_verdicts(Document *document, IrlensSink sink, const char *file
   if (pairs.count)
     text_format(&output.buffer, ": %u correct, %u wrong, %u unknown\n", counts[REFINEMENT_CORRECT],
                 counts[REFINEMENT_WRONG], counts[REFINEMENT_UNKNOWN]);
+  else if (steps)
+    output_raw(&output, STR(": no pass has changed a function\n"));
   else
     output_raw(&output,
                STR(": no function has an earlier version; name a pair @src and @tgt, or give two files\n"));
+  if (first_blame.length)
+    print_line(&output, str_format(&lasting, "the first wrong step: %.*s", STR_ARG(first_blame)));
   output_finish(&output);
   arena_free(&arena);
   arena_free(&lasting);

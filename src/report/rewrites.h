@@ -4,7 +4,7 @@
 #include "report/json.h"
 #include "report/output.h"
 
-const char *refinement_name(const Rewrite *rewrite);
+const char *refinement_name(RefinementVerdict verdict);
 // sharing.c
 Str markdown_of_rewrite(Document *document, const Rewrite *rewrite, const char *base_url);
 // The message, where the runs part, and the mends, each on a line.

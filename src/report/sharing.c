@@ -151,7 +151,12 @@ const char *irlens_write_finding(Document *document, IrlensSink sink, uint32_t f
   return is_there ? NULL : "there is no such finding";
 }
 
-static void print_function(Output *output, Document *document, const Item *item) {
+static void print_version(Output *output, const Rewrite *rewrite, uint32_t side) {
+  Version version = rewrite->versions[side];
+  Document *document = document_of_version(version);
+  const Item *item = document_item(document, version.function);
+  text_format(&output->buffer, "%s; %s line %u\n", side ? "\n" : "",
+              version.lines ? "with the loop below" : "from", line_in_version(rewrite, side, NONE) + 1);
   for (uint32_t line = item->line; line <= last_line_of(item) && line < document_line_count(document);
        line++) {
     output_safe(output, document_line(document, line));
@@ -159,12 +164,23 @@ static void print_function(Output *output, Document *document, const Item *item)
   }
 }
 
+// A text that has both versions.
+static Str text_of_versions(Document *document, const Rewrite *rewrite) {
+  Document *earlier = document_of_version(rewrite->versions[SOURCE]);
+  if (earlier == document || rewrite->versions[SOURCE].lines)
+    return document_text(document);
+  return str_format(rewrite->arena, "%.*s\n; *** IR Dump After %.*s ***\n%.*s",
+                    STR_ARG(document_text(earlier)),
+                    STR_ARG(rewrite->pass.length ? rewrite->pass : STR("the rewrite")),
+                    STR_ARG(document_text(document_of_version(rewrite->versions[TARGET]))));
+}
+
 // A verdict names lines, so the block shows the whole text if that is short. The link always holds it all.
 Str markdown_of_rewrite(Document *document, const Rewrite *rewrite, const char *base_url) {
   enum { MAX_WHOLE_LINES = 80 };
   Arena *arena = rewrite->arena;
   Text code = {.arena = arena}, words = {.arena = arena}, markdown = {.arena = arena};
-  Document *earlier = document_of_version(document, rewrite->versions[SOURCE]);
+  Document *earlier = document_of_version(rewrite->versions[SOURCE]);
   Output output;
   output_start(&output, (IrlensSink){text_collect, &code}, false);
   if (earlier == document && document_line_count(document) <= MAX_WHOLE_LINES) {
@@ -172,11 +188,8 @@ Str markdown_of_rewrite(Document *document, const Rewrite *rewrite, const char *
     output_safe(&output, text);
     output_raw(&output, str_ends(text, "\n") ? STR("") : STR("\n"));
   } else {
-    for (uint32_t side = 0; side < 2; side++) {
-      text_format(&output.buffer, "%s; from line %u\n", side ? "\n" : "", rewrite->items[side].line + 1);
-      print_function(&output, side == SOURCE ? earlier : document,
-                     document_item(side == SOURCE ? earlier : document, rewrite->versions[side].function));
-    }
+    for (uint32_t side = 0; side < 2; side++)
+      print_version(&output, rewrite, side);
   }
   output_finish(&output);
   output_start(&output, (IrlensSink){text_collect, &words}, false);
@@ -191,10 +204,7 @@ Str markdown_of_rewrite(Document *document, const Rewrite *rewrite, const char *
   add_block(&markdown, "llvm", text_str(&code));
   add_block(&markdown, "text", text_str(&words));
   Document *linked = irlens_document_with_options_of(document);
-  Str text = earlier == document
-                 ? document_text(document)
-                 : str_format(arena, "%.*s\n; *** IR Dump After the rewrite ***\n%.*s",
-                              STR_ARG(document_text(earlier)), STR_ARG(document_text(document)));
+  Str text = text_of_versions(document, rewrite);
   irlens_set_text(linked, text.data, text.length);
   irlens_set_option(linked, "view-tab", "compare");
   add_link(&markdown, linked, base_url);

@@ -147,8 +147,7 @@ static uint32_t find_list(const Naming *naming, const Trace *trace, uint32_t poi
       continue;
     Str name = source_name(naming, trace->slots, i);
     uint32_t element = element_index(slot);
-    if (element >= MAX_INPUTS || (type && type != slot->type) ||
-        slot->type->kind == TYPE_POINTER ||
+    if (element >= MAX_INPUTS || (type && type != slot->type) || slot->type->kind == TYPE_POINTER ||
         (name.length && (!str_ends(name, "]") ||
                          str_find(str_skip(name, source_name(naming, trace->slots, pointer).length), "->"))))
       return 0;

@@ -12,7 +12,7 @@
 // Each operand is evaluated once.
 #define EXTREME(a, order, b)                                                                                 \
   __extension__({                                                                                            \
-    typeof(1 ? (a) : (b)) left_ = (a), right_ = (b);                                                     \
+    typeof(1 ? (a) : (b)) left_ = (a), right_ = (b);                                                         \
     left_ order right_ ? left_ : right_;                                                                     \
   })
 #define MIN(a, b) EXTREME(a, <, b)
@@ -69,9 +69,9 @@ typedef VEC(uint32_t) IndexVec;
 void *vec_grow(Arena *arena, const void *data, uint32_t *capacity, uint32_t needed, size_t element_size);
 
 #define VEC_RESERVE(arena, vec, needed)                                                                      \
-  ((needed) > (vec)->capacity ? (void)((vec)->data = (typeof((vec)->data))vec_grow(                      \
+  ((needed) > (vec)->capacity ? (void)((vec)->data = (typeof((vec)->data))vec_grow(                          \
                                            arena, (const void *)(vec)->data, &(vec)->capacity, needed,       \
-                                           sizeof(typeof(*(vec)->data))))                                \
+                                           sizeof(typeof(*(vec)->data))))                                    \
                               : (void)0)
 
 // The pushed expression must not itself change the array.
@@ -83,6 +83,6 @@ void *vec_grow(Arena *arena, const void *data, uint32_t *capacity, uint32_t need
 // Runs the body with `element` pointing at each element in turn; the body must not grow the array.
 // NOLINTBEGIN(bugprone-macro-parentheses): `element` is a name to declare
 #define EACH(element, vec)                                                                                   \
-  for (typeof(*(vec)->data) *element = (vec)->data; element && element < (vec)->data + (vec)->count;     \
+  for (typeof(*(vec)->data) *element = (vec)->data; element && element < (vec)->data + (vec)->count;         \
        element++)
 // NOLINTEND(bugprone-macro-parentheses)

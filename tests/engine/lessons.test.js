@@ -6,6 +6,7 @@ import { test } from "node:test";
 import { irFilesIn, loadWasm, ROOT, valueIn } from "../support/irlens.js";
 
 const irlens = await loadWasm({ llvm: true });
+await irlens.loadPasses();
 
 function lesson(text, options) {
   const document = irlens.open(text, { llvm: true, ...options });
@@ -145,6 +146,19 @@ const CLAIMS = {
       ["%wide", "%third", "%narrow"].map((name) => value(name).sets.length),
       [1, 2, 1],
     );
+  },
+  ssa({ document }) {
+    document.setOptions({ passes: "mem2reg" });
+    const text = document.runPasses().text();
+    assert.doesNotMatch(text, /alloca/);
+    assert.deepEqual(text.match(/^[\w.]+(?=:.*\n {2}%total\.\d = phi)/gm), ["while.cond", "if.end"]);
+    assert.equal(text.match(/ phi /g).length, 2);
+  },
+  "vectorised-sum"({ document }) {
+    document.setOptions({ passes: "loop-vectorize<4>" });
+    assert.match(document.runPasses().text(), /phi <4 x float>.*vector\.reduce\.fadd.*%next = fadd reassoc float/s);
+    document.setText(document.text().replace("reassoc ", ""));
+    assert.doesNotMatch(document.runPasses().text(), /<4 x/);
   },
   sincos({ document }) {
     document.setOptions({ useNative: "all", prelink: true });

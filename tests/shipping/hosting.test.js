@@ -7,7 +7,7 @@ import { test } from "node:test";
 import { setTimeout } from "node:timers/promises";
 import { serveSite } from "../browser/site.js";
 import { launch, userOf } from "../browser/user.js";
-import { firstDownload } from "../support/download.js";
+import { firstDownload, passesDownload } from "../support/download.js";
 import { ROOT, run, scratch } from "../support/irlens.js";
 
 const assets = readdirSync(join(ROOT, "web/dist/assets"));
@@ -66,6 +66,12 @@ test("what loads before the first facts is at most 1.3 MB with brotli", (t) => {
   const size = firstDownload();
   t.diagnostic(`${size} bytes`);
   assert.ok(size <= 1_300_000);
+});
+
+test("the passes are at most 3 MB with brotli", (t) => {
+  const size = passesDownload();
+  t.diagnostic(`${size} bytes`);
+  assert.ok(size <= 3_000_000);
 });
 
 test("the site carries the notices of what it bundles", () => {

@@ -6,6 +6,7 @@ import { EditorTools } from "./chrome/EditorTools.tsx";
 import { Toolbar } from "./chrome/Toolbar.tsx";
 import { mountEditor } from "./editor/editor.ts";
 import { progress } from "./engine/refresh.ts";
+import { ResultPane } from "./panels/ResultPane.tsx";
 import { SidePanel } from "./panels/SidePanel.tsx";
 import { startAnalysis } from "./state/analysis.ts";
 import { textEdited } from "./state/document.ts";
@@ -27,7 +28,10 @@ function App() {
       <Toolbar />
       <main>
         <Banners />
-        <div id="editor" />
+        <div class="panes">
+          <div id="editor" />
+          <ResultPane />
+        </div>
         <ErrorSummary />
         <EditorTools />
       </main>

@@ -92,6 +92,25 @@ static void gather_witnesses(Arena *arena, Explanation *explanation) {
   }
 }
 
+Reasoner open_reasoner(const Findings *findings) {
+  Arena *arena = findings->arena;
+  FlowWorld world = program_world(findings->program);
+  Reasoner reasoner = {.arena = arena,
+                       .argument_origin =
+                           !findings->facts->arguments ? NULL
+                           : function_at(findings->program, findings->index)->analysis.assumes_callers
+                               ? "is given nothing else by the function's callers"
+                               : "is assumed to be so"};
+  Facts premises = program_premises(
+      findings->program, findings->index,
+      (PremiseOptions){.assumptions = program_assumptions(findings->program, findings->index)}, arena);
+  premises.arguments = findings->facts->arguments;
+  reasoner.definition = &findings->item;
+  reasoner.flow = flow_open(arena_copy(arena, &premises, sizeof premises),
+                            arena_copy(arena, &world, sizeof world), arena);
+  return reasoner;
+}
+
 const char *explain_value(const Findings *findings, const char *name, uint32_t line,
                           Explanation *explanation) {
   Arena *arena = findings->arena;
@@ -106,21 +125,11 @@ const char *explain_value(const Findings *findings, const char *name, uint32_t l
   explanation->variable = name_in_source(&naming, &findings->item, explanation->id);
   explanation->source = program_source_lines(findings->program, findings->index, explanation->id, arena);
 
-  FlowWorld world = program_world(findings->program);
-  Reasoner reasoner = {.arena = arena,
-                       .argument_origin =
-                           !findings->facts->arguments ? NULL
-                           : function_at(findings->program, findings->index)->analysis.assumes_callers
-                               ? "is given nothing else by the function's callers"
-                               : "is assumed to be so"};
-  Facts premises = program_premises(
-      findings->program, findings->index,
-      (PremiseOptions){.assumptions = program_assumptions(findings->program, findings->index)}, arena);
-  premises.arguments = findings->facts->arguments;
+  Reasoner reasoner = open_reasoner(findings);
   reasoner.naming = &naming;
-  reasoner.definition = &findings->item;
-  reasoner.flow = flow_open(&premises, &world, arena);
   explanation->fact = fact_at_use(&reasoner, explanation->used, explanation->user);
+  if (op_is_test(ir_value(findings->ir, explanation->id)->op) && int_is_constant(&explanation->fact.integer))
+    explanation->reasons = explain_outcome(&reasoner, explanation->used, explanation->user);
   if (!type_is_fp(explanation->type))
     return NULL;
   explanation->reasons = explain_exclusions(&reasoner, explanation->used, explanation->user);

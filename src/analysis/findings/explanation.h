@@ -37,6 +37,8 @@ typedef struct {
 const char *explain_value(const Findings *findings, const char *name, uint32_t line,
                           Explanation *explanation);
 WitnessQuestion question_about(const Findings *findings, ValueId value, ValueId user);
+// It has no naming yet.
+Reasoner open_reasoner(const Findings *findings);
 Naming naming_for(const Findings *findings);
 
 // versus_llvm.c: fills in the part about LLVM, from the witnesses.

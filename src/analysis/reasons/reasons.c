@@ -382,3 +382,11 @@ Reasons explain_exclusions(Reasoner *reasoner, ValueId value, ValueId user) {
   }
   return reasons;
 }
+
+Reasons explain_outcome(Reasoner *reasoner, ValueId test, ValueId user) {
+  Goal root = {test, user, fact_at_use(reasoner, test, user), 0};
+  Reasons reasons = {0};
+  PUSH(reasoner->arena, &reasons,
+       (Reason){0, root.claim.integer.ones ? "always true" : "always false", build_chain(reasoner, root)});
+  return reasons;
+}

@@ -34,6 +34,8 @@ typedef struct {
 Fact fact_at_use(Reasoner *reasoner, ValueId value, ValueId user);
 // One reason for each group of classes that the fact excludes.
 Reasons explain_exclusions(Reasoner *reasoner, ValueId value, ValueId user);
+// The one reason why a test is always true, or always false.
+Reasons explain_outcome(Reasoner *reasoner, ValueId test, ValueId user);
 // `classes` is FC_NAN or FC_INF.
 ReasonSteps find_origins(Reasoner *reasoner, ValueId value, unsigned classes);
 

@@ -2,6 +2,8 @@
 
 #include "ir/print.h"
 
+#define MANY (NONE - 1)
+
 static bool has_lasting_name(const IrValue *value) { return value->name && !is_digit(value->name[1]); }
 
 static uint64_t shape_of(const IrFunction *function, const uint64_t *shapes, ValueId id, Arena *arena) {
@@ -59,5 +61,34 @@ ValueId *match_values(const IrFunction *before, const IrFunction *after, Arena *
   for (ValueId id = 0; id < after->instruction_end; id++)
     if (matches[id] == NONE && new_shapes[id])
       matches[id] = map_get(&by_shape, place_among_like(&counts[1], new_shapes[id], arena));
+  return matches;
+}
+
+// For each operation, whatever instructions it takes: the one instruction that is left, or MANY.
+static Map leftovers(const IrFunction *function, const bool *is_matched, Arena *arena) {
+  uint64_t *shapes = shapes_of(function, arena);
+  memset(shapes + function->argument_count, 0,
+         (function->instruction_end - function->argument_count) * sizeof *shapes);
+  Map by_shape = {0};
+  for (ValueId id = function->argument_count; id < function->instruction_end; id++) {
+    uint64_t shape = shape_of(function, shapes, id, arena);
+    if (!is_matched[id])
+      map_put(arena, &by_shape, shape, map_get(&by_shape, shape) == NONE ? id : MANY);
+  }
+  return by_shape;
+}
+
+ValueId *match_instructions(const IrFunction *before, const IrFunction *after, Arena *arena) {
+  ValueId *matches = match_values(before, after, arena);
+  bool *is_taken = NEW(arena, bool, before->values.count), *has_match = NEW(arena, bool, after->values.count);
+  for (ValueId id = 0; id < after->instruction_end; id++)
+    if (matches[id] != NONE)
+      is_taken[matches[id]] = has_match[id] = true;
+  Map old = leftovers(before, is_taken, arena), recent = leftovers(after, has_match, arena);
+  for (uint32_t i = 0; i < recent.count; i++) {
+    MapEntry entry = recent.entries[i];
+    if (entry.value != MANY && map_get(&old, entry.key) != MANY)
+      matches[entry.value] = map_get(&old, entry.key);
+  }
   return matches;
 }

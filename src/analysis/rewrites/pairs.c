@@ -37,7 +37,8 @@ static VersionPairs pair_within(Program *program, Arena *arena) {
       earlier = 1 - index;
     names_put(arena, &above, name, index);
     if (earlier != NONE && name.length)
-      PUSH(arena, &pairs, (VersionPair){{program, earlier}, {program, index}});
+      PUSH(arena, &pairs,
+           (VersionPair){.before = {program, earlier, nullptr}, .after = {program, index, nullptr}});
   }
   return pairs;
 }
@@ -51,7 +52,8 @@ static VersionPairs pair_across(Program *earlier, Program *program, Arena *arena
     found = found == NONE ? counterpart(&names, &names, name, arena) : found;
     found = earlier->functions.count == 1 && program->functions.count == 1 ? 0 : found;
     if (found != NONE)
-      PUSH(arena, &pairs, (VersionPair){{earlier, found}, {program, index}});
+      PUSH(arena, &pairs,
+           (VersionPair){.before = {earlier, found, nullptr}, .after = {program, index, nullptr}});
   }
   return pairs;
 }

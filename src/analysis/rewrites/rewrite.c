@@ -55,6 +55,7 @@ static void add_assumptions_of_target(Rewrite *rewrite) {
 
 Rewrite check_rewrite(VersionPair pair, Arena *arena) {
   Rewrite rewrite = {{pair.before, pair.after},
+                     pair.pass,
                      .arena = arena,
                      .parting = {NONE, NONE},
                      .refinement = {REFINEMENT_UNKNOWN, .obstacle = STR("one of them has an error"),
@@ -77,6 +78,12 @@ Rewrite check_rewrite(VersionPair pair, Arena *arena) {
     rewrite.refinement = are_written_alike(&rewrite)
                              ? (Refinement){REFINEMENT_CORRECT, .method = METHOD_SAME_TERMS}
                              : check_refinement(rewrite.worlds, rewrite.functions, &rewrite.naming, arena);
+  }
+  if (rewrite.refinement.verdict == REFINEMENT_WRONG && pair.may_rest_on_callers &&
+      rewrite.functions[TARGET]->is_internal) {
+    rewrite.refinement.verdict = REFINEMENT_UNKNOWN;
+    rewrite.refinement.obstacle = STR("the pass may know that no caller gives such an input");
+    rewrite.refinement.obstacle_source = NONE;
   }
   describe_rewrite(&rewrite);
   return rewrite;

@@ -14,6 +14,7 @@ typedef struct {
 
 typedef struct {
   Version versions[2];
+  Str pass;
   ProofWorld worlds[2];
   const IrFunction *functions[2]; // NULL for one that is broken
   Item items[2];
@@ -22,8 +23,10 @@ typedef struct {
   Arena *arena;
 
   Refinement refinement;
-  Str summary, message; // a few words, and a sentence without its full stop
-  ValueId parting[2];   // where the runs of a difference first part; the source's may be NONE
+  Str summary, message;  // a few words, and a sentence without its full stop
+  ValueId parting[2];    // where the runs of a difference first part; the source's may be NONE
+  uint32_t broken_flags; // of the target where the runs part, if they make its poison
+  Str blame;             // if it is wrong and a pass made it
   Str results[2];
   uint64_t ulps; // between two results that are finite, or 0
   VEC(Mend) mends;
@@ -31,10 +34,24 @@ typedef struct {
 
 Rewrite check_rewrite(VersionPair pair, Arena *arena);
 
-// From 0, in its own document.
+// From 0, in its own document. NONE gives the first.
 static inline uint32_t line_in_version(const Rewrite *rewrite, uint32_t side, ValueId id) {
-  return rewrite->items[side].line + ir_value(rewrite->functions[side], id)->line;
+  uint32_t line = id == NONE ? 0 : ir_value(rewrite->functions[side], id)->line;
+  return rewrite->versions[side].lines ? rewrite->versions[side].lines[line]
+                                       : rewrite->items[side].line + line;
 }
+
+typedef struct {
+  ValueId value; // of the target
+  uint32_t added, dropped;
+} FlagChange;
+
+typedef VEC(FlagChange) FlagChanges;
+
+// blame.c
+FlagChanges find_flag_changes(const Rewrite *rewrite);
+// As in "GVNPass added `nnan` to `%6`, which 0.0 / 0.0 breaks".
+Str blame_pass(const Rewrite *rewrite);
 
 // wording.c: fills in all from the summary to the ulps.
 void describe_rewrite(Rewrite *rewrite);

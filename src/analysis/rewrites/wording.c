@@ -1,6 +1,8 @@
 // A verdict in words, and where the two runs of a difference part.
 #include "analysis/rewrites/rewrite.h"
 
+#include "ir/print.h"
+
 static const Replay *run_of(const Rewrite *rewrite, uint32_t side) {
   return &rewrite->refinement.difference->runs[side];
 }
@@ -55,27 +57,29 @@ static bool shows_class(const IrFunction *function, const Replay *run, ValueId i
   return false;
 }
 
-static const char *maker_of_poison(const IrFunction *function, const Replay *run, ValueId id) {
-  static const struct {
-    uint32_t flag;
-    const char *words;
-  } flags[] = {{FLAG_NSW, "`nsw`"},           {FLAG_NUW, "`nuw`"},   {FLAG_EXACT, "`exact`"},
-               {FLAG_DISJOINT, "`disjoint`"}, {FLAG_NNEG, "`nneg`"}, {FLAG_SAMESIGN, "`samesign`"}};
+static bool breaks_limits(const IrFunction *function, const Replay *run, ValueId id) {
+  return has_limits(&ir_promise(function, ir_value(function, id))->limits) &&
+         run->unkept[id].poison != run->trace.values[id].poison;
+}
+
+static uint32_t flags_broken(const IrFunction *function, const Replay *run, ValueId id) {
+  enum { INTEGER_FLAGS = FLAG_NSW | FLAG_NUW | FLAG_EXACT | FLAG_DISJOINT | FLAG_NNEG | FLAG_SAMESIGN };
   const IrValue *value = ir_value(function, id);
-  const Limits *limits = &ir_promise(function, value)->limits;
-  if ((value->flags & FLAG_NNAN) && shows_class(function, run, id, FC_NAN))
-    return "`nnan`";
-  if ((value->flags & FLAG_NINF) && shows_class(function, run, id, FC_INF))
-    return "`ninf`";
-  if (has_limits(limits) && run->unkept[id].poison != run->trace.values[id].poison)
-    return limits->has_range ? "`range`" : "`nofpclass`";
+  return (value->flags & FLAG_NNAN) && shows_class(function, run, id, FC_NAN)   ? FLAG_NNAN
+         : (value->flags & FLAG_NINF) && shows_class(function, run, id, FC_INF) ? FLAG_NINF
+         : op_has(value->op, SHIFTS) || breaks_limits(function, run, id) ? 0
+                                                                         : value->flags & INTEGER_FLAGS;
+}
+
+static const char *maker_of_poison(const IrFunction *function, const Replay *run, ValueId id, Arena *arena) {
+  const IrValue *value = ir_value(function, id);
+  uint32_t flags = flags_broken(function, run, id);
+  if (flags)
+    return str_format(arena, "`%.*s`", STR_ARG(ir_describe_all_flags(arena, flags))).data;
+  if (breaks_limits(function, run, id))
+    return ir_promise(function, value)->limits.has_range ? "`range`" : "`nofpclass`";
   if (value->op == OP_ARGUMENT || value->op == OP_LOAD)
     return NULL;
-  if ((value->flags & FLAG_NSW) && (value->flags & FLAG_NUW))
-    return "`nuw nsw`";
-  for (size_t i = 0; i < COUNT_OF(flags) && !op_has(value->op, SHIFTS); i++)
-    if (value->flags & flags[i].flag)
-      return flags[i].words;
   return op_family(value->op) == FAMILY_TO_INTEGER ? "a conversion that does not fit"
          : op_has(value->op, SHIFTS)               ? "the shift"
          : value->op == OP_SHUFFLE                 ? "the shuffle"
@@ -153,6 +157,12 @@ static Str describe_result(const Rewrite *rewrite, uint32_t side) {
                                      : STR("");
 }
 
+static bool are_both_nan(const IrType *type, const Lane lanes[2]) {
+  return type_is_fp(type) && !lanes[SOURCE].is_open && !lanes[TARGET].is_open &&
+         (class_of_bits(type, lanes[SOURCE].bits) & FC_NAN) &&
+         (class_of_bits(type, lanes[TARGET].bits) & FC_NAN);
+}
+
 static uint64_t ulps_between(const IrType *type, const Lane lanes[2]) {
   uint64_t places[2];
   for (int side = 0; side < 2; side++) {
@@ -195,7 +205,8 @@ static Str describe_cause(Rewrite *rewrite) {
   }
   ValueId origin =
       origin_of_poison(target, run, ends[TARGET], difference->place.length ? NONE : difference->lane);
-  const char *maker = maker_of_poison(target, run, origin);
+  const char *maker = maker_of_poison(target, run, origin, rewrite->arena);
+  rewrite->broken_flags = flags_broken(target, run, origin);
   rewrite->parting[TARGET] = origin;
   return maker ? str_format(rewrite->arena, ", from %s on line %u", maker,
                             line_in_version(rewrite, TARGET, origin) + 1)
@@ -223,6 +234,8 @@ static Str describe_difference(Rewrite *rewrite) {
     text_format(&text, "%.*s gives %.*s and %.*s gives %.*s", STR_ARG(labels[SOURCE]),
                 STR_ARG(results[SOURCE]), STR_ARG(labels[TARGET]), STR_ARG(results[TARGET]));
   text_add(&text, describe_cause(rewrite));
+  if (are_both_nan(difference->type, difference->lanes))
+    text_add(&text, STR(", a NaN with other bits"));
   rewrite->ulps = ulps_between(difference->type, difference->lanes);
   if (rewrite->ulps && (rewrite->ulps < 1000 || rewrite->refinement.verdict == REFINEMENT_UNKNOWN))
     text_format(&text, ", %llu %s away", (unsigned long long)rewrite->ulps,
@@ -261,6 +274,8 @@ void describe_rewrite(Rewrite *rewrite) {
   rewrite->message = refinement->verdict == REFINEMENT_CORRECT ? describe_proof(rewrite)
                      : refinement->verdict == REFINEMENT_WRONG ? describe_difference(rewrite)
                                                                : describe_obstacle(rewrite);
+  if (refinement->verdict == REFINEMENT_WRONG && rewrite->pass.length)
+    rewrite->blame = blame_pass(rewrite);
   rewrite->summary =
       refinement->verdict == REFINEMENT_CORRECT ? STR("correct rewrite")
       : refinement->verdict == REFINEMENT_WRONG

@@ -58,10 +58,10 @@ static void encode_event(Encoder *encoder, const IrValue *value, Event event, Te
   behaviour->calls_unknown = true;
   add_write(encoder, (Write){WRITE_ANYTHING, .stage = stage, .reaches_stack = event.shows_stack});
   for (uint32_t i = 0; i < lane_count(value->type); i++)
-    result[i] = shared_lane(encoding, mixed_bits(stage) + i, lane_type(value->type, i),
-                            lane_type(value->type, i)->bits);
+    result[i] = *shared_lane(encoding, mixed_bits(stage) + i, lane_type(value->type, i),
+                             lane_type(value->type, i)->bits);
   if ((value->flags & FLAG_CALL) && !(value->flags & FLAG_WILL_RETURN)) {
-    Term stays_away = shared_lane(encoding, ~mixed_bits(stage), NULL, 1).poison;
+    Term stays_away = shared_lane(encoding, ~mixed_bits(stage), NULL, 1)->poison;
     add_doubt(encoding, stays_away, "if a call does not return");
     encoder->reach = term_unless(encoder->terms, encoder->reach, stays_away);
   }

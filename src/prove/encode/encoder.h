@@ -43,8 +43,9 @@ static inline TermLane plain_lane(Term bits) { return (TermLane){.bits = bits, .
 TermLane lane_ite(Terms *terms, Term condition, TermLane then, TermLane otherwise);
 // For an operand that is computed with.
 TermLane without_undef(Encoder *encoder, TermLane lane);
-// An input that is the same wherever its key is. Without a type, it is an integer.
-TermLane shared_lane(Encoding *encoding, uint64_t key, const IrType *type, uint32_t width);
+// An input that is the same wherever its key is. Without a type, it is an integer. The pointer
+// holds until the next is made.
+TermLane *shared_lane(Encoding *encoding, uint64_t key, const IrType *type, uint32_t width);
 // Some function of two terms, which is the same wherever its identity is.
 Term unknown_term(Encoding *encoding, Str word, uint64_t identity, uint32_t width, Term a, Term b);
 void note_number(Encoding *encoding, const IrType *type, TermLane lane);

@@ -20,7 +20,9 @@ Encoding *encoding_open(const ProofWorld *world, const IrFunction *source, Scope
 }
 
 bool is_past_limits(const Encoding *encoding) {
-  return encoding->terms->nodes.count > MAX_TERMS || encoding->work > MAX_WORK;
+  // An unrolled loop is only searched, and a search should be cheap beside a proof.
+  uint32_t share = encoding->scope.iterations ? 10 : 1;
+  return encoding->terms->nodes.count > MAX_TERMS / share || encoding->work > MAX_WORK / share;
 }
 
 uint32_t lane_count(const IrType *type) {
@@ -124,19 +126,19 @@ TermLane without_undef(Encoder *encoder, TermLane lane) {
   return lane_ite(terms, undef, instead, lane);
 }
 
-TermLane shared_lane(Encoding *encoding, uint64_t key, const IrType *type, uint32_t width) {
+TermLane *shared_lane(Encoding *encoding, uint64_t key, const IrType *type, uint32_t width) {
   Terms *terms = encoding->terms;
   key = mixed_bits(key) + width + ((uint64_t)(type ? type->kind : TYPE_INT) << 32);
   uint32_t index = map_get(&encoding->shared_by_key, key);
   if (index != NONE)
-    return encoding->shared.data[index];
+    return &encoding->shared.data[index];
   bool is_pointer = type && type->kind == TYPE_POINTER;
   TermLane lane = plain_lane(term_variable(terms, width, is_pointer ? ROLE_ADDRESS : ROLE_NUMBER, type));
   lane.poison = term_variable(terms, 1, ROLE_ODDITY, NULL);
   lane.object = is_pointer ? term_variable(terms, OBJECT_BITS, ROLE_ODDITY, NULL) : NEVER;
   map_put(encoding->arena, &encoding->shared_by_key, key, encoding->shared.count);
   PUSH(encoding->arena, &encoding->shared, lane);
-  return lane;
+  return &LAST(&encoding->shared);
 }
 
 Term unknown_term(Encoding *encoding, Str word, uint64_t identity, uint32_t width, Term a, Term b) {

@@ -20,7 +20,7 @@ typedef enum {
   CHOICE_ZERO_SIGN,
   CHOICE_ANY_VALUE,
   CHOICE_WAY,     // of two that an operation may take
-  CHOICE_FOLDING, // whether a math function of constants has the value that a compiler would fold it to
+  CHOICE_FOLDING, // whether a math function gives what a simpler form of it does
   CHOICE_ERROR,   // of a math function, in ulps; it may excuse a difference, but proves nothing
 } ChoiceKind;
 
@@ -104,6 +104,7 @@ typedef struct {
   VEC(TermStep) steps;
   VEC(Computation) computations;
   VEC(Licence) licences;
+  Map math; // the terms of its math functions
   Footprint footprint;
   uint32_t stack_count;
   bool leaks_stack, calls_unknown, has_cuts, uses_undef;
@@ -123,6 +124,12 @@ typedef struct {
 typedef struct {
   Term address, bits, poison;
 } InitialByte;
+
+typedef struct {
+  uint32_t stage;
+  Access access;
+  TermLane lane;
+} FirstRead;
 
 // A difference does not count where this holds.
 typedef struct {
@@ -149,6 +156,7 @@ typedef struct {
   VEC(Object) objects; // those outside the stack; the first is null's
   VEC(Object) stack;
   VEC(InitialByte) initial;
+  VEC(FirstRead) first_reads;
   VEC(TermLane) shared;
   Map shared_by_key, numbers, unknown_words;
   StrVec words;

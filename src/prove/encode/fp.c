@@ -12,7 +12,7 @@ static bool is_math_function(Op op) {
 }
 
 bool has_fp_terms(const IrValue *instruction, Op op) {
-  if (op_has(op, SETS_SIGN))
+  if (op_has(op, SETS_SIGN) || (op == OP_IS_FPCLASS && instruction->dialect == DIALECT_INTRINSIC))
     return true;
   if (instruction->dialect == DIALECT_CONSTRAINED || instruction->rounding != ROUND_NEAREST)
     return false;
@@ -43,7 +43,7 @@ static Term mode_is(Encoder *encoder, const IrType *type, bool is_input, unsigne
     return handling == wanted;
   Term is_so = shared_lane(encoder->encoding,
                            str_hash(STR("denormals")) + 16 * wanted + 2 * type->kind + is_input, NULL, 1)
-                   .poison;
+                   ->poison;
   add_doubt(encoder->encoding, is_so, "if subnormals are flushed, which the text leaves open");
   return is_so;
 }
@@ -152,11 +152,43 @@ static Term with_error(Encoder *encoder, const FpFormat *format, Term x, Term is
   return term_concat(terms, sign, term_ite(terms, term_unless(terms, is_inexact, stays), moved, size));
 }
 
+static Term math_term(Terms *terms, Op op, const FpFormat *format, Dialect library, const Term x[3]) {
+  bool is_odd = op == OP_SIN || op == OP_TAN || op == OP_SINH || op == OP_TANH || op == OP_ASIN ||
+                op == OP_ATAN || op == OP_ASINH || op == OP_ATANH || op == OP_ERF || op == OP_CBRT,
+       is_symmetric = library == DIALECT_LIBM && (is_odd || op == OP_COS || op == OP_COSH);
+  Term result =
+      term_make(terms, T_MATH, format->bits, is_symmetric ? with_sign_of(terms, format, NEVER, x[0]) : x[0],
+                x[1], x[2], math_detail(op, kind_of(format), library));
+  return is_symmetric && is_odd
+             ? term_ite(terms, term_sign(terms, x[0]), negated(terms, format, result), result)
+             : result;
+}
+
+// What computes the same real number, and no less exactly; otherwise the result itself.
+static Term simpler_form(Terms *terms, Op op, const FpFormat *format, const Term x[3], Term result) {
+  Term one = term_like(terms, result, format_bits(format, 1)),
+       two = term_like(terms, result, format_bits(format, 2));
+  // An evaluator also gives NaN where it does not know.
+  Term folded = is_constant(terms, x[0]) && is_constant(terms, x[1])
+                    ? substitute(&(Substitution){terms, .evaluates = true}, result)
+                    : NONE;
+  if (folded != NONE)
+    return is_nan(terms, format, folded) == NEVER ? folded : result;
+  if (op != OP_POW)
+    return result;
+  if (x[0] == two || term_is(terms, x[0], format_bits(format, 10)))
+    return math_term(terms, x[0] == two ? OP_EXP2 : OP_EXP10, format, DIALECT_LIBM, (Term[3]){x[1]});
+  return x[0] == one || is_zero(terms, format, x[1]) == ALWAYS ? one
+         : x[1] == one                                         ? x[0]
+         : x[1] == two                                         ? number_product(terms, format, x[0], x[0])
+         : x[1] == negated(terms, format, one)                 ? number_quotient(terms, format, one, x[0])
+                                                               : result;
+}
+
 static Term math_function(Encoder *encoder, const LaneTerms *work, const Term x[3]) {
   Terms *terms = encoder->terms;
   const FpFormat *format = format_of(work->type);
   Term operands[3] = {NEVER, NEVER, NEVER}, is_inexact = ALWAYS;
-  bool are_constant = true;
   for (uint32_t i = 0; i < work->operand_count; i++) {
     operands[i] = with_any_zero(encoder, work->instruction, work->operand_types[i], plain_lane(x[i])).number;
     if (type_is_fp(work->operand_types[i])) {
@@ -164,19 +196,16 @@ static Term math_function(Encoder *encoder, const LaneTerms *work, const Term x[
       operands[i] = term_ite(terms, is_nan(terms, format, x[i]), nan, operands[i]);
       is_inexact = term_and(terms, is_inexact, is_sized(terms, format, x[i]));
     }
-    are_constant &= is_constant(terms, operands[i]);
   }
   Dialect library = is_exact_dialect(work->instruction) ? DIALECT_LIBM : work->instruction->dialect;
-  Term result = term_make(terms, T_MATH, format->bits, operands[0], operands[1], operands[2],
-                          math_detail(work->op, kind_of(format), library));
+  Term result = math_term(terms, work->op, format, library, operands);
   add_math_axioms(encoder, work, operands, result);
+  map_put(terms->arena, &encoder->behaviour->math, result, 0);
   if (encoder->behaviour->is_target)
     return result;
-  Term folded = are_constant && library == DIALECT_LIBM
-                    ? substitute(&(Substitution){terms, .evaluates = true}, result)
-                    : result;
-  if (folded != result && is_nan(terms, format, folded) == NEVER)
-    result = term_ite(terms, new_choice(encoder, CHOICE_FOLDING, 1, result), folded, result);
+  Term simpler = library == DIALECT_LIBM ? simpler_form(terms, work->op, format, operands, result) : result;
+  if (simpler != result)
+    result = term_ite(terms, new_choice(encoder, CHOICE_FOLDING, 1, result), simpler, result);
   return with_error(encoder, format, result, is_inexact);
 }
 

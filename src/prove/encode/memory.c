@@ -59,6 +59,25 @@ static void add_byte(Encoding *encoding, uint32_t stage, Term address, TermLane 
     PUSH(encoding->arena, &encoding->initial, (InitialByte){address, byte.bits, byte.poison});
 }
 
+// Two terms for an address may turn out to be one address.
+static void tie_to_like_reads(Encoding *encoding, FirstRead read) {
+  enum { MAX_TIED_READS = 24 };
+  Terms *terms = encoding->terms;
+  if (encoding->first_reads.count == MAX_TIED_READS)
+    return;
+  EACH(other, &encoding->first_reads) {
+    if (other->stage != read.stage || other->access.object != read.access.object ||
+        other->access.size != read.access.size || other->access.address_space != read.access.address_space)
+      continue;
+    Term is_same = term_and(terms, term_equal(terms, other->lane.bits, read.lane.bits),
+                            term_equal(terms, other->lane.poison, read.lane.poison));
+    encoding->premise =
+        term_and(terms, encoding->premise,
+                 term_implies(terms, term_equal(terms, other->access.address, read.access.address), is_same));
+  }
+  PUSH(encoding->arena, &encoding->first_reads, read);
+}
+
 // One variable stands for all the bytes if none has been read, so that a search can give it values of its
 // type.
 static TermLane unwritten(Encoding *encoding, uint32_t stage, Access access, const IrType *type) {
@@ -80,16 +99,18 @@ static TermLane unwritten(Encoding *encoding, uint32_t stage, Access access, con
         map_get(&encoding->shared_by_key, byte_key(stage, part_of(terms, access, i, 1).address)) == NONE;
   TermLane whole = {0}, lane = {0};
   if (is_new)
-    whole = shared_lane(encoding, byte_key(stage, access.address), type, 8 * access.size);
+    whole = *shared_lane(encoding, byte_key(stage, access.address), type, 8 * access.size);
   if (is_new && stage == NONE && type && type_is_number(type))
     keep_to_assumptions(encoding, access, type, &whole);
+  if (is_new)
+    tie_to_like_reads(encoding, (FirstRead){stage, access, whole});
   if (whole.object != NEVER && stage == NONE)
     whole.object =
         term_resize(terms, term_extract(terms, whole.object, 0, OBJECT_BITS - 1), OBJECT_BITS, false);
   for (uint32_t i = 0; i < access.size; i++) {
     Term address = part_of(terms, access, i, 1).address;
     if (map_get(&encoding->shared_by_key, byte_key(stage, address)) == NONE) {
-      TermLane byte = is_new ? whole : shared_lane(encoding, byte_key(stage, address), NULL, 8);
+      TermLane byte = is_new ? whole : *shared_lane(encoding, byte_key(stage, address), NULL, 8);
       byte.bits = term_extract(terms, byte.bits, is_new ? 8 * i : 0, 8);
       add_byte(encoding, stage, address, byte);
     }

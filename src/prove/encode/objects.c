@@ -50,6 +50,14 @@ static TermLane pointer_argument(Encoding *encoding, const IrFunction *source, V
   return pointer_to(encoding, object.address, encoding->objects.count - 1);
 }
 
+static bool implies_noundef(const Encoding *encoding, const IrFunction *source, ValueId id) {
+  Vows vows = ir_value(source, id)->type->kind == TYPE_POINTER
+                  ? header_vows(encoding, encoding->world, source)
+                  : (Vows){0};
+  return find_vow(&vows, id, "dereferenceable") || find_vow(&vows, id, "dereferenceable_or_null") ||
+         find_vow(&vows, id, "byval");
+}
+
 TermLane *argument_lanes(Encoding *encoding, const IrFunction *source, ValueId id) {
   Terms *terms = encoding->terms;
   const IrValue *argument = ir_value(source, id);
@@ -68,7 +76,8 @@ TermLane *argument_lanes(Encoding *encoding, const IrFunction *source, ValueId i
     if (facts && type_is_number(type))
       encoding->premise =
           term_and(terms, encoding->premise, keeps_to_fact(terms, &facts[id], scalar, lanes[i].bits));
-    if (!(argument->flags & FLAG_NOUNDEF) && !encoding->scope.pins_integers)
+    if (!(argument->flags & FLAG_NOUNDEF) && !encoding->scope.pins_integers &&
+        !implies_noundef(encoding, source, id))
       lanes[i].poison = term_variable(terms, 1, ROLE_ODDITY, NULL);
   }
   return lanes;

@@ -107,6 +107,14 @@ static bool is_imported(const Encoder *encoder, const IrValue *instruction, cons
   if (str_among(vow->word, "range !range"))
     return vow->argument == NONE ? ir_promise(encoder->function, instruction)->limits.has_range
                                  : operand && operand->limits.has_range;
+  // Copying or filling so many bytes promises as much of its pointers.
+  const IrValue *size = (instruction->flags & FLAG_CALL) &&
+                                str_starts(ir_intrinsic_name(instruction), "llvm.mem") &&
+                                instruction->operand_count == 4
+                            ? ir_operand(encoder->function, instruction, 2)
+                            : NULL;
+  if (size && size->op == OP_CONSTANT && str_among(vow->word, "nonnull dereferenceable"))
+    return size->bits >= MAX(vow->number, 1U);
   // An access has its own alignment, and an operation with a row keeps what LLVM says of it.
   return instruction->flags & FLAG_CALL ? instruction->op != OP_CALL && vow->argument == NONE
                                         : str_is(vow->word, "align");

@@ -219,6 +219,14 @@ static uint32_t show_header(Encoder *encoder, const IrLoop *loop, uint64_t ident
                                     .shows_memory = shows_memory, .shows_stack = true});
 }
 
+// Then a `sext` of it and a `zext` are one term, and so are the addresses that they lead to.
+static Term without_known_sign(Terms *terms, const Fact *fact, Term bits) {
+  uint32_t width = width_of(terms, bits);
+  return width > 1 && width <= 64 && range_is_empty(fact->integer.half[1])
+             ? term_concat(terms, NEVER, term_extract(terms, bits, 0, width - 1))
+             : bits;
+}
+
 static void keep_to_invariant(Encoder *encoder, const Fact *fact, const IrType *type, TermLane lane) {
   Terms *terms = encoder->terms;
   Term is_open = term_or(terms, lane.poison, lane.undef),
@@ -245,9 +253,12 @@ static void cut_loop(Encoder *encoder, const IrLoop *loop) {
       uint64_t key = mixed_bits(stage) + count++;
       const IrType *scalar = lane_type(type, i);
       bool may_be_undef = lanes[i].undef != NEVER;
-      lanes[i] =
+      TermLane *shared =
           shared_lane(encoder->encoding, key, scalar->kind == TYPE_POINTER ? scalar : NULL, scalar->bits);
-      lanes[i].undef = may_be_undef ? shared_lane(encoder->encoding, ~key, NULL, 1).poison : NEVER;
+      if (facts && type_is_int(type))
+        shared->number = shared->bits = without_known_sign(encoder->terms, fact_of(facts, *id), shared->bits);
+      lanes[i] = *shared;
+      lanes[i].undef = may_be_undef ? shared_lane(encoder->encoding, ~key, NULL, 1)->poison : NEVER;
       if (facts && type_is_number(type))
         keep_to_invariant(encoder, fact_of(facts, *id), scalar, lanes[i]);
     }

@@ -48,10 +48,15 @@ Substitution mirrored_choices(Pair *pair) {
              by_order = counted(terms->arena, &counts[SOURCE], key_of(terms, choice, NONE));
     uint32_t index = map_get(&offered, counted(terms->arena, &counts[SOURCE], key));
     index = index == NONE ? map_get(&offered, key) : index;
+    if (index != NONE)
+      map_put(terms->arena, &pair->is_mirrored, choice->variable, 0);
     index = index == NONE && choice->kind != CHOICE_NAN ? map_get(&offered, by_order) : index;
+    bool is_folded = choice->kind == CHOICE_FOLDING &&
+                     map_get(&target->math, substitute(&substitution, choice->key)) == NONE;
     bool is_offered = index != NONE && target->choices.data[index].stage <= choice->stage;
     map_put(terms->arena, &pair->mirror, choice->variable,
-            is_offered ? target->choices.data[index].variable : term_like(terms, choice->variable, 0));
+            is_offered ? target->choices.data[index].variable
+                       : term_like(terms, choice->variable, is_folded));
   }
   return substitution;
 }
@@ -61,17 +66,15 @@ typedef struct {
   Substitution substitution;
   Map is_visited;
   uint32_t stage;
+  bool is_same_number; // under the mirror, so that only the choice of a NaN is left
 } Aim;
-
-static Term aimed_image(Substitution *substitution, Term variable) {
-  const TermChoice *choice = choice_of(((Pair *)substitution->context)->sides[SOURCE], variable);
-  return choice && choice->kind == CHOICE_FOLDING ? ALWAYS : mirror_image(substitution, variable);
-}
 
 static bool is_free(const Aim *aim, Term term) {
   const TermChoice *choice = choice_of(aim->pair->sides[SOURCE], term);
-  return choice && choice->stage >= aim->stage && choice->kind < CHOICE_FOLDING &&
-         map_get(&aim->substitution.images, term) == NONE;
+  bool is_settled = !choice || choice->kind >= CHOICE_FOLDING ||
+                    (aim->is_same_number && choice->kind != CHOICE_NAN) ||
+                    (choice->kind == CHOICE_WAY && map_get(&aim->pair->is_mirrored, term) != NONE);
+  return !is_settled && choice->stage >= aim->stage && map_get(&aim->substitution.images, term) == NONE;
 }
 
 // A wide choice may be met in parts, which gather in its mirror image.
@@ -125,20 +128,21 @@ static void aim_at(Aim *aim, Term term, uint32_t first, Term wanted, int depth) 
   }
 }
 
-Substitution aimed_choices(Pair *pair) {
+Substitution aimed_choices(Pair *pair, Substitution *mirror) {
   enum { MAX_DEPTH = 200 };
   Aim aim = {pair,
-             .substitution = {pair->terms, .is_of_choices = true, .image_of = aimed_image, .context = pair}};
+             .substitution = {pair->terms, .is_of_choices = true, .image_of = mirror_image, .context = pair}};
   EACH(observation, &pair->observations) {
     aim.stage = observation->stage;
-    aim_at(&aim, observation->lanes[SOURCE].bits, 0, observation->lanes[TARGET].bits, MAX_DEPTH);
+    aim.is_same_number =
+        substitute(mirror, observation->lanes[SOURCE].number) == observation->lanes[TARGET].number;
+    if (substitute(mirror, observation->lanes[SOURCE].bits) != observation->lanes[TARGET].bits)
+      aim_at(&aim, observation->lanes[SOURCE].bits, 0, observation->lanes[TARGET].bits, MAX_DEPTH);
   }
   return aim.substitution;
 }
 
-static Term unchanged(Substitution *, Term variable) {
-  return variable;
-}
+static Term unchanged(Substitution *, Term variable) { return variable; }
 
 // A constant would rule out only one value of a wide choice, so a like one of the target's is better.
 static Term likely_image(const Pair *pair, Term choice, uint64_t bits, const uint64_t *values) {

@@ -1,7 +1,7 @@
 // What the surroundings see of two functions, and when that differs.
 #include "prove/refine/pair.h"
 
-Term lane_refines(Terms *terms, const TermLane lanes[2]) {
+static Term lane_refines(Terms *terms, const TermLane lanes[2]) {
   TermLane source = lanes[SOURCE], target = lanes[TARGET];
   Term is_same = term_equal(terms, source.bits, target.bits);
   if (source.object != NEVER)
@@ -70,27 +70,63 @@ static bool are_events_alike(const Behaviour *source, const Behaviour *target) {
   return are_alike;
 }
 
+static void events_at(const Pair *pair, uint32_t left, const Event *events[2]) {
+  for (int side = 0; side < 2; side++)
+    events[side] = &pair->sides[side]->events.data[pair->sides[side]->events.count - left];
+}
+
+// Of unlike events, only the returns can be compared.
+static uint32_t compared_events(const Pair *pair) {
+  return pair->are_events_alike ? pair->sides[SOURCE]->events.count : 1;
+}
+
 void observe_pair(Pair *pair) {
+  pair->are_events_alike = are_events_alike(pair->sides[SOURCE], pair->sides[TARGET]);
+  for (uint32_t left = compared_events(pair); left; left--) {
+    const Event *events[2];
+    events_at(pair, left, events);
+    observe_event(pair, events, pair->sides[SOURCE]->events.count - left);
+  }
+}
+
+static TermLane substituted(Substitution *substitution, TermLane lane) {
+  Term *parts[] = {&lane.bits, &lane.object, &lane.poison, &lane.undef, &lane.is_rough};
+  for (size_t i = 0; i < COUNT_OF(parts); i++)
+    *parts[i] = substitute(substitution, *parts[i]);
+  return lane;
+}
+
+// The lanes are compared only once the choices are made, so that those which become one term need no compare.
+Differing differing_under(const Pair *pair, Substitution *choices) {
+  enum { FAR = 4096 };
   Terms *terms = pair->terms;
   const Behaviour *source = pair->sides[SOURCE], *target = pair->sides[TARGET];
-  Term differs = target->undefined;
-  pair->are_events_alike = are_events_alike(source, target);
-  for (uint32_t left = pair->are_events_alike ? source->events.count : 1; left; left--) {
-    const Event *events[2] = {&source->events.data[source->events.count - left],
-                              &target->events.data[target->events.count - left]};
-    differs = term_or(terms, differs, term_xor(terms, events[SOURCE]->when, events[TARGET]->when));
-    observe_event(pair, events, source->events.count - left);
+  Term any = substitute(choices, target->undefined);
+  for (uint32_t left = compared_events(pair); left; left--) {
+    const Event *events[2];
+    events_at(pair, left, events);
+    Term when = substitute(choices, events[SOURCE]->when);
+    any = term_or(terms, any, term_xor(terms, when, substitute(choices, events[TARGET]->when)));
   }
-  Term differs_surely = differs;
+  Term surely = any, widely = any;
   EACH(observation, &pair->observations) {
-    Term fails = term_unless(terms, observation->when, lane_refines(terms, observation->lanes)),
-         may_be_allowed =
-             term_unless(terms, observation->lanes[SOURCE].is_rough, observation->lanes[TARGET].poison);
-    differs = term_or(terms, differs, fails);
-    differs_surely = term_or(terms, differs_surely, term_unless(terms, fails, may_be_allowed));
+    TermLane lanes[2];
+    for (int side = 0; side < 2; side++)
+      lanes[side] = substituted(choices, observation->lanes[side]);
+    Term fails = term_unless(terms, substitute(choices, observation->when), lane_refines(terms, lanes)),
+         may_be_allowed = term_unless(terms, lanes[SOURCE].is_rough, lanes[TARGET].poison),
+         far = term_like(terms, lanes[SOURCE].bits, width_of(terms, lanes[SOURCE].bits) > 16 ? FAR : 0),
+         distance = term_add(terms, term_subtract(terms, lanes[SOURCE].bits, lanes[TARGET].bits), far),
+         is_far =
+             term_or(terms, lanes[TARGET].poison, term_below(terms, term_add(terms, far, far), distance));
+    any = term_or(terms, any, fails);
+    surely = term_or(terms, surely, term_unless(terms, fails, may_be_allowed));
+    widely = term_or(terms, widely, term_and(terms, fails, is_far));
   }
-  pair->is_excused = term_or(terms, source->steers_roughly, term_unless(terms, differs, differs_surely));
   Term is_beyond = term_or(terms, source->beyond, target->beyond),
-       counts = term_unless(terms, pair->encoding->premise, term_or(terms, source->undefined, is_beyond));
-  pair->differs = term_and(terms, counts, differs);
+       counts = substitute(choices, term_unless(terms, pair->encoding->premise,
+                                                term_or(terms, source->undefined, is_beyond)));
+  return (Differing){
+      term_and(terms, counts, any), widely,
+      term_or(terms, substitute(choices, source->steers_roughly), term_unless(terms, any, surely))};
 }

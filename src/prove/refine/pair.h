@@ -19,19 +19,24 @@ typedef struct {
   Behaviour *sides[2];
   VEC(Observation) observations;
   bool are_events_alike;
-  Term differs;    // for the source's choices as they are
-  Term is_excused; // by the source's flags
   Map mirror;      // each of the source's choices to the like one of the target, or a constant
+  Map is_mirrored; // those for which the target has one with the same key
 } Pair;
 
-// observations.c: fills in all but the mirror.
+typedef struct {
+  Term at_all;
+  Term widely;     // by far more than any library errs
+  Term is_excused; // by the source's flags
+} Differing;
+
+// observations.c
 void observe_pair(Pair *pair);
-Term lane_refines(Terms *terms, const TermLane lanes[2]);
+Differing differing_under(const Pair *pair, Substitution *choices);
 
 // choices.c. The source may choose as it likes, so any terms in the place of its choices give a proof.
 Substitution mirrored_choices(Pair *pair);
 // Those that bring each of its lanes nearest to the target's. It starts from the mirror, and changes that.
-Substitution aimed_choices(Pair *pair);
+Substitution aimed_choices(Pair *pair, Substitution *mirror);
 // Those of `choices`, in which the target's and the inputs have `values`.
 Substitution chosen_as(Pair *pair, const uint64_t *choices, const uint64_t *values);
 // Keeps the source's choices, and gives all other variables their values.

@@ -4,14 +4,21 @@
 #include "prove/refine/pair.h"
 #include "prove/solve/decide.h"
 
-enum { MAX_GUESSES = 24, MAX_EXCUSES_BY_ERROR = 4, UNROLLED_ITERATIONS = 2, PINNED_ITERATIONS = 6 };
+enum {
+  THOROUGH_EFFORT = 10, // with less, loops are searched only briefly
+  MAX_GUESSES = 24,
+  MAX_EXCUSES_BY_ERROR = 4,
+  UNROLLED_ITERATIONS = 2,
+  PINNED_ITERATIONS = 6
+};
 
 typedef struct {
   Pair pair;
   const Naming *naming; // NULL if only a proof is wanted
   Arena *arena;         // of the result
   uint32_t effort;
-  Substitution guess; // the first
+  Substitution guess;  // the first
+  Differing differing; // under that
   Question question;
   Term doubt;
   bool can_prove;
@@ -29,7 +36,8 @@ PRINTF_LIKE(2) static void give_up_proof(Search *search, const char *format, ...
 
 static void add_guess(Search *search, Substitution *guess) {
   Terms *terms = search->pair.terms;
-  search->question.goal = term_and(terms, search->question.goal, substitute(guess, search->pair.differs));
+  search->question.goal =
+      term_and(terms, search->question.goal, differing_under(&search->pair, guess).at_all);
   search->question.axioms =
       term_and(terms, search->question.axioms, substitute(guess, search->pair.encoding->axioms));
 }
@@ -83,29 +91,12 @@ static Decision find_match(Search *search, const uint64_t *values, bool *needs_e
       map_put(pair->terms->arena, &exact.images, choice->variable,
               term_like(pair->terms, choice->variable, 0));
   }
-  Question question = {term_not(pair->terms, substitute(&exact, pair->differs)), ALWAYS,
+  Question question = {term_not(pair->terms, differing_under(pair, &exact).at_all), ALWAYS,
                        MAX(pair->encoding->premises->effort / 8, 1U), .trusts_values = true};
   Decision match = decide(pair->terms, question);
   *needs_error = match.outcome == OUTCOME_IMPOSSIBLE && has_no_error(pair) != ALWAYS;
-  question.goal = *needs_error ? term_not(pair->terms, substitute(&rough, pair->differs)) : NEVER;
+  question.goal = *needs_error ? term_not(pair->terms, differing_under(pair, &rough).at_all) : NEVER;
   return *needs_error ? decide(pair->terms, question) : match;
-}
-
-// Whether some lane differs by far more than any library errs.
-static Term differs_widely(Search *search) {
-  enum { FAR = 4096 };
-  Terms *terms = search->pair.terms;
-  Term any = search->pair.sides[TARGET]->undefined;
-  EACH(observation, &search->pair.observations) {
-    Term source = observation->lanes[SOURCE].bits,
-         far = term_like(terms, source, width_of(terms, source) > 16 ? FAR : 0),
-         distance = term_add(terms, term_subtract(terms, source, observation->lanes[TARGET].bits), far),
-         is_far = term_or(terms, observation->lanes[TARGET].poison,
-                          term_below(terms, term_add(terms, far, far), distance)),
-         fails = term_unless(terms, observation->when, lane_refines(terms, observation->lanes));
-    any = term_or(terms, any, term_and(terms, fails, is_far));
-  }
-  return substitute(&search->guess, any);
 }
 
 // It proves nothing either way, so the search goes on without it.
@@ -117,13 +108,42 @@ static void set_aside(Search *search, const uint64_t *values, const char *reason
 }
 
 static const char *doubt_about(const Search *search, const uint64_t *values) {
-  if (values[search->pair.is_excused])
+  if (values[search->differing.is_excused])
     return "where fast-math flags or a rough instruction may allow it";
   EACH(doubt, &search->pair.encoding->doubts) {
     if (values[doubt->when])
       return doubt->reason;
   }
   return NULL;
+}
+
+// Which guess fits may rest on anything, but a choice may not rest on what a later event brings.
+static bool has_early_choices(const Behaviour *source) {
+  return source->choices.count && source->choices.data->stage + 1 < source->events.count;
+}
+
+static void explain_unconfirmed(Search *search) {
+  const Terms *terms = search->pair.terms;
+  TermVec cone = cone_of(terms, search->question.goal, terms->arena);
+  EACH(term, &cone) {
+    if (node_of(terms, *term).op == T_UNKNOWN && width_of(terms, *term) > 1)
+      explain_undecided(search, &(Decision){OUTCOME_UNINTERPRETED, .culprit = *term});
+  }
+  give_up_proof(search, search->pair.sides[SOURCE]->events.count > 1
+                            ? "they may differ in what an unknown call is given, sees or gives"
+                            : "they seem to differ on an input that a run could not confirm");
+}
+
+// A library's function cannot give just anything, and what one side leaves to a call the other may do itself.
+static bool rests_on_calls(const Pair *pair, const Difference *difference) {
+  bool rests = false;
+  for (int side = 0; side < 2; side++) {
+    const Trace *trace = &difference->runs[side].trace;
+    rests |= trace->unknown_calls.count && !pair->are_events_alike;
+    for (uint32_t i = 0; i < trace->slot_count; i++)
+      rests |= trace->slots[i].kind == INPUT_CALL;
+  }
+  return rests;
 }
 
 // False once the search is over.
@@ -147,7 +167,7 @@ static bool weigh_candidate(Search *search, const Decision *found, uint32_t coun
   if (match.outcome == OUTCOME_FOUND && !needs_error) {
     Substitution guess = chosen_as(pair, match.values, values);
     add_guess(search, &guess);
-    if (pair->sides[SOURCE]->events.count > 1)
+    if (has_early_choices(pair->sides[SOURCE]))
       give_up_proof(search, "the source's choices could not be matched across a call or a loop");
   } else if (!search->naming) {
     return false;
@@ -157,16 +177,16 @@ static bool weigh_candidate(Search *search, const Decision *found, uint32_t coun
     set_aside(search, values,
               needs_error ? "by what the error of a math function may explain"
                           : "where the source's choices may explain it",
-              differs_widely(search));
+              search->differing.widely);
     return ++*excuses < MAX_EXCUSES_BY_ERROR;
   } else {
     const Difference *difference = confirm_difference(pair, values, search->naming, search->arena);
-    if (difference)
-      search->result = (Refinement){REFINEMENT_WRONG, .difference = difference};
-    else if (pair->sides[SOURCE]->events.count > 1)
-      give_up_proof(search, "they may differ in what an unknown call is given, sees or gives");
+    if (!difference)
+      explain_unconfirmed(search);
+    else if (rests_on_calls(pair, difference))
+      set_aside(search, values, "if an unknown call may give anything", ALWAYS);
     else
-      give_up_proof(search, "they seem to differ on an input that a run could not confirm");
+      search->result = (Refinement){REFINEMENT_WRONG, .difference = difference};
     return false;
   }
   return true;
@@ -214,14 +234,16 @@ static void search_pair(Search *search) {
   Pair *pair = &search->pair;
   Terms *terms = pair->terms;
   search->guess = mirrored_choices(pair);
-  if (substitute(&search->guess, pair->differs) == NEVER) {
+  if (differing_under(pair, &search->guess).at_all == NEVER) {
     conclude(search, METHOD_SAME_TERMS);
     return;
   }
-  search->guess = aimed_choices(pair);
+  Substitution mirror = search->guess;
+  search->guess = aimed_choices(pair, &mirror);
   search->question = (Question){ALWAYS, ALWAYS, .effort = search->effort};
   add_guess(search, &search->guess);
-  Term doubt = pair->is_excused;
+  search->differing = differing_under(pair, &search->guess);
+  Term doubt = search->differing.is_excused;
   EACH(each, &pair->encoding->doubts)
     doubt = term_or(terms, doubt, each->when);
   search->doubt = substitute(&search->guess, doubt);
@@ -291,9 +313,9 @@ typedef VEC(Scope) Scopes;
 static Scopes narrower_scopes(const ProofWorld *world, const IrFunction *source, bool has_loops,
                               Arena *arena) {
   enum { MAX_SCOPES = 16 };
-  static const uint8_t lengths[] = {1, 2, 3, 0, 5, 8, 17, 33};
+  static const uint8_t lengths[] = {0, 1, 2, 3, 5, 8, 17, 33};
   Scopes scopes = {0};
-  for (size_t i = 0; has_loops && i < COUNT_OF(lengths); i++)
+  for (size_t i = 0; has_loops && i < (world->effort < THOROUGH_EFFORT ? 3 : COUNT_OF(lengths)); i++)
     PUSH(arena, &scopes, (Scope){PINNED_ITERATIONS, true, .pinned = lengths[i]});
   for (ValueId second = 0; second < source->argument_count; second++)
     for (ValueId first = 0; first < second && scopes.count < MAX_SCOPES; first++)
@@ -351,10 +373,11 @@ Refinement check_refinement(const ProofWorld worlds[2], const IrFunction *const 
     if (is_settled_by(&result, check_in_scope(worlds, functions, naming, *scope, 0, arena)))
       return result;
   }
+  result.is_past_budget |= has_loops && world->effort < THOROUGH_EFFORT;
   if (has_loops && !result.is_past_budget)
     is_settled_by(&result,
                   check_in_scope(worlds, functions, naming, (Scope){.iterations = UNROLLED_ITERATIONS},
-                                 MAX(world->effort / 4, 1U), arena));
+                                 world->effort / THOROUGH_EFFORT, arena));
   return result;
 }
 

@@ -9,7 +9,7 @@ static struct Callee describe_callee(const Importer *importer, LLVMValueRef hand
   bool is_intrinsic = str_starts(name, "llvm.");
   const Item *item = source_find(importer->source, &importer->source->globals, name);
   // An alias or an ifunc may lead anywhere, whatever its name.
-  bool is_defined = item && (item->kind != ITEM_DECLARE || item->is_contested);
+  bool is_defined = item && (item->kind != ITEM_DECLARE || item->has_other_meaning);
   return (struct Callee){is_defined && !is_intrinsic ? (Spelling){OP_CALL, DIALECT_LIBM}
                                                      : operation_named(without_hiding(name)),
                          name,

@@ -28,6 +28,7 @@ void separate_dumps(Rewriter *rewriter) {
   for (Str line = {0}; next_line(rewriter->text, &line); number++) {
     if (!is_dump_banner(str_trim(line)))
       continue;
+    PUSH(rewriter->arena, &rewriter->draft->banners, read_banner(line, number));
     add_break(rewriter, number, BREAK_BLOCK);
     rewrite_as_blank(rewriter, str_starts(line, ";") ? (Str){0} : line);
     rewriter->draft->is_excerpt = true;

@@ -60,6 +60,7 @@ void split_paste(Paste *paste, Arena *arena, Str pasted) {
   apply_steps(&draft, (Step *[]){wrap_loose_text, NULL});
   paste->text = draft.text;
   paste->map = draft.map;
+  paste->banners = draft.banners;
   source_split(source, arena, draft.text, lines_with_breaks(&draft, arena));
   paste->is_excerpt = draft.is_excerpt || source->has_elision;
   if (!has_item(source, false) && !is_blank_now &&

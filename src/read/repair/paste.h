@@ -2,12 +2,14 @@
 #pragma once
 
 #include "ir/env.h"
+#include "read/text/banners.h"
 #include "read/text/items.h"
 
 typedef struct {
   Str text;             // the paste itself if it is clean, or else its repair, which has the same lines
   const SourceMap *map; // from `text` to the paste
   Source source;
+  Banners banners;
   Diagnostics diagnostics; // of all but the functions, with offsets into the paste
   bool is_clean;           // it has no sign of anything but IR
   bool is_excerpt;         // parts of its module may be missing, though nothing names them

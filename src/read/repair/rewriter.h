@@ -1,6 +1,7 @@
 // One repair's pass over some text.
 #pragma once
 
+#include "read/text/banners.h"
 #include "read/text/source_map.h"
 #include "read/text/syntax.h"
 #include "support/diagnostics.h"
@@ -24,6 +25,7 @@ typedef struct {
   Str made_up_stem; // no name in the text starts with it
   // Of a whole paste.
   uint8_t *breaks; // for each line
+  Banners banners;
   bool is_excerpt; // parts of its module may be missing, though nothing names them
 } Draft;
 

@@ -1,6 +1,7 @@
 #include "read/text/items.h"
 
 #include "read/llvm/formats.h"
+#include "read/text/banners.h"
 #include "read/text/syntax.h"
 #include "support/bytes.h"
 
@@ -264,6 +265,7 @@ static void add_item(Source *source, Arena *arena, Item item) {
     item.is_repeat = true;
     item.is_contested = !str_equal(first->text, item.text);
     first->is_contested |= item.is_contested;
+    first->has_other_meaning |= item.kind != ITEM_DECLARE;
     first->has_repeat = true;
   } else if (names) {
     names_put(arena, names, item.name, source->items.count);
@@ -278,6 +280,17 @@ static bool all_attributes_resolve(const Source *source, const Splitter *splitte
       return false;
   }
   return true;
+}
+
+// Which group a contested declaration names is not known, so any may be its own.
+static void doubt_builtins(Source *source) {
+  bool forbids_builtins = false;
+  EACH(item, &source->items)
+    forbids_builtins |=
+        (item->kind == ITEM_ATTRIBUTES || (item->kind == ITEM_DECLARE && item->is_contested)) &&
+        str_find(item->text, "nobuiltin");
+  for (uint32_t i = 0; forbids_builtins && i < source->items.count; i++)
+    source->items.data[i].has_other_meaning |= source->items.data[i].is_contested;
 }
 
 static void read_comments(Source *source, Str text, Str between_items) {
@@ -321,6 +334,7 @@ void source_split(Source *source, Arena *arena, Str text, IndexVec breaks) {
   }
   split_piece(source, &splitter, text, rest, line);
   source->looks_foreign |= splitter.looks_foreign;
+  doubt_builtins(source);
   source->has_dangling_attributes = !all_attributes_resolve(source, &splitter);
 }
 

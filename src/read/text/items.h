@@ -25,10 +25,11 @@ typedef struct {
   uint32_t start, line;   // of its first byte in the text that was split, from 0
   uint32_t header_length; // of a definition: the bytes before its body
   uint64_t header_hash;
-  bool is_contested; // another item has the same name and other text
-  bool is_repeat;    // an earlier item has the same name
-  bool has_repeat;   // a later one has
-  bool is_refused;   // LLVM cannot read it
+  bool is_contested;      // another item has the same name and other text
+  bool has_other_meaning; // and that one may be more than another declaration of a library's function
+  bool is_repeat;         // an earlier item has the same name
+  bool has_repeat;        // a later one has
+  bool is_refused;        // LLVM cannot read it
   bool mentions_dxil;
 
   // Signs that the paste has only part of a definition.

@@ -125,11 +125,6 @@ bool is_continuation(Str line) {
          is_word(lex(&lexer), "label");
 }
 
-bool is_dump_banner(Str line) {
-  str_consume(&line, "; ");
-  return str_starts(line, "*** IR ");
-}
-
 static Str without_brackets(Str line) {
   line = str_trim(line);
   if (!line.length || !strchr("[<(", *line.data))

@@ -22,8 +22,7 @@ Str pointee_of(Str type);
 bool is_code_line(Str line);
 // Whether it is a later line of a switch, an invoke or a landingpad.
 bool is_continuation(Str line);
-// As in "; *** IR Dump After SROAPass on f ***".
-bool is_dump_banner(Str line);
+
 // Whether a line stands for left-out ones, as "..." and "[snip]" do.
 bool is_elision(Str line);
 // The same of a comment that is alone on its line, in the text that starts at `text`.

@@ -5,7 +5,7 @@ import { toggleDebugRecords } from "../editor/debug-records.ts";
 import { canRedo, canUndo, debugRecordState, perform } from "../editor/editor.ts";
 import { llvmStatus } from "../engine/client.ts";
 import { progress } from "../engine/refresh.ts";
-import { isEmbedded } from "../state/view.ts";
+import { isEmbedded, tab } from "../state/view.ts";
 
 const PROGRESS = { loading: "Loading the engine…", quick: "Analysing…", reading: "Analysing…", done: "" };
 
@@ -33,6 +33,11 @@ export function EditorTools() {
       <button type="button" class="bare" onClick={() => perform(openSearchPanel)}>
         Search
       </button>
+      {!isEmbedded && (
+        <button type="button" class="bare" onClick={() => (tab.value = "compare")}>
+          Run passes
+        </button>
+      )}
       {debugRecordState.value !== "absent" && (
         <button type="button" class="bare" onClick={() => perform(toggleDebugRecords)}>
           {debugRecordState.value === "folded" ? "Show" : "Fold"} debug records

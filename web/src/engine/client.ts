@@ -34,6 +34,8 @@ let unsent = { text: false, options: false, edits: [] as LineEdit[] };
 let announcedLength: number | undefined;
 let queue: Promise<unknown> = Promise.resolve();
 
+export const pipeline = signal("");
+
 export const lineCount = () => text?.lines ?? 0;
 
 function disconnect(): void {
@@ -89,6 +91,7 @@ export function sendText(replacement: Text): void {
 
 export function sendOptions(replacement: Options): void {
   options = replacement;
+  pipeline.value = options.passes ?? "";
   unsent.options = true;
   if (!options.llvm && llvmStatus.peek() === "failed") llvmStatus.value = "absent";
 }

@@ -4,6 +4,7 @@ import type { Rewrite } from "irlens";
 import { newAside } from "./aside.ts";
 import { LONG_TEXT_LINES } from "./checks.ts";
 import { ask, lineCount } from "./client.ts";
+import { hasPipeline } from "./passes.ts";
 import { progress, revision, view } from "./refresh.ts";
 
 export const MAX_VERDICTS = 300;
@@ -19,27 +20,34 @@ interface Verdicts {
   list: Rewrite[];
   /** The index of the pair that is being checked in full. */
   inHand?: number;
+  /** Then the lines are those of each step's module, and not the editor's. */
+  isOfPipeline?: boolean;
   isOver?: boolean;
   problem?: string;
 }
 
 const prover = newAside();
-const nothingYet = (): Verdicts => ({ revision: revision.peek(), lineCount: lineCount(), list: [] });
+const nothingYet = (): Verdicts => ({
+  revision: revision.peek(),
+  lineCount: lineCount(),
+  list: [],
+  isOfPipeline: hasPipeline.peek(),
+});
 const latest = signal<Verdicts>({ revision: -1, lineCount: 0, list: [] });
 const listsOnShow = signal(0);
 const isWanted = computed(
   () =>
     progress.value !== "loading" &&
     view.value?.revision === revision.value &&
-    (lineCount() <= LONG_TEXT_LINES || listsOnShow.value > 0),
+    ((lineCount() <= LONG_TEXT_LINES && !hasPipeline.value) || listsOnShow.value > 0),
 );
 /** The questions that the prover has not answered yet. It is at work on the first. */
-const unanswered: Promise<Rewrite>[] = [];
+const unanswered: Promise<unknown>[] = [];
 
 /** The last verdicts stand in for the next for as long as no line has moved, so that nothing blinks. */
 export const verdicts = computed(() => {
   const isStale = latest.value.revision !== revision.value;
-  return isStale && latest.value.lineCount !== lineCount()
+  return isStale && (latest.value.lineCount !== lineCount() || latest.value.isOfPipeline || hasPipeline.value)
     ? { ...nothingYet(), isStale }
     : { ...latest.value, isStale };
 });
@@ -57,11 +65,12 @@ export const markdownOf = async (index: number, baseUrl: string) =>
 
 const pause = () => new Promise((resolve) => setTimeout(resolve, PAUSE_MILLISECONDS));
 
-function verdictAside(index: number, hasty: boolean): Promise<Rewrite> {
-  const asked = prover.ask("verdict", index + 1, { hasty });
+function watched<Answer>(asked: Promise<Answer>): Promise<Answer> {
   unanswered.push(asked);
   return asked.finally(() => unanswered.shift());
 }
+
+const verdictAside = (index: number, hasty: boolean) => watched(prover.ask("verdict", index + 1, { hasty }));
 
 async function checkAll(found: Verdicts): Promise<void> {
   const isCurrent = () => found.revision === revision.peek();
@@ -70,9 +79,9 @@ async function checkAll(found: Verdicts): Promise<void> {
     if (isCurrent()) latest.value = { ...found };
   }
   try {
-    found.count = await ask("countRewrites");
+    found.count = await (found.isOfPipeline ? watched(prover.ask("countRewrites")) : ask("countRewrites"));
     for (let index = 0; index < Math.min(found.count, MAX_VERDICTS) && isCurrent(); index++) {
-      const borrows = !prover.isReady() && lineCount() <= SHORT_TEXT_LINES;
+      const borrows = !found.isOfPipeline && !prover.isReady() && lineCount() <= SHORT_TEXT_LINES;
       const verdict = await (borrows ? ask("verdict", index + 1, { hasty: true }) : verdictAside(index, true));
       publish({ list: [...found.list, verdict] });
     }

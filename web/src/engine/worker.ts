@@ -12,6 +12,7 @@ import {
   type Subject,
 } from "irlens";
 import { surveyFrom } from "./summaries.ts";
+import { askVectoriser, type LoopQuestion } from "./vectoriser.ts";
 
 export interface LineEdit {
   firstLine: number;
@@ -39,8 +40,17 @@ const NOTHING_ASSUMED: Options = { assume: [], denormals: "" };
 let irlens: Irlens;
 let document: IrlensDocument;
 let options: Options = {};
+/** What the pipeline has made of the document as it is. */
+let made: IrlensDocument | undefined;
 /** Milliseconds that count towards the next answer. */
 let spentAhead = 0;
+
+/** The document whose rewrites are asked about. */
+function latest(): IrlensDocument {
+  if (!options.passes) return document;
+  made ??= document.runPasses();
+  return made;
+}
 
 function withOptions<Result>(changes: Options, use: () => Result): Result {
   document.setOptions({ ...options, ...changes });
@@ -100,9 +110,18 @@ const questions = {
   finding: (finding: Finding, baseUrl: string) => document.finding(finding, baseUrl),
   outline: (place: Place) => document.outline(place),
   wordAt: (line: number, column: number) => document.wordAt(line, column),
-  countRewrites: () => document.countRewrites(),
-  verdict: (number: number, settings: { hasty?: boolean; baseUrl?: string }) => document.verdict(number, settings),
-  compare: () => document.compare(),
+  countRewrites: () => latest().countRewrites(),
+  verdict: (number: number, settings: { hasty?: boolean; baseUrl?: string }) => latest().verdict(number, settings),
+  change: (number: number) => latest().change(number),
+  versions: () => ({ count: document.countRewrites(), timeline: document.timeline() }),
+  result: ({ first, last }: Lines) => ({
+    text: latest().text(),
+    timeline: latest().timeline(),
+    report: latest().view(first, last),
+  }),
+  assumedOfResult: () => irlens.readLink(latest().link()).options,
+  missed: () => document.missed(),
+  vectorise: (loop: LoopQuestion) => askVectoriser(irlens, document.text(), loop),
   foldRestsOnAssumptions: (line: number) => foldOn(line) !== withOptions(NOTHING_ASSUMED, () => foldOn(line)),
   rewritten: () => withOptions(NOTHING_ASSUMED, () => document.rewritten()),
   readLink: (address: string) => irlens.readLink(address),
@@ -115,6 +134,11 @@ const questions = {
 };
 
 export type Questions = typeof questions;
+
+function needsPasses(name: keyof Questions): boolean {
+  const aboutResult = ["countRewrites", "verdict", "change", "result", "assumedOfResult"];
+  return name === "missed" || name === "vectorise" || Boolean(options.passes && aboutResult.includes(name));
+}
 
 const service = {
   async start() {
@@ -140,6 +164,11 @@ const service = {
     }
     if (changes.text !== undefined) document.setText(changes.text);
     for (const edit of changes.edits) document.replaceLines(edit.firstLine, edit.lineCount, edit.text);
+    if (changes.options || changes.text || changes.edits.length) {
+      made?.close();
+      made = undefined;
+    }
+    if (needsPasses(name)) await irlens.loadPasses();
     let answer: unknown = Reflect.apply(questions[name], undefined, values);
     // If the solver cannot be fetched, the answer says what it lacks.
     if (

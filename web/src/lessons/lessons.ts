@@ -149,6 +149,22 @@ export const LESSONS = [
       focus: "test:",
     },
   ]),
+  ...inTopic("LLVM's passes", [
+    {
+      id: "ssa",
+      title: "Building SSA form",
+      says: "`clang -O0` keeps each variable in a stack slot. `mem2reg` turns the slots into values, and puts a `phi` wherever two paths bring different ones: at the loop's head, and after the `if`. `limit` is never assigned to, so it needs none.",
+      focus: "%total = alloca",
+      options: { passes: "mem2reg", view: { tab: "compare" } },
+    },
+    {
+      id: "vectorised-sum",
+      title: "A sum before and after vectorising",
+      says: "The vectoriser keeps four partial sums in one vector, adds them up after the loop, and keeps the old loop for what is left over. That regroups the additions: delete `reassoc`, and it refuses.",
+      focus: "%next =",
+      options: { passes: "loop-vectorize<4>", view: { tab: "compare" } },
+    },
+  ]),
   ...inTopic("GPUs", [
     {
       id: "flags-through-calls",

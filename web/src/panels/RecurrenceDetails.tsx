@@ -5,6 +5,7 @@ import { isEmbedded } from "../state/view.ts";
 import { Details } from "../ui/controls.tsx";
 import { Prose } from "../ui/Prose.tsx";
 import { LineLink } from "./LineLink.tsx";
+import { VectoriserAnswer } from "./VectoriserAnswer.tsx";
 
 const CATEGORIES: Record<Recurrence["category"], string> = {
   induction: "It grows by the same step in each iteration.",
@@ -88,6 +89,7 @@ export function LoopDetails({ loop, showsFix }: { loop: Loop; showsFix: boolean 
           ["Depth", loop.depth],
         ]}
       />
+      {!part && <VectoriserAnswer loop={loop} />}
     </article>
   );
 }

@@ -125,7 +125,7 @@ function LlvmAnswer({ explanation }: { explanation: Explanation }) {
       )}
       {llvm.missed.length > 0 && (
         <p>
-          <strong>A missed optimisation.</strong> irlens also rules out {wordsFor(llvm.missed)}.
+          <strong>Sharper than LLVM.</strong> irlens also rules out {wordsFor(llvm.missed)}.
         </p>
       )}
       {llvm.reproducer && <CopyButton label="Copy a reproducer for opt" text={() => llvm.reproducer ?? ""} />}

@@ -4,6 +4,7 @@ import type { Report } from "irlens";
 import { draw } from "../editor/editor.ts";
 import { checksOnLines, keepChecking } from "../engine/checks.ts";
 import { fault, llvmStatus, sendOptions } from "../engine/client.ts";
+import { keepRunningPasses } from "../engine/passes.ts";
 import { invalidate, revision, view } from "../engine/refresh.ts";
 import { keepSurveying } from "../engine/survey.ts";
 import { keepVerifying, verdicts } from "../engine/verdicts.ts";
@@ -32,7 +33,8 @@ export function startAnalysis(): void {
       layers: layers.value,
       trace: trace.value,
       check: fault.value ? undefined : checksOnLines.value,
-      verdicts: fault.value ? undefined : { ...verdicts.value, example: shownExample.value },
+      verdicts:
+        fault.value || verdicts.value.isOfPipeline ? undefined : { ...verdicts.value, example: shownExample.value },
       isHidden,
       reveal,
     };
@@ -43,4 +45,5 @@ export function startAnalysis(): void {
   keepSurveying();
   keepChecking();
   keepVerifying();
+  keepRunningPasses();
 }

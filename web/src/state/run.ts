@@ -19,9 +19,9 @@ export const trace = computed(() => runOutcome.value.trace);
 /** The index of the rewrite whose two runs are asked for. Otherwise they are those of the first that is wrong. */
 export const chosenRewrite = signal<number | undefined>();
 export const shownExample = computed(() => {
-  const { list } = verdicts.value;
+  const { list, isOfPipeline } = verdicts.value;
   const shown = list[chosenRewrite.value ?? -1] ?? list.find(({ verdict }) => verdict === "wrong");
-  return runRequest.value ? undefined : shown?.example;
+  return runRequest.value || isOfPipeline ? undefined : shown?.example;
 });
 
 export function endRun(): void {

@@ -4,19 +4,13 @@
 
 bool peer_is_available(void) { return false; }
 
-PeerTarget *peer_open(LLVMModuleRef) {
-  return NULL;
-}
+PeerTarget *peer_open(LLVMModuleRef) { return NULL; }
 
-void peer_close(PeerTarget *) {
- }
+void peer_close(PeerTarget *) {}
 
-void peer_analyse(PeerTarget *, LLVMValueRef, PeerAnswer *) {
-}
+void peer_analyse(PeerTarget *, LLVMValueRef, PeerAnswer *) {}
 
-PeerTrial peer_try(const char *, uint32_t, const char *) {
-  return (PeerTrial){0};
-}
+PeerTrial peer_try(const char *, uint32_t, const char *) { return (PeerTrial){0}; }
 
 void peer_hide_constants(const char *text, uint32_t length, const char *sink,
                          void (*write)(void *user, const char *data, size_t length), void *user) {

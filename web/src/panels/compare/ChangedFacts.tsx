@@ -1,7 +1,7 @@
 import type { Comparison } from "irlens";
 import { wordsFor } from "../../help/classes.ts";
 import { Details, Section } from "../../ui/controls.tsx";
-import { LineLink } from "../LineLink.tsx";
+import { VersionLine } from "./VersionLine.tsx";
 
 function Change({ change }: { change: Comparison["changes"][number] }) {
   const { promised, lost } = change;
@@ -9,7 +9,7 @@ function Change({ change }: { change: Comparison["changes"][number] }) {
   return (
     <>
       <p>
-        <code>{change.name}</code> <LineLink line={change.line} />
+        <code>{change.name}</code> <VersionLine line={change.line} />
       </p>
       <Details
         rows={[

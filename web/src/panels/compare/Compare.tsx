@@ -1,31 +1,17 @@
-// Each function beside its earlier version: the verdict, what changed in the text, and what changed in the facts.
-import type { Comparison } from "irlens";
+// The versions of each function: those that the text holds, or those that LLVM's passes make of it.
 import { useEffect } from "preact/hooks";
 import { ask } from "../../engine/client.ts";
+import { hasPipeline, result } from "../../engine/passes.ts";
 import { useAnswer } from "../../engine/use-answer.ts";
 import { stopProving, verdicts, wantVerdicts } from "../../engine/verdicts.ts";
-import { LineLink } from "../LineLink.tsx";
+import { isEmbedded } from "../../state/view.ts";
 import { Quizzed } from "../Quizzed.tsx";
-import { ChangedFacts } from "./ChangedFacts.tsx";
-import { TextDiff } from "./TextDiff.tsx";
-import { Verdict } from "./Verdict.tsx";
+import { MissedList } from "./MissedList.tsx";
+import { Pair } from "./Pair.tsx";
+import { PipelinePicker } from "./PipelinePicker.tsx";
+import { Timeline } from "./Timeline.tsx";
 
 const MAX_PAIRS = 100;
-
-function Pair({ pair }: { pair: Comparison }) {
-  const index = verdicts.value.list.findIndex(({ afterLine }) => afterLine === pair.afterLine);
-  return (
-    <article>
-      <h2>
-        <code>@{pair.before}</code> <LineLink line={pair.beforeLine} /> → <code>@{pair.after}</code>{" "}
-        <LineLink line={pair.afterLine} />
-      </h2>
-      {index >= 0 && <Verdict index={index} />}
-      <TextDiff pair={pair} />
-      <ChangedFacts pair={pair} />
-    </article>
-  );
-}
 
 function Progress() {
   const { count = 0, list, inHand, isOver, isStale, problem } = verdicts.value;
@@ -47,33 +33,53 @@ function Progress() {
   );
 }
 
-export function Compare() {
-  useEffect(wantVerdicts, []);
-  const pairs = useAnswer("compare", () => ask("compare")).value;
-  if (!pairs) return <p class="muted">Comparing…</p>;
-  if (!pairs.length)
-    return (
-      <p class="muted">
-        To learn whether a rewrite is right, paste two versions of a function: as <code>@src</code> and{" "}
-        <code>@tgt</code>, or twice under one name, as in the output of <code>opt -print-after-all</code>.
-      </p>
-    );
-  const wrong = new Set(
-    verdicts.value.list.flatMap(({ verdict, afterLine }) => (verdict === "wrong" ? afterLine : [])),
+function Pairs({ numbers }: { numbers: number[] }) {
+  const shown = numbers.filter(
+    (number, index) => index < MAX_PAIRS || verdicts.value.list[number - 1]?.verdict === "wrong",
   );
-  const differs = (pair: Comparison) => pair.changes.length || wrong.has(pair.afterLine);
-  const shown = pairs.length > MAX_PAIRS ? pairs.filter(differs).slice(0, MAX_PAIRS) : pairs;
   return (
-    <Quizzed secret="compare" name="the comparison" question="Is the rewrite right, and which facts change?">
-      <Progress />
-      {shown.length < pairs.length && (
+    <>
+      {shown.length < numbers.length && (
         <p class="muted">
-          Of {pairs.length} pairs, these are the first {shown.length} that differ.
+          Of {numbers.length} pairs, these are the first {MAX_PAIRS} and those found wrong.
         </p>
       )}
-      {shown.map((pair) => (
-        <Pair pair={pair} />
+      {shown.map((number) => (
+        <Pair key={number} number={number} />
       ))}
-    </Quizzed>
+    </>
+  );
+}
+
+export function Compare() {
+  useEffect(wantVerdicts, []);
+  const own = useAnswer(hasPipeline.value ? undefined : "versions", () => ask("versions")).value;
+  const steps = (hasPipeline.value ? result.value?.timeline : own?.timeline) ?? [];
+  const inSteps = new Set(steps.flatMap(({ rewrites }) => rewrites));
+  const others = Array.from({ length: own?.count ?? 0 }, (_, index) => index + 1).filter(
+    (number) => !inSteps.has(number),
+  );
+  const hasVersions = steps.length + others.length > 0;
+  const picker = !isEmbedded && <PipelinePicker />;
+  return (
+    <>
+      {(hasPipeline.value || (own && !hasVersions)) && picker}
+      {!hasPipeline.value && !own && <p class="muted">Comparing…</p>}
+      {own && !hasVersions && (
+        <p class="muted">
+          Or paste two versions of a function, to learn whether a rewrite is right: as <code>@src</code> and{" "}
+          <code>@tgt</code>, or as the output of <code>opt -print-after-all</code>.
+        </p>
+      )}
+      {hasVersions && (
+        <Quizzed secret="compare" name="the comparison" question="Is the rewrite right, and which facts change?">
+          <Progress />
+          {steps.length > 0 && <Timeline steps={steps} />}
+          <Pairs numbers={others} />
+        </Quizzed>
+      )}
+      {own && hasVersions && picker}
+      {!isEmbedded && (own || hasPipeline.value) && <MissedList />}
+    </>
   );
 }

@@ -1,7 +1,6 @@
 import { diffArrays } from "diff";
 import type { Comparison } from "irlens";
 import { useMemo } from "preact/hooks";
-import { currentText } from "../../editor/editor.ts";
 
 const MAX_EDITS = 400;
 const CONTEXT_LINES = 1;
@@ -9,15 +8,12 @@ const CONTEXT_LINES = 1;
 /** Leaves out what differs without meaning anything: the numbers that each pass hands out afresh, and comments. */
 const likeness = (line: string) => line.replace(/\s;[^"]*$|(?<=^|[%!#])\d+\b/g, "").trim();
 
-function linesBetween(first: number, last: number): string[] {
-  const text = currentText();
-  return last > text.lines ? [] : [...text.iterLines(first, last + 1)];
-}
+const linesOf = (text = "") => text.split("\n").filter((line) => line.trim());
 
 /** The header counts as unchanged if only the name differs. Undefined if there are too many changes to be of use. */
 function rowsOf(pair: Comparison) {
-  const before = linesBetween(pair.beforeLine, pair.beforeEndLine);
-  const after = linesBetween(pair.afterLine, pair.afterEndLine);
+  const before = linesOf(pair.beforeText);
+  const after = linesOf(pair.afterText);
   const keys = before.map((line, index) => likeness(index ? line : line.replace(`@${pair.before}`, `@${pair.after}`)));
   const parts = diffArrays(keys, after.map(likeness), { maxEditLength: MAX_EDITS });
   const rows = parts?.flatMap(({ added, removed, count }) => {

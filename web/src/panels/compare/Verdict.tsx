@@ -1,5 +1,6 @@
 import type { Mend, Rewrite } from "irlens";
 import { applyEdits, goTo } from "../../editor/editor.ts";
+import { hasPipeline } from "../../engine/passes.ts";
 import { markdownOf, verdicts } from "../../engine/verdicts.ts";
 import { analysisOptions, changeOptions } from "../../state/options.ts";
 import { chosenRewrite, endRun, shownExample } from "../../state/run.ts";
@@ -25,9 +26,11 @@ function Mends({ mends }: { mends: Mend[] }) {
         {mends.map((mend) => (
           <li>
             <Prose text={mend.text} />{" "}
-            <button type="button" class="line-link" onClick={() => apply(mend)}>
-              apply
-            </button>
+            {!hasPipeline.value && mend.edits.length + mend.assumptions.length > 0 && (
+              <button type="button" class="line-link" onClick={() => apply(mend)}>
+                apply
+              </button>
+            )}
           </li>
         ))}
       </ul>
@@ -49,7 +52,7 @@ export function Verdict({ index }: { index: number }) {
       <p>
         <strong>{HEADLINES[verdict]}:</strong> <Prose text={message} />
         {verdict === "correct" && assume.length > 0 && ", given what is assumed"}.{" "}
-        {example && example !== shownExample.value && (
+        {example && !hasPipeline.value && example !== shownExample.value && (
           <button type="button" class="line-link" onClick={showRuns}>
             show both runs
           </button>
