@@ -343,6 +343,8 @@ export interface CheckedFunction {
 export interface PassStep {
   pass: string;
   line?: Line;
+  /** The dump shows a function here for the first time. */
+  start?: true;
   /** The dump shows only part of its work, so it is checked with a later step. */
   putOff?: true;
   /** Their numbers, from 1. */

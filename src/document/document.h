@@ -62,6 +62,7 @@ typedef struct {
   Str pass;        // empty for a banner that announces none
   uint32_t line;   // of its banner, or NONE
   bool is_put_off; // the dump does not show all that it did, so it is checked together with a later step
+  bool is_start;   // it shows a function for the first time, so what it did to that is not known
   Remarks remarks;
 } PassStep;
 

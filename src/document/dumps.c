@@ -61,6 +61,8 @@ static void add_version(Replayer *replayer, VersionPair pair, Str name, Latest n
   }
   if (pair.before.program)
     PUSH(replayer->arena, &replayer->timeline.pairs, pair);
+  if (maker && !pair.before.program)
+    replayer->timeline.steps.data[maker - replayer->document->program.paste.banners.data].is_start = true;
   if (last) {
     *last = next;
   } else {

@@ -91,6 +91,7 @@ PipelineRun run_pipeline(Str module, Pipeline pipeline, bool keeps_all, Arena *a
     PassResult result = {.remarks = fetch_remarks(runner, arena)};
     if (keeps_all || step == pipeline.count)
       result.module = fetch_text(runner, RUNNER_MODULE, arena);
+    str_consume(&result.module, "\n");
     PUSH(arena, &run.results, result);
   }
   runner_close(runner);

@@ -29,6 +29,8 @@ void write_timeline(Json *json, const char *key, Document *document, Arena *aren
     json_string(json, "pass", step->pass);
     if (step->line != NONE)
       json_line(json, "line", step->line);
+    if (step->is_start)
+      json_bool(json, "start", true);
     if (step->is_put_off)
       json_bool(json, "putOff", true);
     json_begin_array(json, "rewrites");

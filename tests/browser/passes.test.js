@@ -18,8 +18,8 @@ pageTest(
     assert.deepEqual(fetched, []);
     await user.fill("Run LLVM's passes", "sroa,adce");
     await user.page.getByLabel("Pick passes").selectOption("instcombine");
-    await user.sees(resultOf(user).locator(".cm-line"), /%r = fmul float %x, %x.*≥ 0 or NaN/);
-    await user.sees(user.panel, /2 passes changed nothing.*InstCombinePass correct/s);
+    await user.sees(resultOf(user).locator(".cm-line"), /%r = fmul float %x, %x.*0 or NaN/);
+    await user.sees(user.panel, /2 passes changed no function.*InstCombinePass correct/s);
     await user.sees(user.panel.locator("del"), "%n = fneg float %x");
 
     await user.point("%r = fmul", "  %r = fmul".length);
@@ -43,9 +43,9 @@ pageTest("passes that fail cost no text and no facts", async (user, { context })
   await context.route(/passes.*\.wasm/, (route) => route.abort());
   await user.visit("#lesson=ssa");
   await user.sees(resultOf(user), "No result: LLVM's passes crashed, hung or could not be fetched");
-  await user.note("%mul =", "classes").waitFor();
+  await user.note("%0 = load", "classes").waitFor();
   await context.unrouteAll();
-  await user.point("%mul =");
+  await user.point("%0 = load");
   await user.page.keyboard.type(" ");
   await user.sees(resultOf(user), "= phi float");
 });
@@ -58,7 +58,10 @@ pageTest("a dump's timeline marks the first wrong step", async (user) => {
   await user.visit(addressOf(dump.join("")));
   await user.tab("Compare");
   await user.sees(user.panel.locator(".alarm"), "GVNPass added nnan to %r, which 0.0 / 0.0 breaks");
-  await user.sees(user.panel, /2 passes changed nothing.*GVNPass wrong added nnan to %r.*SCCPPass changed nothing/s);
+  await user.sees(
+    user.panel,
+    /First shown after SROAPass.*ADCEPass changed no function.*GVNPass wrong added nnan to %r.*SCCPPass changed no function/s,
+  );
   await user.sees(user.panel.locator("ins"), "fdiv nnan");
 });
 

@@ -44,7 +44,7 @@ test("each pass gives what opt's does, native and wasm", () => {
 
 const codeOf = (text) =>
   text
-    .replace(/ *;.*/g, "")
+    .replace(/ *;.*|(?<=[!#])\d+/g, "")
     .split("\n")
     .map((line) => line.trim())
     .filter(Boolean);

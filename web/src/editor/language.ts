@@ -15,6 +15,9 @@ export function nameAt(state: EditorState, position: number): string | undefined
   return undefined;
 }
 
+/** These comments start far to the right, and in a narrow place would wrap every label. */
+export const withoutPredecessors = (text: string) => text.replace(/(?<=:) +; preds = .*/g, "");
+
 export const DEBUG_RECORD = /^\s*(?:#dbg_|(?:tail )?call void @llvm\.dbg\.)/;
 /** A line beside the code, which is shown faintly and cut short until the cursor is on it. */
 export const ASIDE = new RegExp(`${DEBUG_RECORD.source}|^(?:attributes #|; Function Attrs:|!\\d+ = (?:distinct )?!DI)`);

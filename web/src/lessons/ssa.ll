@@ -1,4 +1,4 @@
-; From clang -O0 -fno-discard-value-names -S -emit-llvm, tidied:
+; From clang -O0, with names kept, and tidied:
 ;   float grow(float limit) {
 ;     float total = 1;
 ;     while (total < limit) {

@@ -6,7 +6,7 @@ import { useLayoutEffect, useRef } from "preact/hooks";
 import { annotations, showReport } from "../editor/annotations.tsx";
 import { debugRecords } from "../editor/debug-records.ts";
 import { replaceText } from "../editor/editor.ts";
-import { llvmLanguage } from "../editor/language.ts";
+import { llvmLanguage, withoutPredecessors } from "../editor/language.ts";
 import { askPasses, hasPipeline, passProblem, result, showResultLines } from "../engine/passes.ts";
 import { revision } from "../engine/refresh.ts";
 import { analysisOptions, changeOptions } from "../state/options.ts";
@@ -40,7 +40,8 @@ function ResultText() {
     const view = new EditorView({ extensions, parent: holder.current ?? undefined });
     const stop = effect(() => {
       if (!result.value) return;
-      const { text, report, lines } = result.value;
+      const { report, lines } = result.value;
+      const text = withoutPredecessors(result.value.text);
       const shown = { report, layers: isQuiz.value ? [] : layers.value, isHidden: () => false, reveal() {} };
       const old = view.state.doc.toString();
       view.dispatch({

@@ -136,7 +136,8 @@ public:
   bool handleDiagnostics(const DiagnosticInfo &Diagnostic) override {
     const auto *Remark = dyn_cast<DiagnosticInfoIROptimization>(&Diagnostic);
     // Without a target, interleaving never pays.
-    if (Remark && Subjects.contains(Remark->getCodeRegion()) && Remark->getRemarkName() != "InterleavingNotBeneficial")
+    if (Remark && Subjects.contains(Remark->getCodeRegion()) &&
+        Remark->getRemarkName() != "InterleavingNotBeneficial")
       Written += Subjects[Remark->getCodeRegion()] + Remark->getMsg() + '\0';
     return true;
   }

@@ -1,6 +1,7 @@
 import { diffArrays } from "diff";
 import type { Comparison } from "irlens";
 import { useMemo } from "preact/hooks";
+import { withoutPredecessors } from "../../editor/language.ts";
 
 const MAX_EDITS = 400;
 const CONTEXT_LINES = 1;
@@ -8,7 +9,10 @@ const CONTEXT_LINES = 1;
 /** Leaves out what differs without meaning anything: the numbers that each pass hands out afresh, and comments. */
 const likeness = (line: string) => line.replace(/\s;[^"]*$|(?<=^|[%!#])\d+\b/g, "").trim();
 
-const linesOf = (text = "") => text.split("\n").filter((line) => line.trim());
+const linesOf = (text = "") =>
+  withoutPredecessors(text)
+    .split("\n")
+    .filter((line) => line.trim());
 
 /** The header counts as unchanged if only the name differs. Undefined if there are too many changes to be of use. */
 function rowsOf(pair: Comparison) {

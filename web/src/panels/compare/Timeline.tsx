@@ -61,14 +61,15 @@ function Step({ step, startsOpen }: { step: PassStep; startsOpen: boolean }) {
 }
 
 function QuietSteps({ steps }: { steps: PassStep[] }) {
+  if (steps[0]?.start) return <p class="quiet">First shown after {steps[0].pass}</p>;
   const names = [...new Set(steps.map(({ pass }) => pass))].join(", ");
   return steps.length > 1 ? (
     <details class="quiet">
-      <summary>{steps.length} passes changed nothing</summary>
+      <summary>{steps.length} passes changed no function</summary>
       <p>{names}</p>
     </details>
   ) : (
-    <p class="quiet">{names} changed nothing</p>
+    <p class="quiet">{names} changed no function</p>
   );
 }
 
@@ -76,7 +77,7 @@ export function Timeline({ steps }: { steps: PassStep[] }) {
   const rows: PassStep[][] = [];
   for (const step of steps) {
     const last = rows.at(-1);
-    if (isQuiet(step) && last?.[0] && isQuiet(last[0])) last.push(step);
+    if (isQuiet(step) && last?.[0] && isQuiet(last[0]) && !step.start && !last[0].start) last.push(step);
     else rows.push([step]);
   }
   const firstWrong = steps.find(({ rewrites }) => rewrites.some(isWrong));
