@@ -12,10 +12,10 @@ const EDITS = 30;
 const geometricMean = (times) => Math.exp(times.reduce((sum, time) => sum + Math.log(time), 0) / times.length);
 
 async function verdictInPage(browser, url, text) {
-  const page = await browser.newPage();
+  const page = await browser.newPage({ serviceWorkers: "block" });
   await page.addInitScript(() =>
     new MutationObserver(() => {
-      if (document.querySelector(".classes")) window.firstFacts ??= performance.now();
+      if (document.querySelector(".notes")) window.firstFacts ??= performance.now();
       if (document.querySelector(".chip:is(.correct, .wrong, .unknown)")) window.firstVerdict ??= performance.now();
     }).observe(document, { childList: true, subtree: true }),
   );
@@ -38,24 +38,21 @@ export async function verdictsLine(browser, url, files = irFilesIn("tests/cases/
   return `\`--verify\` / \`alive-tv\`, geometric mean of ${files.length} pairs: ${command}; in the page, nine in ten within ${ms(percentile(inPage, 0.9))} of the first facts`;
 }
 
-/** The first functions of some unoptimised code that fill the lines. */
+/** As many of the first functions of some unoptimised code as fill the lines. */
 function smallModule() {
-  const functions = compiled("hazards.c", "x86_64-linux-gnu", ["-O0"]).match(/^define (?!internal).*?^}\n/gms);
-  const linesUpTo = (index) =>
-    functions
-      .slice(0, index + 1)
-      .join("")
-      .split("\n").length;
-  const chosen = functions.slice(0, functions.findIndex((_, index) => linesUpTo(index) >= MODULE_LINES) + 1);
-  const names = chosen.map((text) => `--func=${/@(\w+)/.exec(text)[1]}`);
-  return run("llvm-extract-22", ["-S", "--recursive", ...names], {
-    input: compiled("hazards.c", "x86_64-linux-gnu", ["-O0"]),
-  });
+  const input = compiled("hazards.c", "x86_64-linux-gnu", ["-O0"]);
+  const chosen = [];
+  for (const [, name] of input.matchAll(/^define (?!internal).*?@(\w+)/gm)) {
+    chosen.push(`--func=${name}`);
+    const text = run("llvm-extract-22", ["-S", ...chosen], { input });
+    if (text.split("\n").length >= MODULE_LINES) return text;
+  }
+  return input;
 }
 
 export async function pipelineLine(browser, url) {
   const text = smallModule();
-  const user = userOf(await browser.newPage({ viewport: { width: 1400, height: 900 } }), url);
+  const user = userOf(await browser.newPage({ viewport: { width: 1400, height: 900 }, serviceWorkers: "block" }), url);
   await user.visit(addressOf(text));
   await user.tab("Compare");
   await user.fill("Run LLVM's passes", PIPELINE);

@@ -159,7 +159,7 @@ need_wasm_llvm() {
   need_llvm_source
   local recipe=$ROOT/wasm/build-llvm.sh
   cmp -s "$recipe" "$LLVM_WASM/.recipe" && return
-  say "compiling LLVM for wasm; this happens once and takes about ten minutes"
+  say "compiling LLVM for wasm; this happens once and takes about a quarter of an hour"
   quietly with_emscripten bash "$recipe" "$LLVM_SOURCE" "$LLVM_WASM"
   cp "$recipe" "$LLVM_WASM/.recipe"
 }

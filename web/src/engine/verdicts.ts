@@ -79,10 +79,14 @@ async function checkAll(found: Verdicts): Promise<void> {
     if (isCurrent()) latest.value = { ...found };
   }
   try {
-    found.count = await (found.isOfPipeline ? watched(prover.ask("countRewrites")) : ask("countRewrites"));
-    for (let index = 0; index < Math.min(found.count, MAX_VERDICTS) && isCurrent(); index++) {
-      const borrows = !found.isOfPipeline && !prover.isReady() && lineCount() <= SHORT_TEXT_LINES;
-      const verdict = await (borrows ? ask("verdict", index + 1, { hasty: true }) : verdictAside(index, true));
+    const borrows = () => !found.isOfPipeline && !prover.isReady() && lineCount() <= SHORT_TEXT_LINES;
+    const [count, first] = borrows()
+      ? await ask("firstVerdict")
+      : [await (found.isOfPipeline ? watched(prover.ask("countRewrites")) : ask("countRewrites"))];
+    found.count = count;
+    if (first) publish({ list: [first] });
+    for (let index = found.list.length; index < Math.min(count, MAX_VERDICTS) && isCurrent(); index++) {
+      const verdict = await (borrows() ? ask("verdict", index + 1, { hasty: true }) : verdictAside(index, true));
       publish({ list: [...found.list, verdict] });
     }
     if (found.count) await pause();

@@ -9,6 +9,7 @@ import {
   load,
   type Options,
   type Place,
+  type Rewrite,
   type Subject,
 } from "irlens";
 import { surveyFrom } from "./summaries.ts";
@@ -112,6 +113,11 @@ const questions = {
   wordAt: (line: number, column: number) => document.wordAt(line, column),
   countRewrites: () => latest().countRewrites(),
   verdict: (number: number, settings: { hasty?: boolean; baseUrl?: string }) => latest().verdict(number, settings),
+  /** With the count, since the page may be too busy drawing to ask again. */
+  firstVerdict(): [count: number, first?: Rewrite] {
+    const count = document.countRewrites();
+    return count ? [count, document.verdict(1, { hasty: true })] : [count];
+  },
   change: (number: number) => latest().change(number),
   versions: () => ({ count: document.countRewrites(), timeline: document.timeline() }),
   result: ({ first, last }: Lines) => ({
