@@ -50,9 +50,12 @@ static void add_version(Replayer *replayer, VersionPair pair, Str name, Latest n
   bool is_step = maker && pair.before.program &&
                  document_item(replayer->document, pair.before.function)->line < next.banner->line;
   if (is_step) {
-    pair.pass = either(replayer->arena, last ? last->unseen : STR(""), maker->pass);
+    // A pass that deletes its loop prints the whole module, with all that others have done to it.
+    bool is_bystander = maker->scope != SCOPE_FUNCTIONS && !str_equal(maker->function, name);
+    pair.pass = either(replayer->arena, last ? last->unseen : STR(""),
+                       is_bystander ? STR("an earlier pass") : maker->pass);
     pair.step = (uint32_t)(maker - replayer->document->program.paste.banners.data);
-    pair.may_rest_on_callers = maker->scope == SCOPE_FUNCTIONS;
+    pair.may_rest_on_callers = maker->scope == SCOPE_FUNCTIONS || is_bystander;
   }
   if (last && pair.before.program &&
       str_equal(document_item(replayer->document, pair.before.function)->name, name)) {

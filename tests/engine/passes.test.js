@@ -166,6 +166,14 @@ test("a pass over the module is not blamed for what it may know of callers", () 
   assert.deepEqual([verdictsOf(dump("[module]")), verdictsOf(dump("f"))], [[["B", "unknown"]], [["B", "wrong"]]]);
 });
 
+test("a pass is not blamed for other functions that it prints, nor the inliner for emptying a dead one", () => {
+  const start = banner("After A on f") + ratio("");
+  const deleted = banner("After L on loop %loop in function g (invalidated)");
+  const emptied = "define linkonce_odr float @f(float %x) {\n  unreachable\n}\n";
+  assert.deepEqual(verdictsOf(start + deleted + ratio("nnan")), [["an earlier pass", "wrong"]]);
+  assert.deepEqual(verdictsOf(start + deleted + emptied), [["an earlier pass", "unknown"]]);
+});
+
 test("a library's function stays known when dumps declare it in several ways, unless one may forbid that", () => {
   const root = functionOf("%r = call float @fabsf(float %x)");
   const isKnown = (second) =>

@@ -53,6 +53,11 @@ static void add_assumptions_of_target(Rewrite *rewrite) {
   rules->arguments = all;
 }
 
+// The inliner also empties a function that nothing calls any more, if the linker may drop it.
+static bool has_known_callers(const IrFunction *function) {
+  return function->is_internal || ir_value(function, function->argument_count)->op == OP_UNREACHABLE;
+}
+
 Rewrite check_rewrite(VersionPair pair, Arena *arena) {
   Rewrite rewrite = {{pair.before, pair.after},
                      pair.pass,
@@ -80,7 +85,7 @@ Rewrite check_rewrite(VersionPair pair, Arena *arena) {
                              : check_refinement(rewrite.worlds, rewrite.functions, &rewrite.naming, arena);
   }
   if (rewrite.refinement.verdict == REFINEMENT_WRONG && pair.may_rest_on_callers &&
-      rewrite.functions[TARGET]->is_internal) {
+      has_known_callers(rewrite.functions[TARGET])) {
     rewrite.refinement.verdict = REFINEMENT_UNKNOWN;
     rewrite.refinement.obstacle = STR("the pass may know that no caller gives such an input");
     rewrite.refinement.obstacle_source = NONE;

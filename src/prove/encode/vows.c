@@ -178,7 +178,8 @@ static bool initialises(const Encoding *encoding, const Behaviour *target, const
   for (Token token; (token = lex(&lexer)).kind != TOKEN_END;) {
     if (token.kind != TOKEN_NUMBER)
       continue;
-    if (!str_consume_number(&token.text, &bounds[count % 2]) || bounds[count++ % 2] > MAX_BYTES)
+    uint32_t *bound = &bounds[count++ % 2];
+    if (!str_consume_number(&token.text, bound) || *bound > MAX_BYTES)
       return false;
     for (uint32_t at = bounds[0], before = NONE; count % 2 == 0 && at < bounds[1];) {
       if (at == before)

@@ -32,6 +32,8 @@ PRINTF_LIKE(2) static void give_up_proof(Search *search, const char *format, ...
     search->result.obstacle = str_vformat(search->arena, format, arguments);
   va_end(arguments);
   search->can_prove = false;
+  // Samples and a little of the solver find nearly all the differences that more would.
+  search->question.effort = MIN(search->question.effort, 1U);
 }
 
 static void add_guess(Search *search, Substitution *guess) {
@@ -240,7 +242,9 @@ static void search_pair(Search *search) {
   }
   Substitution mirror = search->guess;
   search->guess = aimed_choices(pair, &mirror);
-  search->question = (Question){ALWAYS, ALWAYS, .effort = search->effort};
+  search->question = (Question){ALWAYS, ALWAYS,
+                                .effort = search->can_prove ? search->effort
+                                                            : MIN(search->effort, (uint32_t)THOROUGH_EFFORT)};
   add_guess(search, &search->guess);
   search->differing = differing_under(pair, &search->guess);
   Term doubt = search->differing.is_excused;

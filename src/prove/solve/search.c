@@ -80,13 +80,14 @@ static uint64_t integer_sample(Sampler *sampler, uint32_t width, uint32_t style)
 static uint64_t near_one_of(Sampler *sampler, TermVec terms, const Variable *variable) {
   uint32_t width = width_of(sampler->terms, variable->term);
   Term model = terms.data[below(sampler, terms.count)];
-  uint64_t bits = sampler->values[model] + (below(sampler, 2) ? 0 : (uint64_t)below(sampler, 3) - 1);
-  uint32_t own = width_of(sampler->terms, model);
-  if (is_fp(variable) && own + 1 != width && own != width)
-    bits = fp_bits(variable->type, own == 63 ? format_value(&fp_formats[FORMAT_DOUBLE], bits & bit_mask(own))
-                                   : own == 31 ? format_value(&fp_formats[FORMAT_FLOAT], bits & bit_mask(own))
-                                               : (double)sign_extend(bits, own));
-  return below(sampler, 3) ? bits : is_fp(variable) ? bits ^ sign_bit(width) : -bits;
+  uint64_t value = sampler->values[model] + (below(sampler, 2) ? 0 : (uint64_t)below(sampler, 3) - 1);
+  uint32_t model_bits = width_of(sampler->terms, model);
+  if (is_fp(variable) && model_bits + 1 != width && model_bits != width)
+    value = fp_bits(variable->type,
+                    model_bits == 63 ? format_value(&fp_formats[FORMAT_DOUBLE], value & bit_mask(model_bits))
+                    : model_bits == 31 ? format_value(&fp_formats[FORMAT_FLOAT], value & bit_mask(model_bits))
+                                       : (double)sign_extend(value, model_bits));
+  return below(sampler, 3) ? value : is_fp(variable) ? value ^ sign_bit(width) : -value;
 }
 
 enum { PLAIN_STYLES = 5, STYLES = PLAIN_STYLES + 2 };

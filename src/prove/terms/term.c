@@ -107,7 +107,7 @@ static Term simpler_ite(Terms *terms, Term condition, Term then, Term otherwise)
   if (test.op == T_CONSTANT || then == otherwise)
     return condition == ALWAYS ? then : otherwise;
   if (test.op == T_NOT)
-    return term_ite(terms, test.operands[0], otherwise, then);
+    return term_ite(terms, test.operands[0], otherwise, then); // NOLINT(readability-suspicious-call-argument)
   if (x.op == T_ITE && x.operands[0] == condition)
     return term_ite(terms, condition, x.operands[1], otherwise);
   if (y.op == T_ITE && y.operands[0] == condition)

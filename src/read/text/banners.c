@@ -27,8 +27,10 @@ Banner read_banner(Str line, uint32_t number) {
   banner.scope = str_starts(words, "loop ")                   ? SCOPE_LOOP
                  : !words.length || strchr("[(", *words.data) ? SCOPE_FUNCTIONS
                                                               : SCOPE_FUNCTION;
-  take_until(&words, " in function ");
+  if (banner.scope == SCOPE_LOOP)
+    take_until(&words, " in function ");
+  banner.pass = str_ends(words, " filtered out") ? STR("") : banner.pass;
+  words = take_until(&words, " omitted because");
   banner.function = take_until(&words, " (invalidated)");
-  banner.pass = str_ends(banner.function, " filtered out") ? STR("") : banner.pass;
   return banner;
 }

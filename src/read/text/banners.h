@@ -8,7 +8,7 @@ typedef enum { SCOPE_FUNCTION, SCOPE_LOOP, SCOPE_FUNCTIONS } BannerScope;
 typedef struct {
   uint32_t line;
   Str pass;     // empty for the start, and for what only runs other passes
-  Str function; // of a loop
+  Str function; // that it ran on, unless it ran on several
   BannerScope scope;
   bool is_before, is_unchanged;
 } Banner;
