@@ -72,8 +72,9 @@ test("a value that a select throws away is no finding", () => {
 });
 
 test("an open finding names its obstacle, and an assumption that does settle it", () => {
+  // The loop keeps the solver out.
   const text = functionOf(
-    "%b = bitcast float %x to i32\n%h = mul i32 %b, 123456791\n%hit = icmp eq i32 %h, 987654321\n%m = select i1 %hit, float %y, float 1.0\n%r = call float @llvm.sqrt.f32(float %m)",
+    "br label %loop\nloop:\n%more = call i1 @more()\nbr i1 %more, label %loop, label %done\ndone:\n%b = bitcast float %x to i32\n%h = mul i32 %b, 123456791\n%hit = icmp eq i32 %h, 987654321\n%m = select i1 %hit, float %y, float 1.0\n%r = call float @llvm.sqrt.f32(float %m)",
     "float %x, float %y",
   );
   const [{ status, obstacle, assumption }] = check(text).findings;

@@ -7,7 +7,7 @@ import { OPTIONS } from "../../wasm/option-table.ts";
 import { functionOf, irlens, loadWasm, ROOT } from "../support/irlens.js";
 
 const engine = await loadWasm({ llvm: true });
-const EXAMPLES = { function: "f", assume: "f:%x=finite", shader: "cs_6_6", useNative: "sin" };
+const EXAMPLES = { function: "f", assume: "f:%x=finite", shader: "cs_6_6", useNative: "sin", effort: "10", passes: "gvn" };
 
 for (const { key, name, form, choices, group } of OPTIONS.filter((row) => row.form !== "map"))
   test(`--${name}`, () => {
@@ -21,7 +21,7 @@ for (const { key, name, form, choices, group } of OPTIONS.filter((row) => row.fo
         form === "flag" ? `--${name}` : `--${name}=${value}`,
       );
       // To the command it is a kind of output, of which there can be only one.
-      if (key === "check") assert.equal(status, 2);
+      if (key === "check" || key === "verify") assert.equal(status, 2);
       else assert.deepEqual(engine.readLink(stdout).options, group === "Output" ? {} : options);
       engine.open("", options).close();
       assert.throws(() => engine.open("", { [key]: 1 }), { name: "IrlensError" });
