@@ -1,6 +1,9 @@
 // The versions of a document's functions: in itself, in an earlier document, or after each pass.
 #include "document/state.h"
 
+// Full budgets would take minutes over a dump of more steps, and find few more wrong ones.
+enum { LONG_DUMP = 100 };
+
 void irlens_set_earlier(Document *document, Document *earlier) { document->earlier = earlier; }
 
 Document *document_of_version(Version version) { return version.program->supplier.owner; }
@@ -41,10 +44,18 @@ size_t irlens_count_rewrites(Document *document) {
   return count;
 }
 
+static void set_hasty(VersionPair pair, bool is_hasty) {
+  pair.before.program->options.is_hasty = pair.after.program->options.is_hasty = is_hasty;
+}
+
 Rewrite document_rewrite(Document *document, VersionPair pair, Arena *arena) {
-  pair.before.program->options.is_hasty = pair.after.program->options.is_hasty = document_is_hasty(document);
+  bool is_hasty = document_is_hasty(document),
+       is_one_of_many =
+           document->program.paste.banners.count > LONG_DUMP && !document->program.options.effort;
+  set_hasty(pair, is_hasty || is_one_of_many);
   Rewrite rewrite = check_rewrite(pair, arena);
-  if (!document_is_hasty(document))
+  set_hasty(pair, is_hasty);
+  if (!is_hasty)
     find_mends(&rewrite);
   document->has_wrong_rewrite |= rewrite.refinement.verdict == REFINEMENT_WRONG;
   return rewrite;

@@ -7,7 +7,14 @@ import { OPTIONS } from "../../wasm/option-table.ts";
 import { functionOf, irlens, loadWasm, ROOT } from "../support/irlens.js";
 
 const engine = await loadWasm({ llvm: true });
-const EXAMPLES = { function: "f", assume: "f:%x=finite", shader: "cs_6_6", useNative: "sin", effort: "10", passes: "gvn" };
+const EXAMPLES = {
+  function: "f",
+  assume: "f:%x=finite",
+  shader: "cs_6_6",
+  useNative: "sin",
+  effort: "10",
+  passes: "gvn",
+};
 
 for (const { key, name, form, choices, group } of OPTIONS.filter((row) => row.form !== "map"))
   test(`--${name}`, () => {
