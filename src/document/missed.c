@@ -35,20 +35,35 @@ static bool is_left_by_passes(Seeker *seeker, Str pair, Arena *arena) {
          size_of(seeker->trial, SOURCE) > size_of(seeker->trial, TARGET);
 }
 
-static bool is_still_needless(Seeker *seeker, Str slice, Arena *arena) {
-  irlens_set_text(seeker->trial, slice.data, slice.length);
-  Findings findings = slice.length ? document_findings(seeker->trial, SOURCE, arena) : (Findings){0};
+static bool is_still_needless(Seeker *seeker, Str pair, const char *name, Arena *arena) {
+  if (names_get(&seeker->pairs, pair) != NONE)
+    return true;
+  irlens_set_text(seeker->trial, pair.data, pair.length);
+  Findings findings = document_function_count(seeker->trial) ? document_findings(seeker->trial, SOURCE, arena)
+                                                             : (Findings){0};
   NeedlessList found = findings.ir ? find_needless(&findings) : (NeedlessList){0};
-  return found.count && str_is(str_from(ir_value(findings.ir, LAST(&found).value)->name), SLICE_RESULT);
+  EACH(needless, &found) {
+    if (!strcmp(ir_value(findings.ir, needless->value)->name, name))
+      return true;
+  }
+  return false;
 }
 
 static Str least_slice(Seeker *seeker, const Findings *findings, const Needless *needless) {
   for (uint32_t attempt = 0; attempt < 2 * MAX_SLICE_DEPTH; attempt++) {
     Str slice = slice_as_pair(findings, needless, 1 + attempt % MAX_SLICE_DEPTH, attempt >= MAX_SLICE_DEPTH);
-    if (names_get(&seeker->pairs, slice) != NONE || is_still_needless(seeker, slice, findings->arena))
+    if (is_still_needless(seeker, slice, SLICE_RESULT, findings->arena))
       return slice;
   }
   return STR("");
+}
+
+// Empty if the fact rests on what the pair lacks, such as a callee's body.
+static Str whole_function(Seeker *seeker, const Findings *findings, const Needless *needless) {
+  Str pair = function_as_pair(findings, needless);
+  return is_still_needless(seeker, pair, ir_value(findings->ir, needless->value)->name, findings->arena)
+             ? pair
+             : STR("");
 }
 
 static Str describe(const Findings *findings, const Needless *needless, const char *name, Arena *arena) {
@@ -68,14 +83,14 @@ static Str describe(const Findings *findings, const Needless *needless, const ch
   }
 }
 
-// Adds it unless its pair is listed already, or is wrong without the attributes or callers that it has lost.
+// Adds it unless its pair is empty, listed already or wrong.
 static void try_pair(Seeker *seeker, Missed missed, Arena *scratch) {
   uint32_t known = names_get(&seeker->pairs, missed.pair);
   if (known != NONE) {
     seeker->list.data[known].count++;
     return;
   }
-  if (!is_left_by_passes(seeker, missed.pair, scratch))
+  if (!missed.pair.length || !is_left_by_passes(seeker, missed.pair, scratch))
     return;
   irlens_set_text(seeker->trial, missed.pair.data, missed.pair.length);
   VersionPairs pairs = document_versions(seeker->trial, scratch);
@@ -107,7 +122,7 @@ static uint32_t seek_in_function(Seeker *seeker, const Findings *cleaned, Docume
     try_pair(seeker,
              (Missed){needless->kind, item->name, item->line + (value ? value->line : 0),
                       describe(cleaned, needless, value ? value->name : nullptr, seeker->arena),
-                      .pair = slice.length ? slice : function_as_pair(cleaned, needless), .count = 1,
+                      .pair = slice.length ? slice : whole_function(seeker, cleaned, needless), .count = 1,
                       .is_reduced = slice.length, .is_in_loop = loop != NONE},
              cleaned->arena);
   }

@@ -22,6 +22,8 @@ for (const colorScheme of ["light", "dark"])
         ["fma-zero", "LLVM bug"],
         ["flags-through-calls", "SFI0"],
         ["before-after", "Lost"],
+        ["leaking-flag", "It is correct if you"],
+        ["vectorised-sum", "Unknown"],
         ["from-c", "gives NaN"],
         ["sincos", "Apply"],
       ];

@@ -83,3 +83,10 @@ pageTest("missed optimisations are listed with their rewrites", async (user) => 
   await user.sees(user.panel, "Copied");
   assert.match(await user.clipboard(), /@src.*fabs.*@tgt/s);
 });
+
+pageTest("a compare that is always false shows why", async (user) => {
+  const body = "%r = uitofp i8 %n to float\n%big = fcmp ogt float %r, 300.0";
+  await user.visit(addressOf(functionOf(body, "i8 %n")));
+  await user.point("%big =");
+  await user.sees(user.panel, /always false.*%big compares %r with 300.*converts the unsigned integer %n/s);
+});

@@ -206,6 +206,11 @@ test("a missed optimisation changes code that is there, and rests on no assumpti
     ["compare", 4, "correct", true, []],
   );
   assert.deepEqual(analyse(scaled("100.0"), "--missed", "--assume=f:%n=[0,9]"), []);
+  const byCallee = scaled("200.0").replace("uitofp i8 %n to float", "call float @g(i8 %n)");
+  assert.deepEqual(
+    analyse(`${byCallee}define float @g(i8 %n) {\n  %a = uitofp i8 %n to float\n  ret float %a\n}`, "--missed"),
+    [],
+  );
   assert.deepEqual(analyse(scaled("0x7FF0000000000000"), "--missed"), []);
   assert.match(
     irlens(scaled("200.0"), "--missed").stdout,

@@ -50,7 +50,7 @@ function InFunction({ holder, rows }: { holder: FunctionReport; rows: Value[] })
   const own = rows.find((row) => row.classes) ?? rows[0];
   const candidates = [
     name?.startsWith("%") ? name : undefined,
-    own?.role === "return" ? "ret" : own?.classes && own.name,
+    own?.role === "return" ? "ret" : (own?.classes || own?.finding) && own.name,
   ];
   const { value: hasty } = useAnswer(`${line} ${candidates}`, async () => {
     for (const value of candidates) {
@@ -81,7 +81,7 @@ function InFunction({ holder, rows }: { holder: FunctionReport; rows: Value[] })
       {loop && <LoopDetails loop={loop} showsFix={!recurrences.some(({ fix }) => fix)} />}
       {own?.libcall && <LibcallDetails libcall={own.libcall} line={line} />}
       <FlagsOnLine line={line} row={own} />
-      {own?.finding && (
+      {own?.finding && own.finding !== explanation?.summary && (
         <p class="callout">
           <Prose text={`This line: ${own.finding}.`} />
         </p>
