@@ -51,10 +51,20 @@ function tabOf(page, url) {
         text,
       );
     },
-    /** Clicks in the editor, once its notes have stopped moving the lines. */
+    /** Clicks in the editor. Findings come late and may move the lines between aiming and pressing, so a miss is repeated. */
     async click(selector, text) {
       await tab.settled();
-      await (await tab.find(selector, text)).click({ offset: { x: 4, y: 8 } });
+      for (let tries = 0; tries < 5; tries++) {
+        const target = await tab.find(selector, text);
+        await page.evaluate((all) => {
+          window.pressedOn = undefined;
+          const note = (event) => Object.assign(window, { pressedOn: event.target.closest(all)?.textContent });
+          addEventListener("mousedown", note, { capture: true, once: true });
+        }, selector);
+        await target.click({ offset: { x: 4, y: 8 } });
+        if ((await page.evaluate(() => window.pressedOn))?.includes(text)) return;
+      }
+      assert.fail(`no click landed on ${text}`);
     },
     /** Controls are worked by keyboard, since they move as a dialog or a panel fills. */
     async reach(selector, text) {
